@@ -1,0 +1,1 @@
+"""From a namespace to step results, with the cause of each failure."""

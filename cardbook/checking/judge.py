@@ -1,0 +1,75 @@
+"""A verdict on each exercise, such that one broken answer does not cost those that build on it."""
+
+from dataclasses import replace
+
+from cardbook.checking.engine import Examination
+from cardbook.checking.guard import Guard
+from cardbook.checking.obstacles import NOT_ATTEMPTED, is_reference, obstacle_to
+from cardbook.checking.results import ExerciseResult, Failure, Status, StepResult
+from cardbook.course.chapters import Chapter
+from cardbook.reading.loading import Loaded, load_only
+from cardbook.reading.script import Script
+
+
+def not_checked(chapter: Chapter, name: str, obstacle: Failure) -> ExerciseResult:
+    """The result of an exercise none of whose steps was run."""
+    exercise = chapter.exercises[name]
+    steps = tuple(
+        StepResult(step.id, exercise.rename(step.title), step.points, "not_run")
+        for step in exercise.steps
+    )
+    status: Status = "not_attempted" if obstacle.cause in NOT_ATTEMPTED else "failed"
+    return ExerciseResult(chapter.number, name, status, steps, obstacle)
+
+
+class Judge:
+    """Judges the answers in one namespace, which `script` is the source of."""
+
+    def __init__(self, script: Script, loaded: Loaded, guard: Guard) -> None:
+        self.script, self.loaded, self.guard = script, loaded, guard
+        self._verdicts: dict[str, ExerciseResult] = {}
+
+    def verdict(self, name: str) -> ExerciseResult:
+        """The result of one exercise."""
+        if name not in self._verdicts:
+            self._verdicts[name] = self._follow_through(name)
+        return self._verdicts[name]
+
+    def examination(self, name: str, loaded: Loaded) -> Examination:
+        """The steps of an exercise, ready to run on a namespace."""
+        namespace, owners = loaded.namespace, self.script.owners
+        answers = {each: namespace[each] for each in owners if each in namespace}
+        return Examination(owners[name], name, answers, self.guard)
+
+    def _examine(self, name: str, loaded: Loaded) -> tuple[ExerciseResult, set[str]]:
+        if obstacle := obstacle_to(name, self.script, loaded):
+            return not_checked(self.script.owners[name], name, obstacle), set()
+        examination = self.examination(name, loaded)
+        return examination.result(), examination.used
+
+    def _follow_through(self, name: str) -> ExerciseResult:
+        result, used = self._examine(name, self.loaded)
+        stale = result.obstacle is not None and result.obstacle.cause == "stale-parent"
+        if result.status != "failed" or stale or name not in self.script.answers:
+            return result
+        used.update(*(s.uses for s in self.script.needed_for(used | {name})))
+        order = list(self.script.owners)
+        faulty = [n for n in order[: order.index(name)] if n in used and self._is_faulty(n)]
+        if not faulty:
+            return result
+        second, _ = self._examine(name, load_only(self.script, self.guard, used | {name}, faulty))
+        names = " and ".join(faulty)
+        if second.points > result.points:
+            note = f"Checked with the reference {names} in place of yours, which does not pass yet."
+            return replace(second, notes=(*second.notes, note))
+        note = f"This builds on your {names}, which does not pass yet."
+        return replace(result, notes=(*result.notes, note))
+
+    def _is_faulty(self, name: str) -> bool:
+        model = self.script.owners[name].reference.names[name]
+        if name not in self.loaded.namespace:
+            return name in self.script.stubbed
+        if is_reference(self.loaded.namespace[name], model):
+            return False
+
+        return self.verdict(name).status != "passed"

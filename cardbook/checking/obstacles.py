@@ -1,0 +1,98 @@
+"""What keeps an answer from being checked at all: it is absent, borrowed or out of date."""
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import replace
+from types import ModuleType
+from typing import Any
+
+from cardbook.checking.anatomy import codes_in, functions_of
+from cardbook.checking.causes import Cause
+from cardbook.checking.results import Failure
+from cardbook.checking.tracebacks import definition_failure
+from cardbook.reading.loading import MODULE, Loaded
+from cardbook.reading.script import Script
+
+NOT_ATTEMPTED = ("stub", "not-defined", "not-in-file")
+
+
+def obstacle_to(name: str, script: Script, loaded: Loaded) -> Failure | None:
+    """Why the steps of this exercise should not be run, if there is a reason."""
+    if name in loaded.failures:
+        return loaded.failures[name]
+    if name in loaded.namespace and name not in loaded.stand_ins:
+        cause = _unfit(name, script, loaded.namespace)
+        return because(cause) if cause else None
+    for broken in script.broken:
+        if name in broken.names:
+            failure = definition_failure(name, broken.error, MODULE)
+            return replace(failure, place=f"{broken.cell.label}, {failure.place}")
+    return because(_absent(name, script, loaded))
+
+
+def because(cause: Cause) -> Failure:
+    """A failure that is nothing but its cause."""
+    return Failure(cause=cause.id, explanation=cause.text())
+
+
+def is_reference(value: object, model: Any) -> bool:
+    """Whether a value is the reference answer `model`, or a stand-in made from it."""
+    return value is model or all(
+        getattr(value, key, None) == getattr(model, key, "") for key in ("__module__", "__name__")
+    )
+
+
+def _absent(name: str, script: Script, loaded: Loaded) -> Cause:
+    if cell := script.markdown_with(name):
+        return Cause("markdown-cell", cell=cell.label)
+    theirs = {s.defines.lower().replace("_", ""): s.defines for s in script.own if s.defines}
+    theirs = {bare: found for bare, found in theirs.items() if found not in script.owners}
+    for close in difflib.get_close_matches(name.lower().replace("_", ""), theirs, 1, cutoff=0.75):
+        if abs(len(theirs[close]) - len(name)) <= 2:
+            return Cause("misspelt-name", name=name, found=theirs[close])
+    if name in script.stubbed:
+        return Cause("stub", name=name)
+    return Cause(
+        "not-in-file" if loaded.namespace["__name__"] == MODULE else "not-defined", name=name
+    )
+
+
+def _unfit(name: str, script: Script, namespace: Mapping[str, Any]) -> Cause | None:
+    answer, chapter = namespace[name], script.owners[name]
+    if not callable(answer):
+        return Cause("overwritten", name=name)
+    exercises = chapter.exercises
+    twins = [
+        e.name for e in exercises.values() if exercises[name] is e.like or e is exercises[name].like
+    ]
+    model, *others = (chapter.reference.names[each] for each in [name, *twins])
+    family = getattr(answer, "__mro__", [answer])
+    if any(is_reference(c, m) for c in family for m in [model, *others]) or _wraps(answer, model):
+        return Cause("borrowed", name=name)
+    other = getattr(answer, "__name__", name)
+    if other != name and other in script.owners and namespace.get(other) is answer:
+        return Cause("alias", name=name, other=other)
+    for parent in family[1:]:
+        current = namespace.get(parent.__name__)
+        rerun = isinstance(current, type) and current not in family
+        if rerun and parent.__module__ == current.__module__ == answer.__module__:
+            return Cause("stale-parent", name=name, parent=parent.__name__)
+    return None
+
+
+def _wraps(answer: Any, model: Any) -> bool:
+    """Whether the answer takes the reference's methods, or hands its work to the reference."""
+    name, home = model.__name__, model.__module__
+    package = home.partition(".")[0]
+    if getattr(answer, "func", None) is model:  # functools.partial
+        return True
+    for function in functions_of(answer):
+        if function.__module__ == home and function.__qualname__.partition(".")[0] == name:
+            return True
+        names = {each for code in codes_in(function.__code__) for each in code.co_names}
+        values = [function.__globals__.get(each) for each in names]
+        modules = [value.__name__ for value in values if isinstance(value, ModuleType)]
+        reaches = any(each.partition(".")[0] == package for each in [*names, *modules])
+        if any(value is model for value in values) or (reaches and name in names):
+            return True
+    return False

@@ -1,0 +1,166 @@
+"""The `probe` fixture: how a step tries things on the student's answer."""
+
+import textwrap
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from types import MethodType
+from typing import Any, NoReturn
+
+from cardbook.checking.anatomy import parameters_of, strings_in
+from cardbook.checking.causes import Cause
+from cardbook.checking.expressions import CALL, READ, compile_line
+from cardbook.checking.values import same, show
+from cardbook.course.exercises import Exercise
+
+Named = Cause | str | None
+Suspects = Named | Mapping[Any, Named] | Callable[[Any], Named]
+NOTHING: Any = object()
+
+
+@dataclass
+class Mismatch(AssertionError):
+    """A step's expectation was not met. It holds the live values, for the diagnosis."""
+
+    call: str
+    expected: str = ""
+    got: Any = NOTHING
+    gave: str = ""
+    wanted: Any = NOTHING
+    picture: str = ""
+    suspects: Suspects = None
+
+    def __str__(self) -> str:
+        return f"{self.call} gave {self.gave or show(self.got)}, expected {self.expected}"
+
+
+class Probe:
+    """Runs lines of Python against the student's objects, and remembers them for the report.
+
+    Lines are given as text, so that a failure shows exactly what the student can paste into a
+    cell. They see the exercises, the reference's other names, and the chapter's `GIVEN`.
+
+    Wherever a method takes `cause`, that is a cause's id, a `Cause`, a dict from wrong values
+    and exception classes to those, or a function from the wrong value to one of those or None.
+    """
+
+    def __init__(self, exercise: Exercise, names: Mapping[str, Any]) -> None:
+        self._exercise = exercise
+        self._names = {**names, READ: self._read, CALL: self._method}
+        self.answer: Any = names[exercise.name]
+        """The class or function that is being checked."""
+        self.evidence = ""
+        """For an explainer: the text of the failure, from its set-up to what was expected."""
+        self.setup: list[str] = []
+        self.pending = Mismatch("")
+        self.slip: Mismatch | None = None
+        self.notes: list[str] = []
+        self.used: set[str] = set()
+
+    def __getitem__(self, name: str) -> Any:
+        """An exercise's object, or a variable that an earlier line has set."""
+        self.used.add(name := self.name(name))
+        return self._names[name]
+
+    def name(self, text: str) -> str:
+        """`text` as this exercise spells it: "Card" is "DataCard" when the twin is checked."""
+        return self._exercise.rename(text)
+
+    def let(self, **values: object) -> None:
+        """Give names to values that are awkward to write as text."""
+        self._names.update(values)
+
+    def start(self, code: str, cause: Suspects = None) -> None:
+        """Run the first lines of a new experiment. A report leaves out what came before."""
+        self.setup.clear()
+        self.run(code, cause)
+
+    def run(self, code: str, cause: Suspects = None) -> None:
+        """Run lines that prepare for what follows."""
+        code = textwrap.dedent(code).strip() if "\n" in code else code
+        self._try(code, "", cause)
+        self.setup.append(self.name(code))
+
+    def value(self, call: str, cause: Suspects = None) -> Any:
+        """The value of an expression. The step fails if it raises."""
+        return self._try(call, "", cause)
+
+    def equal(self, call: str, expected: object, cause: Suspects = None) -> None:
+        """Expect an expression to give this value."""
+        got = self._try(call, "", cause, expected)
+        if not same(got, expected):
+            raise Mismatch(self.name(call), show(expected), got, wanted=expected, suspects=cause)
+
+    def holds(
+        self, call: str, test: Callable[[Any], object], expected: str, cause: Suspects = None
+    ) -> Any:
+        """Expect an expression's value to pass `test`, which `expected` describes; return it."""
+        got = self._try(call, expected, cause)
+        if not test(got):
+            raise Mismatch(self.name(call), self.name(expected), got, suspects=cause)
+        return got
+
+    def raises(self, call: str, error: type[Exception], cause: Suspects = None) -> None:
+        """Expect an expression or a statement to raise this error."""
+        expected = f"{error.__name__} to be raised"
+        try:
+            got = self._try(call, expected, cause, error)
+        except error as raised:
+            if isinstance(raised, NotImplementedError | RecursionError):
+                raise  # these are RuntimeErrors, but never the one that a brief means
+            return
+        gave = "no error" if got is None else ""
+        raise Mismatch(self.name(call), expected, got, gave, error, suspects=cause)
+
+    def fail(
+        self, call: str, *, gave: str, expected: str, cause: Named = None, picture: str = ""
+    ) -> NoReturn:
+        """Fail in your own words. `picture` is a few lines of text, such as a bar chart."""
+        call, expected = self.name(call), self.name(expected)
+        raise Mismatch(call, expected, gave=gave, picture=picture, suspects=cause)
+
+    def attempt(self, call: str) -> Any:
+        """The value of an expression, or the exception that it raises. For finding a cause."""
+        pending = self.pending
+        try:
+            return self._try(call, "", None)
+        except Exception as error:
+            return error
+        finally:
+            self.pending = pending
+
+    def note(self, text: str) -> None:
+        """Pass on advice that costs no points."""
+        self.notes.append(self.name(text))
+
+    def strings(self) -> list[str]:
+        """The strings that are written in the answer. For finding a cause."""
+        return strings_in(self.answer)
+
+    def _try(self, call: str, expected: str, cause: Suspects, wanted: object = NOTHING) -> Any:
+        call = self.name(call)
+        code = compile_line(call)
+        self.used.update(code.co_names)
+        self.pending = Mismatch(call, expected, wanted=wanted, suspects=cause)
+        got = eval(code, self._names)
+        self.pending = Mismatch("")
+        return got
+
+    def _read(self, owner: object, name: str) -> object:
+        value = getattr(owner, name)
+        if type(value) is MethodType and self._is_theirs(owner) and not parameters_of(value):
+            self._slipped(Cause("method-for-property", name=name), "a method", "a value")
+            return value()
+        return value
+
+    def _method(self, owner: object, name: str) -> object:
+        value = getattr(owner, name)
+        if not callable(value) and self._is_theirs(owner):
+            self._slipped(Cause("property-for-method", name=name), "nothing to call", "a method")
+            return lambda: value
+        return value
+
+    def _is_theirs(self, owner: object) -> bool:
+        return type(owner).__module__ == getattr(self.answer, "__module__", None)
+
+    def _slipped(self, cause: Cause, gave: str, expected: str) -> None:
+        self.slip = self.slip or Mismatch(self.pending.call, expected, gave=gave, suspects=cause)

@@ -1,0 +1,58 @@
+"""Comparing and showing values that come from code which cannot be trusted to behave."""
+
+import math
+import re
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+_LONGEST = 240
+
+
+def equals_everything(value: Any) -> bool:
+    """Whether a value says that it equals an object that it has never met."""
+    try:
+        return (value == object()) is True
+    except Exception:
+        return False
+
+
+def same(got: Any, expected: Any) -> bool:
+    """Equality that an agreeable `__eq__` cannot fool, and in which True is not 1.
+
+    >>> same([1, (2.0, "a")], [1, (2, "a")]), same(True, 1), same((1,), [1])
+    (True, False, False)
+    """
+    kind = type(expected)
+    if expected is None or kind is bool or expected is NotImplemented:
+        return got is expected
+    if kind in (list, tuple):
+        return isinstance(got, kind) and len(got) == len(expected) and all(map(same, got, expected))
+    if kind is dict:
+        if not isinstance(got, dict) or got.keys() != expected.keys():
+            return False
+        return all(same(got[key], value) for key, value in expected.items())
+    if kind is str:
+        return isinstance(got, str) and str.__eq__(got, expected)
+    if kind in (int, float):
+        if isinstance(got, bool) or not isinstance(got, Real | Decimal) or equals_everything(got):
+            return False
+        return bool(got == expected) or (kind is float and math.isclose(got, expected))
+    return not equals_everything(got) and bool(got == expected)
+
+
+def shorten(text: str) -> str:
+    """Text of a length fit for a report, without the addresses that differ from run to run."""
+    if len(text) > _LONGEST:
+        text = f"{text[: _LONGEST - 40]} … {text[-30:]}"
+    return re.sub(r" at 0x[0-9a-fA-F]+|(?<=[<' ])(?:__main__|submission)\.", "", text)
+
+
+def show(value: object) -> str:
+    """The `repr` of a value, even when its own is broken. Sets are sorted, to read the same."""
+    try:
+        if type(value) is set and value:
+            return shorten("{" + ", ".join(sorted(map(repr, value))) + "}")
+        return shorten(repr(value))
+    except Exception:
+        return f"<a {type(value).__name__}>"

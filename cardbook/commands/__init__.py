@@ -1,0 +1,20 @@
+"""The `cardbook` command. Each module here adds the commands for one kind of user."""
+
+import sys
+
+from cardbook.errors import CardbookError
+
+
+def main() -> None:
+    """Run the command line. A fault that is the user's to mend is one line, and exit status 2."""
+    from cardbook.commands.app import app
+    from cardbook.commands.console import complain
+
+    try:
+        app(prog_name="cardbook")
+    except CardbookError as error:
+        complain(str(error))
+        sys.exit(2)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(2)

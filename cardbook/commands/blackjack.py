@@ -1,0 +1,1 @@
+"""`cardbook play blackjack` and `cardbook simulate blackjack`."""

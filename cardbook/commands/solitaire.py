@@ -1,0 +1,1 @@
+"""`cardbook simulate solitaire`."""

@@ -1,0 +1,126 @@
+"""A chapter's folder: the lesson, its settings, its checks and its hints."""
+
+import importlib
+import re
+import sys
+import tomllib
+import zlib
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from cardbook.course.exercises import Exercise
+from cardbook.course.lessons import Lesson
+from cardbook.course.reference import Reference
+from cardbook.errors import CardbookError
+from cardbook.reading.text import read_text
+
+FORMAT = 1
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """A TOML file of ours, refused if a later release wrote it."""
+    try:
+        table = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise CardbookError(f"{path}: {error}") from None
+    if (found := table.pop("format", FORMAT)) != FORMAT:
+        raise CardbookError(f"{path}: format {found!r} is unknown; this cardbook reads {FORMAT}")
+    return table
+
+
+class Chapter:
+    """One folder named like `01_card`. Each part is read when it is first needed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+        self.name = self.folder.name
+        if not (self.folder / "chapter.toml").is_file():
+            raise CardbookError(f"{folder}: not a chapter's folder, since it has no chapter.toml")
+        if not (named := re.fullmatch(r"(\d+)_\w+", self.name)):
+            raise CardbookError(f"{folder}: name a chapter's folder like 20_dice, number first")
+        self.number = int(named[1])
+
+    def __repr__(self) -> str:
+        return f"<Chapter {self.name}>"
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """The contents of chapter.toml."""
+        settings = read_toml(self.folder / "chapter.toml")
+        if not isinstance(settings.get("reference"), list) or not settings["reference"]:
+            raise CardbookError(
+                f'{self.folder / "chapter.toml"}: needs a list such as reference = ["answers.py"]'
+            )
+        return settings
+
+    @property
+    def library(self) -> str:
+        """What the answers add up to. Chapters of one library build on each other's names."""
+        first: str = self.settings["reference"][0]
+        return f"{self.name}/{first}" if first.endswith(".py") else first
+
+    @cached_property
+    def lesson(self) -> Lesson:
+        """The notebook."""
+        return Lesson(self.folder / f"{self.name}.ipynb")
+
+    @cached_property
+    def reference(self) -> Reference:
+        """The reference answers."""
+        return Reference([self._module(source) for source in self.settings["reference"]])
+
+    @cached_property
+    def checks(self) -> ModuleType:
+        """The module checks.py."""
+        return self._module("checks.py")
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        """The exercises by name, in the lesson's order."""
+        declared = {e.name: e for e in vars(self.checks).values() if isinstance(e, Exercise)}
+        if odd := declared.keys() ^ set(self.lesson.names):
+            raise CardbookError(
+                f"{self.name}: {', '.join(sorted(odd))} must have both an Exercise in checks.py "
+                "and a check cell in the notebook"
+            )
+        return {name: declared[name] for name in self.lesson.names}
+
+    @cached_property
+    def advice(self) -> dict[str, Any]:
+        """The contents of hints.toml: `hints` by exercise and step, and `causes` by id."""
+        return {"hints": {}, "causes": {}, **read_toml(self.folder / "hints.toml")}
+
+    def hints(self, name: str, step_id: str) -> list[str]:
+        """A step's hints, from gentle to explicit."""
+        exercise = self.exercises[name]
+        if own := self.advice["hints"].get(name, {}).get(step_id):
+            return list(own)
+        inherited = self.hints(exercise.like.name, step_id) if exercise.like else []
+        return [exercise.rename(hint) for hint in inherited]
+
+    def _module(self, source: str) -> ModuleType:
+        """A module given by its name, or by a path from this folder."""
+        try:
+            if not source.endswith(".py"):
+                return importlib.import_module(source)
+            return _import_file((self.folder / source).resolve())
+        except Exception as error:
+            raise CardbookError(
+                f"{self.name}: cannot load {source}: {type(error).__name__}: {error}"
+            ) from error
+
+
+def _import_file(path: Path) -> ModuleType:
+    """Import a file so that it can use `from .sibling` and `from ..shared`."""
+    if not path.is_file():
+        raise FileNotFoundError(path)
+    root = path.parent.parent
+    package = f"cardbook_chapters_{zlib.crc32(bytes(root)):08x}"
+    subpackage = f"{package}.{path.parent.name}"
+    for name, folder in ((package, root), (subpackage, path.parent)):
+        if name not in sys.modules:
+            sys.modules[name] = ModuleType(name)
+            sys.modules[name].__path__ = [str(folder)]
+    return importlib.import_module(f"{subpackage}.{path.stem}")

@@ -1,0 +1,78 @@
+"""The notebooks that are made from a lesson: the student's blank copy, and the solved one."""
+
+import copy
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from cardbook.course.chapters import Chapter
+from cardbook.errors import CardbookError
+from cardbook.reading.text import read_text
+
+EXAMPLE = "nbval-check-output"
+"""The tag of a worked example: its output is stored in the lesson, and nbval compares it."""
+
+
+def source_of(chapter: Chapter) -> Any:
+    """The lesson as it is stored."""
+    return nbformat.reads(read_text(chapter.lesson.path), as_version=4)
+
+
+def text_of(notebook: Any) -> str:
+    """A notebook as a file's text."""
+    return f"{nbformat.writes(notebook)}\n"
+
+
+def blank(chapter: Chapter) -> Any:
+    """The student's copy. It has no outputs, so that "predict what this prints" is a question."""
+    notebook = source_of(chapter)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+            if EXAMPLE in cell.metadata.get("tags", []):
+                cell.metadata.tags.remove(EXAMPLE)
+    return notebook
+
+
+def solved(chapter: Chapter, answers: Mapping[str, str] | None = None) -> Any:
+    """The lesson with each stub replaced by the reference answer, or by one from `answers`."""
+    notebook = source_of(chapter)
+    for name, stub in chapter.lesson.stubs.items():
+        answer = (answers or {}).get(name, chapter.reference.statement(name).source)
+        for cell in notebook.cells:
+            if cell.cell_type == "code" and cell.source.rstrip() == stub.cell.source:
+                cell.source = cell.source.replace(stub.source, answer)
+    return notebook
+
+
+def executed(chapter: Chapter) -> Any:
+    """The solved notebook, run from top to bottom in a fresh kernel."""
+    from nbclient import NotebookClient
+    from nbclient.exceptions import CellExecutionError
+
+    notebook = solved(chapter)
+    resources = {"metadata": {"path": str(chapter.folder)}}
+    client = NotebookClient(notebook, resources=resources, record_timing=False, timeout=600)
+    client.coalesce_streams = True
+    try:
+        client.execute()
+    except CellExecutionError as error:
+        raise CardbookError(f"{chapter.name}: the solved notebook fails: {error}") from None
+    return notebook
+
+
+def refresh(chapter: Chapter) -> Path:
+    """Store the current output of each worked example in the lesson, and drop all other output."""
+    notebook = source_of(chapter)
+    for number, (cell, run) in enumerate(zip(notebook.cells, executed(chapter).cells, strict=True)):
+        tags = cell.metadata.get("tags", [])
+        cell.update(id=f"cell-{number + 1}", metadata={"tags": tags} if tags else {})
+        if cell.cell_type == "code":
+            outputs = copy.deepcopy(run.outputs) if EXAMPLE in tags else []
+            cell.update(outputs=outputs, execution_count=run.execution_count if outputs else None)
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook.update(nbformat_minor=5, metadata={"kernelspec": kernel})
+    chapter.lesson.path.write_text(text_of(notebook), encoding="utf-8", newline="\n")
+    return chapter.lesson.path

@@ -1,0 +1,50 @@
+"""What the kit needs to know about a chapter's notebook."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+
+from cardbook.errors import CardbookError
+from cardbook.reading.cells import read_cells
+from cardbook.reading.statements import Statement, parse_cell
+
+_CHECK = re.compile(r"""^check\(["'](\w+)["']\)""", re.MULTILINE)
+
+
+class Lesson:
+    """A chapter's notebook as its author wrote it. Its check cells name its exercises."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.cells = read_cells(path)
+        self.code = [cell for cell in self.cells if cell.is_code]
+        self.names = list(dict.fromkeys(n for c in self.code for n in _CHECK.findall(c.source)))
+
+    @property
+    def title(self) -> str:
+        """The first heading."""
+        heading = re.match(r"#\s+(.*)", self.cells[0].source)
+        return heading[1] if heading else self.path.stem
+
+    @cached_property
+    def statements(self) -> dict[str, list[Statement]]:
+        """The statements of each code cell, by the cell's text."""
+        return {cell.source: parse_cell(cell)[0] for cell in self.code}
+
+    @cached_property
+    def sources(self) -> frozenset[str]:
+        """The text of every statement."""
+        return frozenset(s.source for cell in self.statements.values() for s in cell)
+
+    @cached_property
+    def imports(self) -> list[Statement]:
+        """Every import statement."""
+        return [s for cell in self.statements.values() for s in cell if s.is_import]
+
+    @cached_property
+    def stubs(self) -> dict[str, Statement]:
+        """Each exercise's stub."""
+        found = {s.defines: s for cell in self.statements.values() for s in cell}
+        if missing := [name for name in self.names if name not in found]:
+            raise CardbookError(f"{self.path}: no stub defines {', '.join(missing)}")
+        return {name: found[name] for name in self.names}

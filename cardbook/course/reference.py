@@ -1,0 +1,65 @@
+"""The reference answers of a chapter: their objects and their source."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from cardbook.errors import CardbookError
+from cardbook.reading.cells import read_cells
+from cardbook.reading.statements import Statement, parse_cell
+
+
+@cache
+def statements_of(module: ModuleType) -> list[Statement]:
+    """The top-level statements of a module."""
+    return parse_cell(read_cells(Path(str(module.__file__)))[0])[0]
+
+
+class Reference:
+    """The modules that hold a chapter's answers. The first to have a name wins."""
+
+    def __init__(self, modules: Sequence[ModuleType]) -> None:
+        self.modules = modules
+
+    @cached_property
+    def names(self) -> dict[str, Any]:
+        """Everything public in the modules."""
+        return {
+            name: value
+            for module in reversed(self.modules)
+            for name, value in vars(module).items()
+            if not name.startswith("_") and not isinstance(value, ModuleType)
+        }
+
+    def home(self, name: str) -> ModuleType:
+        """The module in which an answer is written."""
+        if name not in self.names:
+            raise CardbookError(f"the reference answers do not define {name}")
+        return sys.modules[self.names[name].__module__]
+
+    def statement(self, name: str) -> Statement:
+        """The `class` or `def` statement of an answer."""
+        for statement in statements_of(self.home(name)):
+            if statement.defines == name:
+                return statement
+        raise CardbookError(f"the reference answer {name} must be a top-level class or def")
+
+    def stand_in(self, name: str, answers: Mapping[str, Any]) -> Any:
+        """The reference answer, built on any of the student's `answers` that it uses.
+
+        The reference FaceCard has to extend the student's own Card to be of use beside it.
+        """
+        statement, home = self.statement(name), vars(self.home(name))
+        theirs = {
+            used: answers[used]
+            for used in statement.uses - {name}
+            if used in answers and answers[used] is not home.get(used)
+        }
+        if not theirs:
+            return self.names[name]
+        namespace = home | theirs
+        exec(statement.code, namespace)
+        return namespace[name]

@@ -1,0 +1,1 @@
+"""The terminal side of the games. Their rules are in `cardgames`."""

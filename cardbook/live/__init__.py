@@ -1,0 +1,1 @@
+"""Checking inside a running notebook, and showing the outcome there."""

@@ -1,0 +1,1 @@
+"""The evidence that a chapter's checks are right: `cardbook verify`."""

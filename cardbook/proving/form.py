@@ -1,0 +1,39 @@
+"""Whether a chapter has the form that every chapter has."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from cardbook.course.chapters import Chapter
+from cardbook.proving.samples import samples_of
+
+
+def faults_of_form(chapter: Chapter) -> Iterator[str]:
+    """What is missing from a chapter, or is there in vain."""
+    statements = [s for cell in chapter.lesson.statements.values() for s in cell]
+    if not any(f'begin("{chapter.name}")' in s.source for s in statements):
+        yield f'the first code cell must call begin("{chapter.name}")'
+    imported = {name for s in statements if s.is_import for name in s.binds}
+    defined = Counter(s.defines for s in statements if s.defines)
+    assigned = {name for s in statements if not s.defines and not s.is_import for name in s.binds}
+    for name, count in defined.items():
+        if count > 1 or name in imported or (name in assigned and name in chapter.exercises):
+            yield f"{name} means two things in the lesson"
+    for name, count in Counter(stub.cell.label for stub in chapter.lesson.stubs.values()).items():
+        if count > 1:
+            yield f"{name} holds {count} stubs; give each its own cell"
+    shown: set[str | None] = set()
+    for name, exercise in chapter.exercises.items():
+        steps = [step.id for step in exercise.steps]
+        samples = samples_of(chapter, name)
+        shown.update(sample.cause for sample in samples)
+        if not steps or len(set(steps)) < len(steps):
+            yield f"{name} needs at least one step, and a different function name for each"
+        if sum(sample.cause is None for sample in samples) < 2:
+            yield f"{name} needs two right samples that work differently from the reference"
+        if not any(sample.cause for sample in samples):
+            yield f"{name} needs a wrong sample"
+        yield from (f"{name} has no hint for {id}" for id in steps if not chapter.hints(name, id))
+        for id in chapter.advice["hints"].get(name, {}).keys() - set(steps):
+            yield f"{name} has hints for {id}, which is not one of its steps"
+    for cause in chapter.advice["causes"].keys() - shown:
+        yield f"no wrong sample shows the cause {cause}"

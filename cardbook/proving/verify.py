@@ -1,0 +1,88 @@
+"""Trying a chapter's checks on answers whose verdicts are known."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from cardbook.checking.guard import Guard, Limits
+from cardbook.checking.judge import Judge
+from cardbook.checking.report import as_text
+from cardbook.checking.results import ExerciseResult
+from cardbook.course.book import Book
+from cardbook.course.chapters import Chapter
+from cardbook.proving.mutations import mutants_of
+from cardbook.proving.samples import Sample, equivalents_of, samples_of
+from cardbook.reading.cells import Cell
+from cardbook.reading.loading import load
+from cardbook.reading.script import Script
+
+
+@dataclass
+class Evidence:
+    """What was tried on one exercise. It is in order when there are no `faults`."""
+
+    exercise: str
+    right: int = 0
+    wrong: int = 0
+    mutants: int = 0
+    survivors: dict[str, str | None] = field(default_factory=dict)
+    """Each mutant that passed every step, with the reason why it is equivalent, if one is given."""
+    faults: list[str] = field(default_factory=list)
+
+
+def judge_of(book: Book, chapter: Chapter, code: str, guard: Guard | None = None) -> Judge:
+    """The judge of a blank lesson to which a student has added one cell."""
+    guard = guard or Guard()
+    script = Script([*chapter.lesson.code, Cell("cell 0", code)], book.owners(chapter), [chapter])
+    return Judge(script, load(script, guard), guard)
+
+
+def verify(book: Book, chapter: Chapter, name: str, *, mutate: bool = True) -> Evidence:
+    """Try the stub, the solution, the samples and, if asked, the mutants of one exercise."""
+    samples = samples_of(chapter, name)
+    right = sum(sample.cause is None for sample in samples)
+    evidence = Evidence(name, right, len(samples) - right)
+    evidence.faults += _stub_faults(book, chapter, name)
+    solution = Sample(name, "the solution", chapter.reference.statement(name).source, None, None)
+    for sample in [solution, *samples]:
+        result = judge_of(book, chapter, sample.code).verdict(name)
+        if fault := _sample_fault(sample, result):
+            evidence.faults.append(f"{sample.name} {fault}:\n{as_text(result)}")
+    if mutate:
+        _try_mutants(book, chapter, solution, evidence)
+    return evidence
+
+
+def _stub_faults(book: Book, chapter: Chapter, name: str) -> Iterator[str]:
+    if judge_of(book, chapter, "").verdict(name).status != "not_attempted":
+        yield "the blank lesson must leave it not attempted"
+    # Indented under an `if`, the stub is not recognised, and has to fail on its merits.
+    hidden = "if True:\n    " + chapter.lesson.stubs[name].source.replace("\n", "\n    ")
+    result = judge_of(book, chapter, hidden).verdict(name)
+    if result.points or result.obstacle:
+        yield f"the stub must run, and then fail every step:\n{as_text(result)}"
+
+
+def _sample_fault(sample: Sample, result: ExerciseResult) -> str | None:
+    if sample.cause is None:
+        return None if result.status == "passed" else "must pass"
+    named = [failure.cause or "no cause" for failure in result.failures]
+    if named[:1] != [sample.cause]:
+        return f"must get the cause {sample.cause}, but gets {named[0] if named else 'a pass'}"
+    lost = sum(not step.passed for step in result.steps)
+    if sample.steps_lost not in (None, lost):
+        return f"must lose {sample.steps_lost} steps, but loses {lost}"
+    return None
+
+
+def _try_mutants(book: Book, chapter: Chapter, solution: Sample, evidence: Evidence) -> None:
+    name, reasons = solution.exercise, equivalents_of(chapter, solution.exercise)
+    for mutant in mutants_of(solution.code):
+        evidence.mutants += 1
+        judge = judge_of(book, chapter, mutant.code, Guard(Limits(cell_seconds=0.2)))
+        if name not in judge.loaded.failures and judge.examination(name, judge.loaded).passes():
+            evidence.survivors[mutant.name] = reasons.get(mutant.name)
+    for survivor, reason in evidence.survivors.items():
+        if not reason:
+            evidence.faults.append(f"a mutant survives: {survivor}")
+    for listed in reasons.keys() - evidence.survivors.keys():
+        evidence.faults.append(f"listed as equivalent, but not a surviving mutant: {listed}")

@@ -1,0 +1,1 @@
+"""The reference solutions of the cardbook workbook: one module for each game."""

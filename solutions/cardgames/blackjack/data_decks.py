@@ -1,0 +1,72 @@
+"""The deck and the shoe, written as dataclasses (chapters 4 and 5)."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from cardgames.blackjack.data_cards import DataCard, data_card_factory
+
+
+@dataclass(eq=False)
+class DataDeck:
+    """The same deck as `Deck`, as a dataclass of dataclass cards.
+
+    >>> len(DataDeck())
+    52
+    """
+
+    rng: random.Random | None = field(default=None, kw_only=True)
+    cards: list[DataCard] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.cards = [data_card_factory(rank, suit) for suit in "♣♢♡♠" for rank in range(1, 14)]
+        if self.rng is None:
+            self.rng = random.Random()
+        self._shuffles = 0
+
+    def __len__(self) -> int:
+        return len(self.cards)
+
+    def shuffle(self) -> None:
+        """Put the cards in a random order, and end every deal in progress."""
+        self.rng.shuffle(self.cards)
+        self._shuffles += 1
+
+    def __iter__(self) -> Iterator[DataCard]:
+        return self._deal(self._shuffles)
+
+    def _deal(self, shuffles: int) -> Iterator[DataCard]:
+        for card in self.cards:
+            if shuffles != self._shuffles:
+                break
+            yield card
+        if shuffles != self._shuffles:
+            raise RuntimeError("the cards were shuffled during the deal")
+
+
+@dataclass(eq=False)
+class DataShoe(DataDeck):
+    """The same shoe as `Shoe`, as a dataclass.
+
+    >>> len(DataShoe(2))
+    104
+    """
+
+    decks: int
+    stopDeal: int = 1
+
+    def __post_init__(self) -> None:
+        if self.decks not in range(1, 9):
+            raise ValueError(f"a shoe holds 1 to 8 decks, not {self.decks!r}")
+        if self.stopDeal not in range(1, 4):
+            raise ValueError(f"stopDeal is 1 to 3, not {self.stopDeal!r}")
+        if 1 < self.decks <= self.stopDeal:
+            raise ValueError(f"stopDeal={self.stopDeal} would hold back all {self.decks} decks")
+        super().__post_init__()
+        self.cards *= self.decks
+
+    def __iter__(self) -> Iterator[DataCard]:
+        cut = self.rng.randint(-6, 6)
+        held_back = 1 if self.decks == 1 else self.stopDeal * 52 + cut
+        return islice(super().__iter__(), held_back, None)

@@ -1,0 +1,67 @@
+"""The deck and the shoe, written by hand (chapters 4 and 5)."""
+
+import random
+from collections.abc import Iterator
+from itertools import islice
+
+from cardgames.blackjack.cards import Card, card_factory
+
+
+class Deck:
+    """The 52 cards, and the generator that shuffles them.
+
+    >>> deck = Deck(rng=random.Random(1))
+    >>> deck.shuffle()
+    >>> len(deck), len({(card.rank, card.suit) for card in deck})
+    (52, 52)
+    """
+
+    def __init__(self, *, rng: random.Random | None = None) -> None:
+        self.cards = [card_factory(rank, suit) for suit in "♣♢♡♠" for rank in range(1, 14)]
+        self.rng = random.Random() if rng is None else rng
+        self._shuffles = 0
+
+    def __len__(self) -> int:
+        return len(self.cards)
+
+    def shuffle(self) -> None:
+        """Put the cards in a random order, and end every deal in progress."""
+        self.rng.shuffle(self.cards)
+        self._shuffles += 1
+
+    def __iter__(self) -> Iterator[Card]:
+        return self._deal(self._shuffles)
+
+    def _deal(self, shuffles: int) -> Iterator[Card]:
+        for card in self.cards:
+            if shuffles != self._shuffles:
+                break
+            yield card
+        if shuffles != self._shuffles:
+            raise RuntimeError("the cards were shuffled during the deal")
+
+
+class Shoe(Deck):
+    """Several decks, of which about `stopDeal` are never dealt.
+
+    >>> shoe = Shoe(6, rng=random.Random(1))
+    >>> len(shoe), 254 <= sum(1 for card in shoe) <= 266
+    (312, True)
+    """
+
+    def __init__(self, decks: int, stopDeal: int = 1, *, rng: random.Random | None = None) -> None:
+        if decks not in range(1, 9):
+            raise ValueError(f"a shoe holds 1 to 8 decks, not {decks!r}")
+        if stopDeal not in range(1, 4):
+            raise ValueError(f"stopDeal is 1 to 3, not {stopDeal!r}")
+        if 1 < decks <= stopDeal:
+            raise ValueError(f"stopDeal={stopDeal} would hold back all {decks} decks")
+        super().__init__(rng=rng)
+        self.cards *= decks
+        self.decks = decks
+        self.stopDeal = stopDeal
+
+    def __iter__(self) -> Iterator[Card]:
+        cut = self.rng.randint(-6, 6)
+        held_back = 1 if self.decks == 1 else self.stopDeal * 52 + cut
+        return islice(super().__iter__(), held_back, None)
