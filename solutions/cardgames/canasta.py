@@ -192,10 +192,11 @@ class Deck(list[Card]):
     """
 
     def __init__(self) -> None:
-        kinds = [Ace, Deuce, Trey, *[LowRank] * 4, *[HighRank] * 6]
         super().__init__(Joker() for _ in range(4))
-        for rank, kind in enumerate(kinds, start=1):
-            self.extend(kind(rank, suit) for suit in SUITS * 2)
+        for suit in SUITS * 2:
+            self.extend([Ace(1, suit), Deuce(2, suit), Trey(3, suit)])
+            self.extend(LowRank(rank, suit) for rank in range(4, 8))
+            self.extend(HighRank(rank, suit) for rank in range(8, 14))
 
 
 def is_meld(cards: Collection[Card], *, going_out: bool = False) -> bool:
