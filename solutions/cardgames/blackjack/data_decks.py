@@ -16,14 +16,13 @@ class DataDeck:
     52
     """
 
-    rng: random.Random | None = field(default=None, kw_only=True)
+    rng: random.Random = field(default_factory=random.Random, kw_only=True)
     cards: list[DataCard] = field(init=False)
 
     def __post_init__(self) -> None:
         self.cards = [data_card_factory(rank, suit) for suit in "♣♢♡♠" for rank in range(1, 14)]
-        if self.rng is None:
-            self.rng = random.Random()
-        self._shuffles = 0
+        self.rng = self.rng or random.Random()  # as with Deck, rng=None asks for a new one
+        self._ticket = object()  # a deal may go on only while its ticket is this one
 
     def __len__(self) -> int:
         return len(self.cards)
@@ -31,17 +30,18 @@ class DataDeck:
     def shuffle(self) -> None:
         """Put the cards in a random order, and end every deal in progress."""
         self.rng.shuffle(self.cards)
-        self._shuffles += 1
+        self._ticket = object()
 
     def __iter__(self) -> Iterator[DataCard]:
-        return self._deal(self._shuffles)
+        # No `yield` here: a generator would not read the ticket until its first card.
+        return self._deal(self._ticket)
 
-    def _deal(self, shuffles: int) -> Iterator[DataCard]:
+    def _deal(self, ticket: object) -> Iterator[DataCard]:
         for card in self.cards:
-            if shuffles != self._shuffles:
+            if ticket is not self._ticket:
                 break
             yield card
-        if shuffles != self._shuffles:
+        if ticket is not self._ticket:
             raise RuntimeError("the cards were shuffled during the deal")
 
 
@@ -57,9 +57,9 @@ class DataShoe(DataDeck):
     stopDeal: int = 1
 
     def __post_init__(self) -> None:
-        if self.decks not in range(1, 9):
+        if not isinstance(self.decks, int) or self.decks not in range(1, 9):
             raise ValueError(f"a shoe holds 1 to 8 decks, not {self.decks!r}")
-        if self.stopDeal not in range(1, 4):
+        if not isinstance(self.stopDeal, int) or self.stopDeal not in range(1, 4):
             raise ValueError(f"stopDeal is 1 to 3, not {self.stopDeal!r}")
         if 1 < self.decks <= self.stopDeal:
             raise ValueError(f"stopDeal={self.stopDeal} would hold back all {self.decks} decks")
@@ -67,6 +67,7 @@ class DataShoe(DataDeck):
         self.cards *= self.decks
 
     def __iter__(self) -> Iterator[DataCard]:
+        """Deal all but the front of the list. One deck can spare only one card."""
         cut = self.rng.randint(-6, 6)
         held_back = 1 if self.decks == 1 else self.stopDeal * 52 + cut
         return islice(super().__iter__(), held_back, None)

@@ -19,7 +19,7 @@ class Deck:
     def __init__(self, *, rng: random.Random | None = None) -> None:
         self.cards = [card_factory(rank, suit) for suit in "♣♢♡♠" for rank in range(1, 14)]
         self.rng = random.Random() if rng is None else rng
-        self._shuffles = 0
+        self._ticket = object()  # a deal may go on only while its ticket is this one
 
     def __len__(self) -> int:
         return len(self.cards)
@@ -27,17 +27,18 @@ class Deck:
     def shuffle(self) -> None:
         """Put the cards in a random order, and end every deal in progress."""
         self.rng.shuffle(self.cards)
-        self._shuffles += 1
+        self._ticket = object()
 
     def __iter__(self) -> Iterator[Card]:
-        return self._deal(self._shuffles)
+        # No `yield` here: a generator would not read the ticket until its first card.
+        return self._deal(self._ticket)
 
-    def _deal(self, shuffles: int) -> Iterator[Card]:
+    def _deal(self, ticket: object) -> Iterator[Card]:
         for card in self.cards:
-            if shuffles != self._shuffles:
+            if ticket is not self._ticket:
                 break
             yield card
-        if shuffles != self._shuffles:
+        if ticket is not self._ticket:
             raise RuntimeError("the cards were shuffled during the deal")
 
 
@@ -50,9 +51,9 @@ class Shoe(Deck):
     """
 
     def __init__(self, decks: int, stopDeal: int = 1, *, rng: random.Random | None = None) -> None:
-        if decks not in range(1, 9):
+        if not isinstance(decks, int) or decks not in range(1, 9):
             raise ValueError(f"a shoe holds 1 to 8 decks, not {decks!r}")
-        if stopDeal not in range(1, 4):
+        if not isinstance(stopDeal, int) or stopDeal not in range(1, 4):
             raise ValueError(f"stopDeal is 1 to 3, not {stopDeal!r}")
         if 1 < decks <= stopDeal:
             raise ValueError(f"stopDeal={stopDeal} would hold back all {decks} decks")
@@ -62,6 +63,7 @@ class Shoe(Deck):
         self.stopDeal = stopDeal
 
     def __iter__(self) -> Iterator[Card]:
+        """Deal all but the front of the list. One deck can spare only one card."""
         cut = self.rng.randint(-6, 6)
         held_back = 1 if self.decks == 1 else self.stopDeal * 52 + cut
         return islice(super().__iter__(), held_back, None)
