@@ -99,8 +99,6 @@ class FaceCard(Card):
     (' K♣', 10)
     """
 
-    __slots__ = ()
-
     def __init__(self, rank: int, suit: str) -> None:
         if rank not in (self.Jack, self.Queen, self.King):
             raise ValueError(f"a face card's rank is 11 to 13, not {rank!r}")
@@ -129,8 +127,6 @@ class AceCard(Card):
     (' A♣', 1, 11, True)
     """
 
-    __slots__ = ()
-
     def __init__(self, rank: int, suit: str) -> None:
         if rank != self.Ace:
             raise ValueError(f"an ace's rank is 1, not {rank!r}")
@@ -138,8 +134,8 @@ class AceCard(Card):
 
     @property
     def order(self) -> int:
-        """Above the king."""
-        return self.King + 1
+        """14: the ranks come round again after the king."""
+        return self.King + self.rank
 
     @property
     def softValue(self) -> int:
@@ -151,7 +147,7 @@ class AceCard(Card):
 
 
 def card_factory(rank: int, suit: str) -> Card:
-    """A card of the class that its rank calls for.
+    """A card of the class that its rank calls for. That class refuses a bad rank or suit.
 
     >>> [type(card_factory(rank, "♠")).__name__ for rank in (1, 10, 11)]
     ['AceCard', 'Card', 'FaceCard']

@@ -107,8 +107,8 @@ class DataAceCard(DataCard):
 
     @property
     def order(self) -> int:
-        """Above the king."""
-        return self.King + 1
+        """14: the ranks come round again after the king."""
+        return self.King + self.rank
 
     @property
     def softValue(self) -> int:
@@ -120,7 +120,7 @@ class DataAceCard(DataCard):
 
 
 def data_card_factory(rank: int, suit: str) -> DataCard:
-    """A dataclass card of the class that its rank calls for.
+    """The same as `card_factory`, for the dataclass cards and by a look-up table.
 
     >>> data_card_factory(11, "♠")
     DataFaceCard(rank=11, suit='♠')
