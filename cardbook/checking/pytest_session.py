@@ -1,0 +1,192 @@
+"""A session of pytest whose tests are live objects. Only `suites` imports this, when it must."""
+
+import itertools
+import os
+import sys
+import warnings
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+import pytest
+from _pytest.fixtures import FixtureFunctionDefinition
+from _pytest.runner import runtestprotocol
+
+from cardbook.checking.anatomy import functions_of
+from cardbook.checking.deadline import Stopped
+from cardbook.checking.suites import Outcome
+
+Run = Callable[[Collection[str] | None], list[Outcome]]
+"""Runs every test; or, given names, runs those until one of them fails."""
+Result = TypeVar("Result")
+
+_HERE = Path(__file__)
+_MOST_CASES = 10_000
+_VARIABLES = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_CURRENT_TEST", "PYTEST_VERSION")
+# These want files, threads or a terminal, or only cost time.
+_UNWANTED = """cacheprovider debugging doctest faulthandler junitxml legacypath logging
+pastebin setuponly setupplan stepwise terminal terminalprogress threadexception
+unraisableexception warnings"""
+_ARGUMENTS = [
+    *(f"-pno:{plugin}" for plugin in _UNWANTED.split()),
+    *("--disable-plugin-autoload", "--noconftest", "--assert=plain", "--capture=no"),
+    *("-c", str(_HERE.with_suffix(".ini")), str(_HERE.parent)),
+]
+
+
+def with_session(tests: Sequence[Any], work: Callable[[Run], Result]) -> Result:
+    """Start pytest, and call `work` with a function that runs the tests as often as it likes."""
+    plugin = _Plugin(_module_of(tests), work)
+    with _own_environment(), warnings.catch_warnings(action="ignore"):
+        status = pytest.main(list(_ARGUMENTS), [plugin])
+    if plugin.escaped:
+        raise plugin.escaped
+    if not plugin.results:
+        raise RuntimeError(f"pytest did not start: its exit status was {status}")
+    result: Result = plugin.results[0]
+    return result
+
+
+@contextmanager
+def _own_environment() -> Iterator[None]:
+    """Take no settings from an outer run of pytest, and leave its own as they were."""
+    saved = {name: os.environ.pop(name) for name in _VARIABLES if name in os.environ}
+    try:
+        yield
+    finally:
+        for name in _VARIABLES:
+            os.environ.pop(name, None)
+        os.environ.update(saved)
+
+
+def _module_of(tests: Sequence[Any]) -> ModuleType:
+    """A module of these tests alone, with the fixtures that are defined beside them."""
+    module = ModuleType("tests")
+    for test in tests:
+        functions = functions_of(test)
+        home = vars(sys.modules.get(test.__module__, module))
+        for name, value in list((functions[0].__globals__ if functions else home).items()):
+            if type(value) is FixtureFunctionDefinition:
+                setattr(module, name, value)
+        for marked in [test, *functions]:
+            _keep_cases(marked)
+        setattr(module, test.__name__, test)
+    return module
+
+
+def _keep_cases(test: object) -> None:
+    """Parameters given as a `zip` or a generator would be used up by the first run."""
+    marks = getattr(test, "pytestmark", [])
+    for mark in marks if isinstance(marks, list) else []:
+        if isinstance(mark, pytest.Mark) and mark.name == "parametrize":
+            kept = (
+                list(itertools.islice(each, _MOST_CASES)) if isinstance(each, Iterator) else each
+                for each in mark.args
+            )
+            object.__setattr__(mark, "args", tuple(kept))
+
+
+class _LiveModule(pytest.Module):
+    live: ModuleType
+
+    def _getobj(self) -> ModuleType:
+        return self.live
+
+
+def _items_in(node: pytest.Item | pytest.Collector) -> list[pytest.Item]:
+    if isinstance(node, pytest.Item):
+        return [node]
+    return [item for child in node.collect() for item in _items_in(child)]
+
+
+class _Plugin:
+    """Takes over collecting and the loop of tests. All else is pytest's own."""
+
+    def __init__(self, module: ModuleType, work: Callable[[Run], object]) -> None:
+        self.results: list[Any] = []
+        self.escaped: BaseException | None = None
+        self._module, self._work = module, work
+        self._rounds = itertools.count()
+        self._reports: list[tuple[pytest.TestReport, BaseException | None]] = []
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        # Other plugins read these, which belong to two that are left out.
+        vars(config.option).update(usepdb=False, trace=False, verbose=0, tbstyle="no")
+
+    def pytest_collection(self) -> bool:
+        return True
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        try:
+            self.results.append(self._work(lambda only: self._run(session, only)))
+        except BaseException as error:
+            self.escaped = error  # pytest would turn it into an exit status
+        return True
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
+        self.escaped = excinfo.value
+        return True
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self.escaped = excinfo.value
+
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> pytest.TestReport:
+        """A report with no traceback, since formatting one costs more than all the tests."""
+        error = call.excinfo.value if call.excinfo else None
+        report = pytest.TestReport(item.nodeid, ("", 0, ""), {}, "passed", None, call.when)
+        if error is not None:
+            report.outcome = "skipped" if isinstance(error, pytest.skip.Exception) else "failed"
+        return report
+
+    @pytest.hookimpl(wrapper=True, specname="pytest_runtest_makereport")
+    def pytest_runtest_keep_report(
+        self, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        before = call.excinfo  # unittest's plugin may put another error in its place
+        report = yield
+        excinfo = before if before and isinstance(before.value, Stopped) else call.excinfo
+        self._reports.append((report, excinfo.value if excinfo else None))
+        return report
+
+    def _run(self, session: pytest.Session, only: Collection[str] | None) -> list[Outcome]:
+        """Collect afresh each time, so that no instance or fixture is left from the run before."""
+        node = _LiveModule.from_parent(session, path=_HERE.with_name(f"{next(self._rounds)}.py"))
+        node.live = self._module
+        try:
+            items = _items_in(node)
+        except (Exception, pytest.fail.Exception) as error:
+            return [Outcome("collecting the tests", "failed", error, collected=False)]
+        items = [item for item in items if only is None or _name(item) in only]
+        outcomes = []
+        try:
+            for item, following in itertools.zip_longest(items, items[1:]):
+                outcomes.append(self._run_one(item, following))
+                if only is not None and outcomes[-1].state == "failed":
+                    break
+        finally:
+            with suppress(Exception, pytest.fail.Exception):
+                session._setupstate.teardown_exact(None)
+        return outcomes
+
+    def _run_one(self, item: pytest.Item, following: pytest.Item | None) -> Outcome:
+        self._reports.clear()
+        try:
+            runtestprotocol(item, log=False, nextitem=following)
+        except pytest.exit.Exception as error:
+            return Outcome(_name(item), "failed", error)
+        for _, raised in self._reports:
+            if isinstance(raised, Stopped):
+                raise raised
+        for report, raised in self._reports:
+            if report.failed:
+                return Outcome(_name(item), "failed", raised or AssertionError(report.longrepr))
+        skipped = any(each.skipped or hasattr(each, "wasxfail") for each, _ in self._reports)
+        return Outcome(_name(item), "skipped" if skipped else "passed")
+
+
+def _name(item: pytest.Item) -> str:
+    return item.nodeid.partition("::")[2]
