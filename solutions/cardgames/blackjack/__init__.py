@@ -8,18 +8,62 @@ from cardgames.blackjack.cards import AceCard, Card, FaceCard, card_factory
 from cardgames.blackjack.data_cards import DataAceCard, DataCard, DataFaceCard, data_card_factory
 from cardgames.blackjack.data_decks import DataDeck, DataShoe
 from cardgames.blackjack.decks import Deck, Shoe
+from cardgames.blackjack.game import Game
+from cardgames.blackjack.hands import Hand, parse_cards
+from cardgames.blackjack.money import Money
+from cardgames.blackjack.piles import DrawPile, Pile, Scorer, card_color
+from cardgames.blackjack.players import Dealer, Player
+from cardgames.blackjack.rules import Rules, Wager, settle
+from cardgames.blackjack.simulation import Tally, expected_gain, play_rounds
+from cardgames.blackjack.strategies import (
+    HARD_CHART,
+    PAIR_CHART,
+    SOFT_CHART,
+    BasicStrategy,
+    CopyDealer,
+    HiLo,
+    Strategy,
+)
+from cardgames.blackjack.supply import StackedShoe
+from cardgames.blackjack.table import Display, Table
 
 __all__ = [
+    "HARD_CHART",
+    "PAIR_CHART",
+    "SOFT_CHART",
     "AceCard",
+    "BasicStrategy",
     "Card",
+    "CopyDealer",
     "DataAceCard",
     "DataCard",
     "DataDeck",
     "DataFaceCard",
     "DataShoe",
+    "Dealer",
     "Deck",
+    "Display",
+    "DrawPile",
     "FaceCard",
+    "Game",
+    "Hand",
+    "HiLo",
+    "Money",
+    "Pile",
+    "Player",
+    "Rules",
+    "Scorer",
     "Shoe",
+    "StackedShoe",
+    "Strategy",
+    "Table",
+    "Tally",
+    "Wager",
+    "card_color",
     "card_factory",
     "data_card_factory",
+    "expected_gain",
+    "parse_cards",
+    "play_rounds",
+    "settle",
 ]
