@@ -147,7 +147,7 @@ class AceCard(Card):
 
 
 def card_factory(rank: int, suit: str) -> Card:
-    """A card of the class that its rank calls for. That class refuses a bad rank or suit.
+    """A card of the class that its rank calls for. That class does the validation.
 
     >>> [type(card_factory(rank, "♠")).__name__ for rank in (1, 10, 11)]
     ['AceCard', 'Card', 'FaceCard']

@@ -54,7 +54,7 @@ class Suit(StrEnum):
 
 
 def full_pack(factory: "Callable[[int, str], AnyCard]") -> "list[AnyCard]":
-    """All 52 cards, as `factory` makes them: suit by suit, each from the ace to the king.
+    """All 52 cards, as `factory` makes them: suit by suit, from the ace to the king.
 
     >>> pack = full_pack(card_factory)
     >>> len(pack), pack[0], pack[-1]

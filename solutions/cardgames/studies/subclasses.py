@@ -22,7 +22,7 @@ class HoleCard(Card):
 
 
 class OneEyedJack(FaceCard):
-    """The jack of hearts or spades, made wild: it counts as 1 or 11, but sorts as a jack.
+    """The jack of hearts or spades, made wild: worth 1 or 11, but sorted as a jack.
 
     >>> jack = OneEyedJack(Card.Spades)
     >>> str(jack), jack.hardValue, jack.softValue
