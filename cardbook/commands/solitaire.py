@@ -1,1 +1,59 @@
 """`cardbook simulate solitaire`."""
+
+import json
+import random
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardbook.commands.console import say
+from cardbook.commands.games import simulate
+from cardbook.errors import CardbookError
+
+_DEALS = 100_000
+
+
+@simulate.command()
+def solitaire(
+    deals: Annotated[
+        int | None,
+        typer.Option("--deals", "--rounds", "--games", help=f"How many; {_DEALS:,} by default."),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="The same seed gives the same games.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print only JSON.")] = False,
+    jobs: Annotated[int | None, typer.Option(help="Processes; by default, one a core.")] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the histogram: .png, .svg or .pdf.")
+    ] = None,
+    trace: Annotated[bool, typer.Option("--trace", help="Show one game, move by move.")] = False,
+    until_win: Annotated[
+        bool, typer.Option("--until-win", help="Play until the first win, and show that game.")
+    ] = False,
+    module: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Use your own exported solitaire.py.")
+    ] = None,
+) -> None:
+    """Play one-handed solitaire, and report how often it is won."""
+    from cardbook.games.plots import require_plot_file
+    from cardbook.games.solitaire import Game, Odds, many_games, one_game
+
+    for option, number in (("--deals", deals), ("--jobs", jobs)):
+        if number is not None and number < 1:
+            raise CardbookError(f"{option} must be at least 1, not {number}")
+    seed = random.randrange(1_000_000) if seed is None else seed
+    result: Game | Odds
+    if trace or until_win:
+        if plot or (deals and (until_win or deals > 1)):
+            raise CardbookError("--trace and --until-win show one game: drop --deals and --plot")
+        result = one_game(until_win=until_win, trace=trace, seed=seed, module=module)
+    else:
+        require_plot_file(plot)
+        result = many_games(deals or _DEALS, seed=seed, jobs=jobs, module=module)
+    if as_json:
+        typer.echo(json.dumps({"format": 1, "game": "solitaire", **result.as_json()}))
+    else:
+        for line in result.lines():
+            say(line)
+    if plot and isinstance(result, Odds):
+        result.plot(plot)
