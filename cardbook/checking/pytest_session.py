@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import sys
 import warnings
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
@@ -38,7 +39,7 @@ _ARGUMENTS = [
 
 def with_session(tests: Sequence[Any], work: Callable[[Run], Result]) -> Result:
     """Start pytest, and call `work` with a function that runs the tests as often as it likes."""
-    plugin = _Plugin(_module_of(tests), work)
+    plugin = _Plugin(_members_for(tests), work)
     with _own_environment(), warnings.catch_warnings(action="ignore"):
         status = pytest.main(list(_ARGUMENTS), [plugin])
     if plugin.escaped:
@@ -61,19 +62,19 @@ def _own_environment() -> Iterator[None]:
         os.environ.update(saved)
 
 
-def _module_of(tests: Sequence[Any]) -> ModuleType:
-    """A module of these tests alone, with the fixtures that are defined beside them."""
-    module = ModuleType("tests")
+def _members_for(tests: Sequence[Any]) -> dict[str, object]:
+    """These tests alone, and the fixtures that are defined beside them, by name."""
+    members: dict[str, object] = {}
     for test in tests:
         functions = functions_of(test)
-        home = vars(sys.modules.get(test.__module__, module))
+        home = getattr(sys.modules.get(test.__module__), "__dict__", {})
         for name, value in list((functions[0].__globals__ if functions else home).items()):
             if type(value) is FixtureFunctionDefinition:
-                setattr(module, name, value)
+                members[name] = value
         for marked in [test, *functions]:
             _keep_cases(marked)
-        setattr(module, test.__name__, test)
-    return module
+        members[test.__name__] = test
+    return members
 
 
 def _keep_cases(test: object) -> None:
@@ -89,10 +90,12 @@ def _keep_cases(test: object) -> None:
 
 
 class _LiveModule(pytest.Module):
-    live: ModuleType
+    members: dict[str, object]
 
     def _getobj(self) -> ModuleType:
-        return self.live
+        module = ModuleType("tests")  # a new one: pytest 8 reads a module's fixtures only once
+        vars(module).update(self.members)
+        return module
 
 
 def _items_in(node: pytest.Item | pytest.Collector) -> list[pytest.Item]:
@@ -104,10 +107,10 @@ def _items_in(node: pytest.Item | pytest.Collector) -> list[pytest.Item]:
 class _Plugin:
     """Takes over collecting and the loop of tests. All else is pytest's own."""
 
-    def __init__(self, module: ModuleType, work: Callable[[Run], object]) -> None:
+    def __init__(self, members: dict[str, object], work: Callable[[Run], object]) -> None:
         self.results: list[Any] = []
         self.escaped: BaseException | None = None
-        self._module, self._work = module, work
+        self._members, self._work = members, work
         self._rounds = itertools.count()
         self._reports: list[tuple[pytest.TestReport, BaseException | None]] = []
 
@@ -137,6 +140,7 @@ class _Plugin:
     ) -> pytest.TestReport:
         """A report with no traceback, since formatting one costs more than all the tests."""
         error = call.excinfo.value if call.excinfo else None
+        assert call.when != "collect"
         report = pytest.TestReport(item.nodeid, ("", 0, ""), {}, "passed", None, call.when)
         if error is not None:
             report.outcome = "skipped" if isinstance(error, pytest.skip.Exception) else "failed"
@@ -155,11 +159,11 @@ class _Plugin:
     def _run(self, session: pytest.Session, only: Collection[str] | None) -> list[Outcome]:
         """Collect afresh each time, so that no instance or fixture is left from the run before."""
         node = _LiveModule.from_parent(session, path=_HERE.with_name(f"{next(self._rounds)}.py"))
-        node.live = self._module
+        node.members = self._members
         try:
             items = _items_in(node)
         except (Exception, pytest.fail.Exception) as error:
-            return [Outcome("collecting the tests", "failed", error, collected=False)]
+            return [Outcome("collecting the tests", "failed", _in_one_line(error), collected=False)]
         items = [item for item in items if only is None or _name(item) in only]
         outcomes = []
         try:
@@ -183,9 +187,20 @@ class _Plugin:
                 raise raised
         for report, raised in self._reports:
             if report.failed:
-                return Outcome(_name(item), "failed", raised or AssertionError(report.longrepr))
+                problem = AssertionError(report.longrepr) if raised is None else raised
+                return Outcome(_name(item), "failed", _in_one_line(problem))
         skipped = any(each.skipped or hasattr(each, "wasxfail") for each, _ in self._reports)
         return Outcome(_name(item), "skipped" if skipped else "passed")
+
+
+def _in_one_line(error: BaseException) -> BaseException:
+    """Drop pytest's advice, our made-up file name, and unittest's table of differences."""
+    if isinstance(error, pytest.fail.Exception) and error.msg:
+        sentence = re.split(r"(?<=\.)\s", error.msg)[0]
+        error.msg = " ".join(re.sub(r"\b\d+\.py::", "", sentence).split())
+    elif type(error) is AssertionError and error.args and isinstance(error.args[0], str):
+        error.args = (error.args[0].partition("\n")[0],)
+    return error
 
 
 def _name(item: pytest.Item) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cardbook.authoring import Cause, Exercise, Probe
-from cardbook.checking.deadline import Stopped
+from cardbook.checking.deadline import IN_BROWSER, Stopped
 from cardbook.checking.probe import Mismatch
 from cardbook.checking.suites import Bug, Trial, try_bugs
 
@@ -25,7 +25,7 @@ class Hunt(Exercise):
         self.test_case = test_case
         self.bugs: list[Bug] = []
         title = "passes on correct code, and is able to fail"
-        self.step(title, basic=True, seconds=4)(self.test_correct_code)
+        self.step(title, basic=True, seconds=None if IN_BROWSER else 4)(self.test_correct_code)
         self.explain(self.why_it_failed)
 
     def catches(self, step_id: str, what: str, *planted: Bug, points: int = 1) -> None:

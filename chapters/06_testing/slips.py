@@ -27,14 +27,14 @@ def why_failed(answer: Any, trial: Trial) -> Causes:
     for method in methods_in(tree):
         if not method.decorator_list and not is_method(answer, method):
             yield Cause("missing-self", name=method.name)
-    if not failure.collected:
+    if not failure.collected and "parametrize" in ast.unparse(tree):
         yield "bad-parameters"
     if "called directly" in problem:
         yield "fixture-called"
     if failure.missing_fixture:
         yield Cause("no-such-fixture", name=failure.missing_fixture)
     if re.search("FixtureFunctionDefinition|pytest_fixture", problem) or (
-        isinstance(error, NameError) and error.name in map(name_of, fixtures_in(tree))
+        isinstance(error, NameError) and error.name in [f.name for f in fixtures_in(tree)]
     ):
         yield "fixture-not-requested"
     for fixture in fixtures_in(tree) if "NoneType" in problem else ():
@@ -47,10 +47,23 @@ def why_failed(answer: Any, trial: Trial) -> Causes:
             yield "raised-too-soon"
     if "DID NOT RAISE" in problem or problem.endswith(" not raised"):
         yield "nothing-raised"
+    if "object is not callable" in problem:
+        for call in calls_in(tree, "hardValue", "softValue", "rank", "suit", "image", "cards"):
+            yield Cause("property-called", name=ast.unparse(call.func))
     if isinstance(error, AssertionError):
+        yield from aliases_in(tree, failure.name)
         yield "wrong-expectation"
     if isinstance(error, ValueError) and "suit" in problem:
         yield "bad-suit"
+
+
+def aliases_in(tree: ast.AST, test: str) -> Causes:
+    """Lines that keep `deck.cards` itself, in a test that goes on to shuffle."""
+    for method in methods_in(tree):
+        if test.endswith(method.name) and calls_in(method, "shuffle"):
+            for node in ast.walk(method):
+                if isinstance(node, ast.Assign) and ast.unparse(node).endswith(".cards"):
+                    yield Cause("no-copy", line=ast.unparse(node))
 
 
 def why_not_set_up(answer: type, tree: ast.AST, attribute: str) -> Causes:
@@ -94,7 +107,7 @@ def why_missed(answer: Any, trial: Trial) -> Causes:
                 if calls_in(guard, "raises", "assertRaises") and tries_twice(node):
                     yield "two-in-one-raises"
     yield from unrun_tests(tree)
-    for name, count in Counter(map(name_of, methods_in(tree))).items():
+    for name, count in Counter(method.name for method in methods_in(tree)).items():
         if count > 1:
             yield Cause("same-name-twice", name=name)
     if any(outcome.state == "skipped" for outcome in trial.outcomes):
@@ -144,10 +157,6 @@ def fixtures_in(tree: ast.AST) -> list[ast.FunctionDef]:
 def calls_in(tree: ast.AST, *names: str) -> list[ast.Call]:
     calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
     return [call for call in calls if ast.unparse(call.func).rpartition(".")[2] in names]
-
-
-def name_of(method: ast.FunctionDef) -> str:
-    return method.name
 
 
 def tries_twice(block: ast.With) -> bool:

@@ -17,13 +17,12 @@ def test_ace_points():
 
 
 @pytest.mark.parametrize(
-    "arguments",
+    "rank, symbol",
     [(0, Card.Clubs), (14, Card.Clubs), (Card.Ace, "♥"), (Card.Ace, "")],
-    ids=str,
 )
-def test_bad_cards(arguments):
+def test_bad_cards(rank, symbol):
     with pytest.raises(ValueError):
-        Card(*arguments)
+        Card(rank, symbol)
 
 
 class TestDeck:
