@@ -16,12 +16,12 @@ class DataDeck:
     52
     """
 
-    rng: random.Random = field(default_factory=random.Random, kw_only=True)
-    cards: list[DataCard] = field(init=False)
+    # The type is what a caller sees: __post_init__ replaces None.
+    rng: random.Random = field(default=None, kw_only=True)  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
         self.cards = [data_card_factory(rank, suit) for suit in "♣♢♡♠" for rank in range(1, 14)]
-        self.rng = self.rng or random.Random()  # as with Deck, rng=None asks for a new one
+        self.rng = self.rng or random.Random()
         self._ticket = object()  # a deal may go on only while its ticket is this one
 
     def __len__(self) -> int:
@@ -68,6 +68,7 @@ class DataShoe(DataDeck):
 
     def __iter__(self) -> Iterator[DataCard]:
         """Deal all but the front of the list. One deck can spare only one card."""
-        cut = self.rng.randint(-6, 6)
-        held_back = 1 if self.decks == 1 else self.stopDeal * 52 + cut
+        target = self.stopDeal * 52
+        cut = self.rng.randint(target - 6, target + 6)
+        held_back = 1 if self.decks == 1 else cut
         return islice(super().__iter__(), held_back, None)

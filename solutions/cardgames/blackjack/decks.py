@@ -64,6 +64,7 @@ class Shoe(Deck):
 
     def __iter__(self) -> Iterator[Card]:
         """Deal all but the front of the list. One deck can spare only one card."""
-        cut = self.rng.randint(-6, 6)
-        held_back = 1 if self.decks == 1 else self.stopDeal * 52 + cut
+        target = self.stopDeal * 52
+        cut = self.rng.randint(target - 6, target + 6)
+        held_back = 1 if self.decks == 1 else cut
         return islice(super().__iter__(), held_back, None)

@@ -36,4 +36,4 @@ def cut_point(target: int, rng: random.Random) -> int:
     >>> 46 <= cut_point(52, random.Random()) <= 58
     True
     """
-    return target + rng.randint(-6, 6)
+    return rng.randint(target - 6, target + 6)

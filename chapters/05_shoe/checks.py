@@ -1,0 +1,276 @@
+"""The steps of chapter 5."""
+
+import dataclasses
+import random
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from cardbook.authoring import Exercise, Probe
+
+from ..shared.chances import Trial, bars, unevenness
+from ..shared.decks import (
+    PACK,
+    brief,
+    expect_cards,
+    expect_given_rng,
+    expect_keyword_only,
+    expect_pack,
+    face,
+    faces,
+    is_card,
+    shuffler_of,
+    take,
+)
+from ..shared.fairness import bias_of
+
+GIVEN = {"random": random}
+OFFSETS = range(-6, 7)
+
+
+def expect_generators(probe: Probe, make: str) -> None:
+    """Expect what `make` builds to keep the generator it is given, and otherwise have its own."""
+    expect_given_rng(probe, make)
+    expect_keyword_only(probe, make)
+    probe.start(f"a, b = {make.format('')}, {make.format('')}".replace(", )", ")"))
+    probe.holds("a.rng", lambda rng: isinstance(rng, random.Random), "a random.Random", "own-rng")
+    probe.equal("a.rng is b.rng or a.rng.random() == b.rng.random()", False, "own-rng")
+
+
+def expect_even_cut(probe: Probe, call: str, trial: Trial, target: int, what: str) -> None:
+    """Expect a trial's results to be the 13 numbers around `target`, all equally likely."""
+    wanted = [target + offset for offset in OFFSETS]
+    if (tally := unevenness(trial, wanted, 1300)) is None:
+        return
+    seen = set(tally.counts)
+    if len(seen) == 1:
+        cause = "cut-never-varies"
+    elif seen < set(wanted):
+        cause = "six-never-comes" if set(wanted) - seen == {target + 6} else "cut-values-missing"
+    else:
+        cause = "cut-uneven" if seen == set(wanted) else "cut-out-of-range"
+    picture = bars({str(n): tally.counts[n] for n in sorted(seen | set(wanted))[:20]})
+    expected = f"{wanted[0]} to {wanted[-1]}, all equally often"
+    gave = f"{what}, in {tally.scope}"
+    probe.fail(call, gave=gave, expected=expected, cause=cause, picture=picture)
+
+
+piquet = Exercise("PiquetDeck")
+
+
+@piquet.step("is a Deck of the aces and the sevens to kings", basic=True)
+def test_piquet_cards(probe: Probe) -> None:
+    probe.start("deck = PiquetDeck()")
+    probe.equal("isinstance(deck, Deck)", True, "not-a-deck")
+    wanted = [(rank, suit) for rank, suit in PACK if rank == 1 or rank >= 7]
+    aces = any(rank == 1 for rank, _ in faces(probe.value("deck.cards")))
+    expect_pack(probe, "deck.cards", wanted, "wrong-ranks" if aces else "aces-dropped")
+    probe.equal("len(deck)", 32)
+
+
+@piquet.step("passes rng on to Deck")
+def test_piquet_rng(probe: Probe) -> None:
+    expect_generators(probe, "PiquetDeck({})")
+
+
+burn = Exercise("burn")
+
+
+@burn.step("gives what is left after the first cards", basic=True)
+def test_burn(probe: Probe) -> None:
+    for burnt in (1, 3, 0, 5, 9):
+        probe.start("cards = ['A', 'K', 'Q', 'J', '10']")
+        wanted = probe["cards"][burnt:]
+        got = take(probe.holds(f"burn(cards, {burnt})", lambda v: v is not None, "an iterator"))
+        if got != wanted:
+            cause = "burnt-cards-dealt" if got == probe["cards"][:burnt] else None
+            call = f"list(burn(cards, {burnt}))"
+            probe.fail(call, gave=str(got[:8]), expected=str(wanted), cause=cause)
+        probe.run(f"list(burn(cards, {burnt}))")
+        probe.equal("len(cards)", 5, "dealing-changes-cards")
+
+
+@burn.step("works on any iterator, and takes no more than it needs")
+def test_burn_is_lazy(probe: Probe) -> None:
+    probe.start("numbers = iter(range(100))")
+    probe.run("rest = burn(numbers, 3)", {TypeError: "sliced-an-iterator"})
+    probe.holds("rest", lambda rest: isinstance(rest, Iterator), "an iterator", "not-lazy")
+    probe.equal("next(rest)", 3, {TypeError: "sliced-an-iterator"})
+    probe.equal("next(numbers, 'nothing left')", 4, "not-lazy")
+
+
+cut = Exercise("cut_point")
+
+
+@cut.step("takes its chances from rng", basic=True)
+def test_cut_uses_rng(probe: Probe) -> None:
+    probe.start("a, b = random.Random(1), random.Random(1)")
+    probe.holds("cut_point(52, random.Random(1))", lambda n: type(n) is int, "a whole number")
+    probe.run("cuts = [cut_point(52, a) for _ in range(12)]")
+    probe.equal("[cut_point(52, b) for _ in range(12)]", probe["cuts"], "rng-ignored")
+
+
+@cut.step("misses by -6 to 6, all equally often", points=2)
+def test_cut_is_even(probe: Probe) -> None:
+    for target in (52, 104):
+        trial = partial(partial, probe.answer, target)
+        expect_even_cut(probe, f"cut_point({target}, rng)", trial, target, "these results")
+
+
+shoe = Exercise("Shoe")
+
+
+@shoe.step("holds the cards of its decks", points=2, basic=True)
+def test_cards(probe: Probe) -> None:
+    for decks in (2, 3):
+        probe.start(f"shoe = Shoe({decks})")
+        cards = probe.holds("shoe.cards", lambda v: isinstance(v, list), "a list")
+        if not all(map(is_card, cards)):
+            gave = f"{len(cards)} items, not all of them cards"
+            expected = f"{52 * decks} cards"
+            probe.fail("shoe.cards", gave=gave, expected=expected, cause="holds-decks")
+        expect_pack(probe, "shoe.cards", PACK * decks, "wrong-number-of-decks")
+        probe.equal("len(shoe)", 52 * decks)
+
+
+@shoe.step("extends Deck")
+def test_extends(probe: Probe) -> None:
+    probe.equal("isinstance(Shoe(2), Deck)", True, "not-a-deck")
+
+
+@shoe.step("accepts only the sizes that make sense", points=2)
+def test_validation(probe: Probe) -> None:
+    for decks, stop in [(1, 1), (8, 3), (4, 3), (3, 2), (1, 2), (1, 3)]:
+        refused = "one-deck-refused" if decks == 1 else "limit-left-out"
+        call = f"len(Shoe(decks={decks}, stopDeal={stop}).cards)"
+        probe.equal(call, 52 * decks, {ValueError: refused})
+    for arguments in ("0", "9", "-1", "6, 0", "6, 4", "6, -1", "1, 0", "1, 4"):
+        probe.raises(f"Shoe({arguments})", ValueError, "not-refused")
+    for arguments in ("2, 2", "2, 3", "3, 3"):
+        probe.raises(f"Shoe({arguments})", ValueError, "nothing-to-deal")
+
+
+@shoe.step("has its own rng, unless it is given one")
+def test_rng(probe: Probe) -> None:
+    expect_generators(probe, "Shoe(2, 1, {})")
+
+
+def expect_repeatable(probe: Probe, call: str) -> None:
+    """Expect `call`, with {} for a shoe, to give the same for two shoes that are seeded alike."""
+    if probe.value(call.format("shoe")) != probe.value(call.format("twin")):
+        kept = probe.attempt("Shoe(2, rng=shoe.rng).rng is shoe.rng") is True
+        cause = "rng-ignored" if kept else "rng-not-kept"
+        both = f"{call.format('shoe')} == {call.format('twin')}"
+        probe.fail(both, gave="False", expected="True", cause=cause)
+
+
+TWINS = "shoe, twin = Shoe(3, rng=random.Random(1)), Shoe(3, rng=random.Random(1))"
+
+
+@shoe.step("shuffles all its decks together", seconds=10)
+def test_shuffle(probe: Probe) -> None:
+    probe.start(TWINS)
+    before = faces(probe.value("shoe.cards"))
+    probe.run("shoe.shuffle()\ntwin.shuffle()")
+    expect_pack(probe, "shoe.cards", PACK * 3, "partly-shuffled")
+    after = faces(probe["shoe"].cards)
+    for at in (0, 52, 104):
+        if sorted(part := after[at : at + 52]) == sorted(before[at : at + 52]):
+            gave, expected = f"the same 52 cards as before: {brief(part)}", "a mix of all the decks"
+            call = f"shoe.cards[{at}:{at + 52}]"
+            probe.fail(call, gave=gave, expected=expected, cause="partly-shuffled")
+    expect_repeatable(probe, "[(c.rank, c.suit) for c in {}.cards]")
+    if "shuffle" in vars(probe.answer):  # an inherited one was judged in chapter 4
+        make = partial(probe.answer, 1)
+        if bias := bias_of(shuffler_of(make), make().cards, face):
+            probe.start("shoe = Shoe(1)")
+            told = {"gave": bias.gave, "expected": bias.expected, "picture": bias.picture}
+            probe.fail("shoe.shuffle()", cause="own-shuffle-biased", **told)
+
+
+def deal(probe: Probe, arguments: str) -> tuple[list[tuple[int, str]], list[tuple[int, str]]]:
+    """Make `shoe` and deal it, expecting it to be left as it was. Return its cards and the deal."""
+    probe.start(f"shoe = Shoe({arguments}, rng=random.Random(2))")
+    probe.run("random.Random(3).shuffle(shoe.cards)")
+    cards = faces(probe["shoe"].cards)
+    dealt = faces(probe.value("iter(shoe)", {TypeError: "not-an-iterator"}))
+    probe.setup.append("dealt = list(shoe)")
+    expect_cards(probe, "shoe.cards", cards, "dealing-changes-cards")
+    return cards, dealt
+
+
+def expect_held_back(probe: Probe, arguments: str, stop: int) -> None:
+    cards, dealt = deal(probe, arguments)
+    held, target = len(cards) - len(dealt), 52 * stop
+    if abs(held - target) > 20:  # a near miss is for the step that counts the cuts
+        cause = "wrong-amount-held"
+        if held == 0 and all(len(take(probe["shoe"])) == len(cards) for _ in range(20)):
+            cause = "nothing-held-back"
+        elif min(held, len(dealt)) <= stop + 6:
+            cause = "decks-for-cards"
+        expected = f"{len(cards) - target - 6} to {len(cards) - target + 6}"
+        probe.fail("len(dealt)", gave=str(len(dealt)), expected=expected, cause=cause)
+    if dealt != cards[held:]:
+        cause = "wrong-end-held" if dealt == cards[: len(dealt)] else "deal-differs"
+        expected = f"shoe.cards[{held}:], which is {brief(cards[held:])}"
+        probe.fail("dealt", gave=brief(dealt), expected=expected, cause=cause)
+
+
+@shoe.step("holds back about stopDeal decks, from the front", points=2)
+def test_holds_back(probe: Probe) -> None:
+    for arguments, stop in [("3", 1), ("3, 2", 2), ("4, 3", 3)]:
+        expect_held_back(probe, arguments, stop)
+
+
+@shoe.step("cuts afresh for each deal, by -6 to 6 from rng", points=3)
+def test_cut(probe: Probe) -> None:
+    expect_held_back(probe, "3", 1)
+    probe.start(TWINS)
+    expect_repeatable(probe, "[len(list({})) for _ in range(10)]")
+
+    def trial(decks: int, stop: int, rng: random.Random) -> Callable[[], int]:
+        shoe = probe.answer(decks, stop, rng=rng)
+        return lambda: 52 * decks - len(take(shoe))
+
+    for decks, stop in [(2, 1), (3, 2), (4, 3)]:
+        probe.start(f"shoe = Shoe({decks}, {stop})")
+        call, what = f"{52 * decks} - len(list(shoe))", "these numbers held back"
+        expect_even_cut(probe, call, partial(trial, decks, stop), 52 * stop, what)
+
+
+@shoe.step("holds back one card of a single deck", points=2)
+def test_one_deck(probe: Probe) -> None:
+    for stop in (1, 3):
+        cards, dealt = deal(probe, f"1, {stop}")
+        for again in (dealt, *(take(probe["shoe"]) for _ in range(8))):
+            if len(again) != 51:
+                gave = str(len(again))
+                probe.fail("len(list(shoe))", gave=gave, expected="51", cause="one-deck-cut")
+        if dealt not in (cards[1:], cards[:-1]):
+            probe.fail("dealt", gave=brief(dealt), expected=brief(cards[1:]), cause="deal-differs")
+
+
+@shoe.step("has independent iterators")
+def test_independent(probe: Probe) -> None:
+    deal(probe, "2")
+    probe.run("first = iter(shoe)\nnext(first)\nsecond = iter(shoe)\nnext(second)")
+    take(probe["first"])
+    if not take(probe["second"]):
+        gave, expected = "no cards once first has ended", "a deal of its own"
+        probe.fail("second", gave=gave, expected=expected, cause="shared-position")
+    probe.run("old = iter(shoe)\nshoe.shuffle()")
+    if not isinstance(probe.attempt("next(old)"), RuntimeError):
+        probe.note(
+            "A deal from your Shoe goes on after a shuffle. Return an iterator that is built on "
+            "`super().__iter__()`, with no `yield`, and it will stop as a Deck's does."
+        )
+
+
+data_shoe = Exercise("DataShoe", like=shoe, names={"Deck": "DataDeck"})
+
+
+@data_shoe.step("is a dataclass", points=2)
+def test_is_a_dataclass(probe: Probe) -> None:
+    probe.let(fields=dataclasses.fields, is_dataclass=dataclasses.is_dataclass)
+    probe.equal("is_dataclass(DataShoe(2))", True, "not-a-dataclass")
+    call = "{'decks', 'stopDeal'} <= {f.name for f in fields(DataShoe)}"
+    probe.equal(call, True, "not-a-dataclass")

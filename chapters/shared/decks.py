@@ -1,0 +1,92 @@
+"""Experiments that the deck and the shoe have in common."""
+
+import operator
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any
+
+from cardbook.authoring import Probe
+
+from .fairness import Shuffler, bias_of
+from .suits import SUITS
+
+PACK = [(rank, suit) for suit in SUITS for rank in range(1, 14)]
+face = operator.attrgetter("rank", "suit")
+
+
+def take(things: Iterable[Any], most: int = 1000) -> list[Any]:
+    """What an iterable gives, cut short in case it never ends."""
+    return list(islice(things, most))
+
+
+def faces(cards: Iterable[Any]) -> list[tuple[int, str]]:
+    """Cards as (rank, suit), since `==` on cards ignores the suit."""
+    return list(map(face, islice(cards, 1000)))
+
+
+def is_card(thing: object) -> bool:
+    """Whether this is one card, of anybody's class."""
+    return hasattr(thing, "rank") and hasattr(thing, "suit") and not isinstance(thing, type)
+
+
+def brief(cards: list[tuple[int, str]]) -> str:
+    """The first few of some faces, and how many there are."""
+    names = [f"{dict(enumerate('JQK', 11)).get(r, 'A' if r == 1 else r)}{s}" for r, s in cards[:5]]
+    return " ".join([*names, *["..."] * (len(cards) > 5), f"({len(cards)} in all)"])
+
+
+def expect_cards(probe: Probe, call: str, wanted: list[tuple[int, str]], cause: str) -> None:
+    """Expect an iterable to give just these cards, in this order."""
+    if (got := faces(probe.value(call))) != wanted:
+        probe.fail(call, gave=brief(got), expected=brief(wanted), cause=cause)
+
+
+def expect_pack(probe: Probe, call: str, wanted: list[tuple[int, str]], cause: str) -> None:
+    """Expect just these cards, in any order."""
+    got = faces(probe.value(call))
+    counts, due = Counter(got), Counter(wanted)
+    if dict(counts) != dict(due):
+        faults = {"without": list((due - counts).elements()), "extra": [*(counts - due).elements()]}
+        told = ", ".join(f"{word} {brief(cards)}" for word, cards in faults.items() if cards)
+        expected = f"{len(wanted)} cards, {len(wanted) // len(due)} of each"
+        probe.fail(call, gave=f"{len(got)} cards, {told}", expected=expected, cause=cause)
+
+
+def expect_given_rng(probe: Probe, make: str) -> None:
+    """Expect `make`, a call with {} for its last argument, to keep the generator it is given."""
+    probe.start("rng = random.Random(1)")
+    probe.equal(f"{make.format('rng=rng')}.rng is rng", True, "rng-not-kept")
+
+
+def expect_keyword_only(probe: Probe, make: str) -> None:
+    """Expect `make` not to take its generator by position."""
+    if probe.attempt(f"{make.format('rng')}.rng is rng") is True:
+        expected = "TypeError to be raised"
+        probe.fail(make.format("rng"), gave="no error", expected=expected, cause="rng-by-position")
+
+
+def expect_fair(
+    probe: Probe, call: str, shuffler: Shuffler, cards: list[Any], key: Callable[[Any], Any]
+) -> None:
+    """Expect a shuffle to make every order equally likely."""
+    if bias := bias_of(shuffler, cards, key):
+        gave, expected, picture = bias.gave, bias.expected, bias.picture
+        probe.fail(call, gave=gave, expected=expected, cause=bias.cause, picture=picture)
+
+
+def shuffler_of(make: Callable[..., Any]) -> Shuffler:
+    """The `shuffle` method of what `make(rng=...)` returns, in the form that `bias_of` takes."""
+
+    def shuffler(rng: random.Random) -> Callable[[list[Any]], Any]:
+        deck = make(rng=rng)
+
+        def shuffle(cards: list[Any]) -> Any:
+            deck.cards[:] = cards
+            deck.shuffle()
+            return deck.cards
+
+        return shuffle
+
+    return shuffler

@@ -1,0 +1,193 @@
+"""Whether a shuffle is fair, whatever its algorithm.
+
+A shuffle of three or four cards has so few results that each can be counted, often exactly. Some
+faults show only in a whole deck, and some fair shuffles work only on one, so whole decks are
+measured too: briefly, unless the few cards could not be tried or something looks suspicious.
+"""
+
+import math
+import operator
+import random
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, permutations
+from typing import Any
+
+from .chances import (
+    GUILTY,
+    SUSPICIOUS,
+    GiveUp,
+    Metered,
+    Tally,
+    Trial,
+    bars,
+    chi_square_score,
+    every_way,
+    is_even,
+    uneven_sample,
+)
+
+Order = tuple[int, ...]
+"""For each place after a shuffle, the place that its card came from."""
+Shuffler = Callable[[random.Random], Callable[[list[Any]], Sequence[Any]]]
+"""Given a generator, a function from a list of cards to those cards shuffled."""
+
+_GLANCE, _LOOK, _STARE, _PROOF = 60, 300, 2500, 5000  # numbers of whole decks
+_DRAWS = 1_500_000  # a shuffle that draws very often gets smaller samples
+
+
+@dataclass(frozen=True)
+class Bias:
+    """Evidence against a shuffle. `cause` is an id in the chapter's hints.toml."""
+
+    cause: str
+    gave: str
+    expected: str
+    picture: str = ""
+
+
+def bias_of(
+    shuffler: Shuffler, cards: list[Any], key: Callable[[Any], Hashable], seed: int = 1
+) -> Bias | None:
+    """What is unfair about a shuffle, or None. `key` tells the cards apart."""
+
+    def trial(size: int) -> Trial:
+        places = {key(card): place for place, card in enumerate(cards[:size])}
+
+        def build(rng: random.Random) -> Callable[[], Any]:
+            shuffle = shuffler(rng)
+            return lambda: tuple(map(places.get, map(key, shuffle(cards[:size]))))
+
+        return build
+
+    try:
+        bias, decks = _try_a_few(trial, seed)
+    except (Exception, GiveUp):  # it is written for a whole deck, as it may be
+        bias, decks = None, _STARE
+    return bias or _try_whole_decks(trial(len(cards)), len(cards), decks, seed)
+
+
+def _try_a_few(trial: Callable[[int], Trial], seed: int) -> tuple[Bias | None, int]:
+    """The bias in shuffles of a few cards, and how many whole decks are still worth trying."""
+    for size in (3, 4):
+        tally = every_way(trial(size))
+        if tally is None:
+            break
+        if not is_even(tally.counts, list(permutations(range(size)))):
+            if tally != every_way(trial(size)):
+                break
+            return _few_card_bias(tally, size), _STARE
+    else:
+        return None, _GLANCE
+    meter = _metered(trial(4))
+    if meter.draws > 200:
+        return None, _STARE
+    tally = uneven_sample(trial(4), list(permutations(range(4))), 3000, seed)
+    if tally:
+        return _few_card_bias(tally, 4), _STARE
+    # Whole numbers too large to try one by one are often sort keys, whose ties are a faint bias.
+    return None, _LOOK if meter.floats else _STARE
+
+
+def _metered(trial: Trial) -> Metered:
+    rng = Metered(0)
+    trial(rng)()
+    return rng
+
+
+def _few_card_bias(tally: Tally, size: int) -> Bias | None:
+    counts, orders = tally.counts, list(permutations(range(size)))
+    if len(counts) == 1 or not counts.keys() <= set(orders):
+        return None  # it does not shuffle so few cards at all
+    stays = [sum(order[place] == place for order in counts) for place in range(size)]
+    if not any(stays):
+        cause = "never-stays"
+    elif len(counts) in stays:
+        cause = "never-moves"
+    else:
+        cause = "orders-missing" if len(counts) < len(orders) else "uneven-orders"
+    ranked = sorted(orders, key=lambda order: -counts[order])
+    shown = {"".join("ABCD"[i] for i in order): counts[order] for order in ranked[:3] + ranked[-3:]}
+    which = "these orders" if size == 3 else "these commonest and rarest orders"
+    gave = f"with only the cards {'ABCD'[:size]}, {which} in {tally.scope}"
+    return Bias(cause, gave, f"all {len(orders)} orders equally often", bars(shown))
+
+
+def _try_whole_decks(trial: Trial, size: int, decks: int, seed: int) -> Bias | None:
+    try:
+        most = _PROOF if decks == _GLANCE else _DRAWS // max(_metered(trial).draws, 1)
+    except GiveUp:
+        most = _GLANCE
+    run, whole = trial(random.Random(seed)), set(range(size))
+    for count, limit in ((decks, SUSPICIOUS), (_PROOF, GUILTY)):
+        orders = [run() for _ in range(min(count, most))]
+        if any(len(order) != size or set(order) != whole for order in orders):
+            return Bias("cards-lost", "some cards lost or repeated", "the same cards, reordered")
+        if (different := len(set(orders))) < len(orders):
+            gave = f"only {different} different in {len(orders):,} shuffles of one starting order"
+            return Bias("same-order", gave, "a new order every time")
+        found = (bias for score, bias in _measures(orders) if score > limit)
+        if (bias := next(found, None)) is None:
+            return None
+    return bias
+
+
+def _measures(orders: list[Order]) -> Iterator[tuple[float, Bias]]:
+    """Scores in standard deviations, each with what to say if it is high; the plainest first."""
+    count, size = len(orders), len(orders[0])
+    columns = [Counter(column) for column in zip(*orders, strict=True)]
+    stays = [column[place] for place, column in enumerate(columns)]
+    fair = count / size
+
+    def cell(cause: str, times: int, start: int, end: int) -> tuple[float, Bias]:
+        gave = f"the card at [{start}] ended at [{end}] in {times:,} of {count:,} shuffles"
+        # The 1.5 allows for this being the most extreme of all the cells.
+        return _binomial_score(times, count, 1 / size) - 1.5, Bias(cause, gave, f"about {fair:.0f}")
+
+    def average(cause: str, what: str, total: int, mean: float, var: float) -> tuple[float, Bias]:
+        gave = f"{what}: {total / count:.2f} on average, in {count:,} shuffles"
+        picture = bars({"yours": total / count, "fair": mean})
+        score = abs(total - count * mean) / math.sqrt(count * var)
+        return score, Bias(cause, gave, f"about {mean:.2f}", picture)
+
+    def rises(rows: Sequence[Sequence[int]]) -> int:
+        return sum(sum(map(operator.lt, row, row[1:])) for row in rows)
+
+    if count in stays:
+        yield cell("never-moves", count, stays.index(count), stays.index(count))
+    cause = "under-mixed" if sum(stays) > count else "uneven-orders"
+    yield average(cause if any(stays) else "never-stays", "cards left in place", sum(stays), 1, 1)
+    half, spread = (size - 1) / 2, (size + 1) / 12
+    what = "neighbours that are in their old order"
+    yield average("under-mixed", what, rises(orders), half, spread)
+    inverses = [sorted(range(size), key=order.__getitem__) for order in orders]
+    what = "old neighbours that kept their order"
+    yield average("under-mixed", what, rises(inverses), half, spread)
+    together = sum(list(map(operator.sub, order[1:], order)).count(1) for order in orders)
+    yield average("under-mixed", "old neighbours still together", together, 1 - 1 / size, 1)
+    odd = sum(map(_is_odd, inverses))
+    yield average("orders-missing", "orders that take an odd number of swaps", odd, 0.5, 0.25)
+
+    cells = list(chain.from_iterable(map(c.get, range(size), [0] * size) for c in columns))
+    for times in (min(cells), max(cells)):
+        end, start = divmod(cells.index(times), size)
+        score, bias = cell("uneven-orders" if times else "orders-missing", times, start, end)
+        yield score, bias
+    squares = (sum(map(operator.mul, cells, cells)) / fair - count * size) * (size - 1) / size
+    yield chi_square_score(squares, (size - 1) ** 2), bias
+
+
+def _binomial_score(hits: int, tries: int, chance: float) -> float:
+    """A score z whose tail has a chance of at most exp(-z * z / 2), by Chernoff's bound."""
+    sides = [(hits, tries * chance), (tries - hits, tries * (1 - chance))]
+    return math.sqrt(abs(2 * sum(seen * math.log(seen / due) for seen, due in sides if seen)))
+
+
+def _is_odd(order: list[int]) -> bool:
+    """Whether an odd number of swaps sorts the list, which this does."""
+    odd = False
+    for place, home in enumerate(order):
+        while home != place:
+            order[home], home, odd = home, order[home], not odd
+    return odd
