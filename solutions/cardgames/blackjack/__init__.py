@@ -22,6 +22,7 @@ from cardgames.blackjack.strategies import (
     BasicStrategy,
     CopyDealer,
     HiLo,
+    Scripted,
     Strategy,
 )
 from cardgames.blackjack.supply import StackedShoe
@@ -53,6 +54,7 @@ __all__ = [
     "Player",
     "Rules",
     "Scorer",
+    "Scripted",
     "Shoe",
     "StackedShoe",
     "Strategy",

@@ -42,7 +42,7 @@ class Hand:
     def hard(self) -> int:
         """The total with every ace as 1."""
         total = 0
-        for card in self.cards:  # a simulation's busiest line, and twice as fast as sum()
+        for card in self.cards:  # faster than sum(), and simulations live here
             total += card.hardValue
         return total
 

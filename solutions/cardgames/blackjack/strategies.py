@@ -64,6 +64,27 @@ class Strategy:
         """Notice the cards of the round that has ended."""
 
 
+class Scripted(Strategy):
+    """For tests and examples: makes the moves of a text in order, and stands when they run out.
+
+    >>> script = Scripted("split hit")
+    >>> [script.choose(Hand(), Card(6, "♣"), []) for _ in range(3)]
+    ['split', 'hit', 'stand']
+    """
+
+    def __init__(self, moves: str = "", *, bet: int = 10, insure: bool = False) -> None:
+        self._moves, self._bet, self._insure = iter(moves.split()), bet, insure
+
+    def bet(self, money: Money, rules: Rules) -> int:
+        return self._bet
+
+    def insure(self, hand: Hand) -> bool:
+        return self._insure
+
+    def choose(self, hand: Hand, up: Card, moves: Sequence[str]) -> str:
+        return next(self._moves, "stand")
+
+
 class CopyDealer(Strategy):
     """Play as the dealer must: hit below 17, and never double or split.
 
@@ -132,4 +153,4 @@ class HiLo(BasicStrategy):
         return max(1, min(2 * int(self.true_count()), 12))
 
     def bet(self, money: Money, rules: Rules) -> Decimal | int:
-        return min(self.units() * rules.minimum, money.balance)
+        return min(Decimal(self.units() * rules.minimum), money.balance)
