@@ -143,7 +143,7 @@ def test_moves(probe: Probe) -> None:
         expect_game(probe, text)
 
 
-@play.step("looks for a move after every card")
+@play.step("looks for a move after every card", basic=True)
 def test_every_card(probe: Probe) -> None:
     expect_game(probe, "7♣ 2♠ 9♥ K♦ 2♥ 8♦", "moves-only-at-end")
     expect_game(probe, "2♠ 9♥ K♦ 7♠ 4♦", "moves-only-at-end")
@@ -208,7 +208,7 @@ def test_spread(probe: Probe) -> None:
     left = counted(probe, 250, 3)
     varied = "games that end in many ways"
     probe.holds("left", lambda got: max(got.values(), default=0) < 125, varied, "not-reshuffled")
-    # A game leaves 13.3 cards, with a standard deviation of 7.6: this allows six standard errors.
+    # A game leaves 13.3 cards, with a standard deviation of 7.4: this allows six standard errors.
     probe.holds(
         "sum(left.elements()) / 250",
         lambda mean: abs(mean - 13.3) < 2.9 and not any(size % 2 for size in +left),

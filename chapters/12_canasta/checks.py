@@ -10,7 +10,7 @@ from ..shared.suits import SUITS, mistyped_suit
 from .melds import KINDS, is_meld  # noqa: F401 (the kit looks for exercises here)
 
 NATURALS = ["Ace(1, '♠')", "LowRank(5, '♡')", "HighRank(13, '♣')"]
-NO_ANSWER = {NotImplemented: "no-answer"}
+NO_ANSWER: dict[object, str] = {NotImplemented: "no-answer"}
 
 
 def expect_wild(probe: Probe, call: str) -> None:
@@ -68,6 +68,8 @@ def test_wild_matches(probe: Probe) -> None:
     probe.start(PLAIN)
     probe.value("Blank()", {TypeError: "mixin-does-more"})
     expect_wild(probe, "Blank()")
+    if issubclass(probe.answer, probe["Card"]):
+        probe.note("Your Wild extends Card, so it suits cards only. The next cell tries a domino.")
 
 
 @wild.step("mixes with Ranked, and changes nothing else")
@@ -160,7 +162,7 @@ def test_trey_matches(probe: Probe) -> None:
             probe.equal(call, other in friends, {**NO_ANSWER, **causes})
 
 
-@trey.step("is worth 100 if red, and 5 if black", points=2)
+@trey.step("is worth 100 if red, and 5 if black", points=2, basic=True)
 def test_trey_points(probe: Probe) -> None:
     expect_by_color(probe, "points", 100, 5, "three-points")
 

@@ -21,7 +21,7 @@ def card_named(probe: Probe, name: str) -> Any:
 def expect(probe: Probe, answer: bool, cause: str, *rows: str, out: bool | None = None) -> None:
     """Expect one answer for each row of cards; both going out and not, unless `out` says which."""
     probe.let(pick=lambda text: [card_named(probe, name) for name in text.split()])
-    errors = {AttributeError: "joker-has-no-rank", IndexError: "no-first-card"}
+    errors: dict[object, str] = {AttributeError: "joker-has-no-rank", IndexError: "no-first-card"}
     for row in rows:
         for going_out in (False, True) if out is None else (out,):
             probe.start(f"cards = pick({row!r})")
@@ -46,7 +46,7 @@ def test_ranks(probe: Probe) -> None:
     expect(probe, False, "ranks-differ", *rows, "4♠ 4♣ 3♠", "4♠ 4♣ 3♡")
 
 
-@is_meld.step("lets jokers and deuces stand in", points=2)
+@is_meld.step("lets jokers and deuces stand in", points=2, basic=True)
 def test_wilds(probe: Probe) -> None:
     expect(probe, True, "wild-refused", "K♠ K♡ K♢ Joker", "K♠ K♡ Joker", "Joker 5♠ 5♡")
     expect(probe, True, "deuce-not-wild", "K♠ K♡ 2♣", "2♢ A♠ A♡", "7♠ 2♡ 7♣ Joker 7♢")

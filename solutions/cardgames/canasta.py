@@ -202,8 +202,10 @@ class Deck(list[Card]):
 def is_meld(cards: Collection[Card], *, going_out: bool = False) -> bool:
     """Whether these cards may be laid down together.
 
-    >>> is_meld([Ace(1, "♠"), Ace(1, "♡"), Joker()]), is_meld([Ace(1, "♠"), Joker(), Joker()])
-    (True, False)
+    >>> is_meld([Ace(1, "♠"), Ace(1, "♡"), Joker()])
+    True
+    >>> is_meld([Ace(1, "♠"), Joker(), Joker()])
+    False
     """
     naturals = [card for card in cards if isinstance(card, Natural)]
     wilds = len(cards) - len(naturals)

@@ -41,7 +41,7 @@ class Card:
 
     def __post_init__(self) -> None:
         if (self.rank, self.suit) not in product(RANKS, SUITS):
-            raise ValueError(f"a card is one of {RANKS} and one of {SUITS}, not {self!r}")
+            raise ValueError(f"ranks are {RANKS} and suits {SUITS}, not {self!r}")
 
     def __str__(self) -> str:
         return f"{self.rank}{self.suit}"
@@ -107,7 +107,7 @@ def play(cards: Iterable[Card]) -> Hand:
 
 
 def tally(deals: int, rng: random.Random) -> Counter[int]:
-    """Play shuffled decks, and count the games by how many cards were left. 0 left is a win.
+    """Play shuffled decks, and count the games by the cards left. 0 is a win.
 
     >>> tally(100, random.Random(1)).total()
     100
