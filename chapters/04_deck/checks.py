@@ -137,10 +137,11 @@ def test_cards(probe: Probe) -> None:
         probe.holds("deck.cards", lambda _: False, "a list of cards", "not-cards")
     probe.run("other = Deck()")
     probe.equal("deck.cards is other.cards", False, "shared-cards")
-    ranks = {rank for rank, _ in faces(cards)}
+    held = faces(cards)
+    ranks = {rank for rank, _ in held}
     expect_pack(probe, "deck.cards", PACK, "rank-missing" if len(ranks) < 13 else "wrong-cards")
     for rank, points in [(1, (1, 11)), (11, (10, 10)), (12, (10, 10)), (13, (10, 10))]:
-        at = faces(cards).index((rank, "♠"))
+        at = held.index((rank, "♠"))
         # A fault in the student's own factory or cards belongs to an earlier chapter.
         made = probe.attempt(f"card_factory({rank}, '♠')")
         if (cards[at].hardValue, cards[at].softValue) != points and type(made) is not type(
@@ -208,12 +209,15 @@ def test_seeded(probe: Probe) -> None:
     probe.run("twin = Deck(rng=random.Random(1))\ntwin.shuffle()")
     kept = probe.attempt("Deck(rng=deck.rng).rng is deck.rng") is True
     expect_cards(probe, "twin.cards", order, "rng-ignored" if kept else "rng-not-kept")
+    probe.run("other = Deck(rng=random.Random(2))\nother.shuffle()")
+    if faces(probe["other"].cards) == order:
+        gave, cause = "the same order as deck.cards", "same-order" if kept else "rng-not-kept"
+        probe.fail("other.cards", gave=gave, expected="another order", cause=cause)
 
 
 @deck.step("makes every order equally likely", points=3, seconds=10)
 def test_uniform(probe: Probe) -> None:
     shuffled_deck(probe)
-    probe.start("deck = Deck()")
     expect_fair(probe, "deck.shuffle()", shuffler_of(probe.answer), probe["deck"].cards, face)
 
 
@@ -221,7 +225,11 @@ def expect_deal(probe: Probe) -> list[tuple[int, str]]:
     """Expect a loop over `deck` to give its cards in order and leave them be; return them."""
     cards = faces(probe.value("deck.cards"))
     expect_iterator(probe, "deck")
-    dealt = take(probe["deck"])
+    try:
+        dealt = take(probe["deck"])
+    except RuntimeError:
+        probe.value("next(iter(deck))", {RuntimeError: "new-deal-refused"})
+        raise
     if not all(map(is_card, dealt)):
         probe.fail("list(deck)", gave=repr(dealt)[:60], expected="cards", cause="yields-groups")
     if (got := faces(dealt)) != cards and faces(probe["deck"].cards) == cards:
@@ -239,7 +247,6 @@ def test_iter(probe: Probe) -> None:
     probe.start("deck = Deck(rng=random.Random(1))")
     expect_cards(probe, "deck", expect_deal(probe), "shared-position")
     shuffled_deck(probe)
-    probe.value("next(iter(deck))", {RuntimeError: "new-deal-refused"})
     expect_deal(probe)
 
 
@@ -259,10 +266,8 @@ def test_independent(probe: Probe) -> None:
 
 @deck.step("ends a deal that a shuffle interrupts", points=2)
 def test_interrupted(probe: Probe) -> None:
-    probe.start("deck = Deck(rng=random.Random(1))")
-    expect_deal(probe)
     shuffled_deck(probe)
-    probe.start("deck = Deck(rng=random.Random(1))")
+    expect_deal(probe)
     for cause in ("stale-deal", "stale-deal-revived"):
         probe.run("old = iter(deck)\nnext(old)\ndeck.shuffle()")
         if cause == "stale-deal-revived":
@@ -273,7 +278,7 @@ def test_interrupted(probe: Probe) -> None:
             expected = "RuntimeError to be raised"
             probe.fail("next(old)", gave="StopIteration", expected=expected, cause="ends-quietly")
         probe.value("next(iter(deck))", {RuntimeError: "new-deal-refused"})
-    probe.start("deck, other = Deck(), Deck(rng=random.Random(1))")
+    probe.run("other = Deck(rng=random.Random(2))")
     probe.run("deal = iter(deck)\nnext(deal)\nother.shuffle()")
     probe.value("next(deal)", {RuntimeError: "shared-ticket"})
 

@@ -226,6 +226,11 @@ def test_cut(probe: Probe) -> None:
     expect_held_back(probe, "3", 1)
     probe.start(TWINS)
     expect_repeatable(probe, "[len(list({})) for _ in range(10)]")
+    probe.start("a, b = Shoe(2, rng=random.Random(1)), Shoe(2, rng=random.Random(2))")
+    sizes = [[len(take(probe[name])) for _ in range(12)] for name in "ab"]
+    if sizes[0] == sizes[1] and len(set(sizes[0])) > 1:
+        call = "[len(list(a)) == len(list(b)) for _ in range(12)]"
+        probe.fail(call, gave="True every time", expected="mostly False", cause="seed-ignored")
 
     def trial(decks: int, stop: int, rng: random.Random) -> Callable[[], int]:
         shoe = probe.answer(decks, stop, rng=rng)

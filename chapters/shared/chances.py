@@ -65,6 +65,10 @@ class _Rigged(Metered):
             self.script.append(0)
         return self.script[len(self.sizes) - 1]
 
+    def seed(self, *args: Any, **options: Any) -> None:
+        self._count()
+        super().seed(*args, **options)
+
     def _count(self) -> None:
         if self.script is not None:
             raise GiveUp

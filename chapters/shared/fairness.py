@@ -33,7 +33,7 @@ Order = tuple[int, ...]
 Shuffler = Callable[[random.Random], Callable[[list[Any]], Sequence[Any]]]
 """Given a generator, a function from a list of cards to those cards shuffled."""
 
-_GLANCE, _LOOK, _STARE, _PROOF = 60, 300, 2500, 5000  # numbers of whole decks
+_GLANCE, _LOOK, _STARE, _PROOF = 24, 300, 2500, 5000  # numbers of whole decks
 _DRAWS = 1_500_000  # a shuffle that draws very often gets smaller samples
 
 
@@ -120,7 +120,8 @@ def _try_whole_decks(trial: Trial, size: int, decks: int, seed: int) -> Bias | N
     except GiveUp:
         most = _GLANCE
     run, whole = trial(random.Random(seed)), set(range(size))
-    for count, limit in ((decks, SUSPICIOUS), (_PROOF, GUILTY)):
+    screens = (_GLANCE, _LOOK) if decks == _GLANCE else (decks,)
+    for count, limit in [*((count, SUSPICIOUS) for count in screens), (_PROOF, GUILTY)]:
         orders = [run() for _ in range(min(count, most))]
         if any(len(order) != size or set(order) != whole for order in orders):
             return Bias("cards-lost", "some cards lost or repeated", "the same cards, reordered")

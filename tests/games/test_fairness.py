@@ -68,10 +68,10 @@ def riffles(times):
     return shuffle
 
 
-def random_swaps(times, pair):
+def random_swaps(times):
     def shuffle(cards, rng):
         for _ in range(times):
-            i, j = pair(rng, range(len(cards)))
+            i, j = rng.choices(range(len(cards)), k=2)
             cards[i], cards[j] = cards[j], cards[i]
         return cards
 
@@ -86,6 +86,13 @@ def cut(cards, rng):
 def reseeded(cards, rng):
     rng.seed(7)
     return library(cards, rng)
+
+
+def even_orders_only(cards, rng):
+    rng.shuffle(cards)
+    if len(cards) == 52 and fairness._is_odd(cards[:]):
+        cards[:2] = cards[1::-1]
+    return cards
 
 
 def keys(draw):
@@ -127,9 +134,8 @@ BIASED = {
     "3 riffles": riffles(3),
     "7 riffles": riffles(7),
     "cuts": lambda cards, rng: cut(cut(cards, rng), rng),
-    "52 swaps": random_swaps(52, lambda rng, places: rng.choices(places, k=2)),
-    "100 swaps": random_swaps(100, lambda rng, places: rng.choices(places, k=2)),
-    "300 true swaps": random_swaps(300, lambda rng, places: rng.sample(places, 2)),
+    "52 swaps": random_swaps(52),
+    "even orders only": even_orders_only,
     "comparator": lambda cards, rng: sorted(
         cards, key=functools.cmp_to_key(lambda a, b: rng.choice((-1, 1)))
     ),
