@@ -62,6 +62,7 @@ class Examination:
         self.names = names_for(chapter, answers)
         self.answer, self.model = answers[name], chapter.reference.names[name]
         self.used: set[str] = set()
+        self._memo: dict[Any, Any] = {}
 
     def passes(self) -> bool:
         """Whether every step passes. It stops at the first that does not, and explains nothing."""
@@ -103,7 +104,7 @@ class Examination:
         return self.guard.watch(f"{self.exercise.name} {step.id}{doing}", seconds)
 
     def _run(self, step: Step) -> _Run:
-        probe, output, error = Probe(self.exercise, self.names), None, None
+        probe, output, error = Probe(self.exercise, self.names, self._memo), None, None
         try:
             with self._watch(step) as output:
                 step.test(probe)
@@ -155,8 +156,12 @@ class Examination:
             yield _fixed(suspects)
         yield plain_cause(scene)
         for repair in repairs_for(self.answer, self.model):
-            with repair.applied():
-                changed = self._run(step).outline != run.outline
+            memo, self._memo = self._memo, {}  # what the steps found out is of the unmended class
+            try:
+                with repair.applied():
+                    changed = self._run(step).outline != run.outline
+            finally:
+                self._memo = memo
             # A dataclass looks for its __post_init__ only when decorated, so that cannot be tried.
             yield repair.cause if changed or repair.name == "__post_init__" else None
         yield swapped_parameters(self.answer, self.model)

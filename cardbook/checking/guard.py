@@ -24,7 +24,7 @@ class Limits:
     file_seconds: float = 180
     memory_mb: int = 1024
     output_kb: int = 64
-    file_mb: int = 50
+    file_mb: int = 25
     files: int = 500
     zip_depth: int = 3
 

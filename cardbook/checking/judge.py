@@ -1,6 +1,7 @@
 """A verdict on each exercise, such that one broken answer does not cost those that build on it."""
 
 from dataclasses import replace
+from typing import Any
 
 from cardbook.checking.engine import Examination
 from cardbook.checking.guard import Guard
@@ -28,12 +29,18 @@ class Judge:
     def __init__(self, script: Script, loaded: Loaded, guard: Guard) -> None:
         self.script, self.loaded, self.guard = script, loaded, guard
         self._verdicts: dict[str, ExerciseResult] = {}
+        self._rebuilt: dict[str, Loaded] = {}
 
     def verdict(self, name: str) -> ExerciseResult:
         """The result of one exercise."""
         if name not in self._verdicts:
             self._verdicts[name] = self._follow_through(name)
         return self._verdicts[name]
+
+    def namespace_of(self, name: str) -> dict[str, Any]:
+        """The namespace in which an exercise earned its verdict."""
+        self.verdict(name)
+        return self.loaded.namespace | self._rebuilt.get(name, self.loaded).namespace
 
     def examination(self, name: str, loaded: Loaded) -> Examination:
         """The steps of an exercise, ready to run on a namespace."""
@@ -57,9 +64,11 @@ class Judge:
         faulty = [n for n in order[: order.index(name)] if n in used and self._is_faulty(n)]
         if not faulty:
             return result
-        second, _ = self._examine(name, load_only(self.script, self.guard, used | {name}, faulty))
+        rebuilt = load_only(self.script, self.guard, used | {name}, faulty)
+        second, _ = self._examine(name, rebuilt)
         names = " and ".join(faulty)
         if second.points > result.points:
+            self._rebuilt[name] = rebuilt
             note = f"Checked with the reference {names} in place of yours, which does not pass yet."
             return replace(second, notes=(*second.notes, note))
         note = f"This builds on your {names}, which does not pass yet."

@@ -1,6 +1,7 @@
 """What keeps an answer from being checked at all: it is absent, borrowed or out of date."""
 
 import difflib
+import inspect
 from collections.abc import Mapping
 from dataclasses import replace
 from types import ModuleType
@@ -13,7 +14,7 @@ from cardbook.checking.tracebacks import definition_failure
 from cardbook.reading.loading import MODULE, Loaded
 from cardbook.reading.script import Script
 
-NOT_ATTEMPTED = ("stub", "not-defined", "not-in-file")
+NOT_ATTEMPTED = ("stub", "not-defined", "not-in-file", "not-handed-in")
 
 
 def obstacle_to(name: str, script: Script, loaded: Loaded) -> Failure | None:
@@ -37,8 +38,9 @@ def because(cause: Cause) -> Failure:
 
 def is_reference(value: object, model: Any) -> bool:
     """Whether a value is the reference answer `model`, or a stand-in made from it."""
+    plain = inspect.unwrap(model)  # a fast path may stand in front of the answer that is taught
     return value is model or all(
-        getattr(value, key, None) == getattr(model, key, "") for key in ("__module__", "__name__")
+        getattr(value, key, None) == getattr(plain, key, "") for key in ("__module__", "__name__")
     )
 
 
@@ -82,7 +84,8 @@ def _unfit(name: str, script: Script, namespace: Mapping[str, Any]) -> Cause | N
 
 def _wraps(answer: Any, model: Any) -> bool:
     """Whether the answer takes the reference's methods, or hands its work to the reference."""
-    name, home = model.__name__, model.__module__
+    plain = inspect.unwrap(model)
+    name, home = plain.__name__, plain.__module__
     package = home.partition(".")[0]
     if getattr(answer, "func", None) is model:  # functools.partial
         return True
@@ -93,6 +96,6 @@ def _wraps(answer: Any, model: Any) -> bool:
         values = [function.__globals__.get(each) for each in names]
         modules = [value.__name__ for value in values if isinstance(value, ModuleType)]
         reaches = any(each.partition(".")[0] == package for each in [*names, *modules])
-        if any(value is model for value in values) or (reaches and name in names):
+        if any(value is model or value is plain for value in values) or (reaches and name in names):
             return True
     return False

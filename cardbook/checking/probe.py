@@ -43,7 +43,9 @@ class Probe:
     and exception classes to those, or a function from the wrong value to one of those or None.
     """
 
-    def __init__(self, exercise: Exercise, names: Mapping[str, Any]) -> None:
+    def __init__(self, exercise: Exercise, names: Mapping[str, Any], memo: dict[Any, Any]) -> None:
+        self.memo = memo
+        """Shared by the steps of one check, for what is costly to find out twice."""
         self._exercise = exercise
         self._names = {**names, READ: self._read, CALL: self._method}
         self.answer: Any = names[exercise.name]

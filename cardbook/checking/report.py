@@ -61,12 +61,12 @@ def _detail(failure: Failure) -> list[tuple[str, str]]:
     return lines + ([("cause", printable(failure.explanation))] if failure.explanation else [])
 
 
-def indented(kind: str, line: str, width: int = 96) -> str:
+def indented(kind: str, line: str, margin: int = 0) -> str:
     """One line of a report, laid out for a terminal."""
-    margin = " " * {"headline": 0, "evidence": 6, "cause": 4}.get(kind, 2)
+    indent = " " * (margin + {"headline": 0, "evidence": 6, "cause": 4}.get(kind, 2))
     if kind in ("cause", "note"):
-        return textwrap.fill(line, width, initial_indent=margin, subsequent_indent=margin)
-    return margin + line
+        return textwrap.fill(line, 88, initial_indent=indent, subsequent_indent=indent)
+    return indent + line
 
 
 def as_text(result: ExerciseResult) -> str:
@@ -89,7 +89,7 @@ def exercise_json(result: ExerciseResult) -> dict[str, Any]:
         "status": result.status,
         "points": result.points,
         "max_points": result.max_points,
-        "messages": [message(*each) for each in failed] + list(result.notes),
+        "messages": [message(*each) for each in failed] + list(map(printable, result.notes)),
         "causes": [failure.cause for failure in result.failures if failure.cause],
         "steps": [
             {"id": s.id, "title": s.title, "state": s.state, "max_points": s.max_points}

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from cardbook.commands.console import say
+from cardbook.commands.options import Chapters
 from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
 
@@ -14,7 +15,6 @@ Folders = Annotated[
     list[Path] | None,
     typer.Argument(metavar="[CHAPTER_DIR]...", help="Chapters' folders; by default, all of ours."),
 ]
-Chapters = Annotated[str | None, typer.Option(help="Which chapters, such as 1-5,7.")]
 
 
 def _chosen(folders: list[Path] | None, numbers: str | None) -> tuple[Book, list[Chapter]]:

@@ -1,5 +1,6 @@
 """The reference answers of a chapter: their objects and their source."""
 
+import inspect
 import sys
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
@@ -38,7 +39,7 @@ class Reference:
         """The module in which an answer is written."""
         if name not in self.names:
             raise CardbookError(f"the reference answers do not define {name}")
-        return sys.modules[self.names[name].__module__]
+        return sys.modules[inspect.unwrap(self.names[name]).__module__]
 
     def statement(self, name: str) -> Statement:
         """The `class` or `def` statement of an answer."""

@@ -95,4 +95,6 @@ def _sets(statement: Statement, names: set[str]) -> bool:
     node = statement.node
     if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
         return True
-    return not statement.binds.isdisjoint(names)
+    # pytest finds a fixture by a parameter's name, which is no use of a global.
+    is_fixture = statement.source.startswith(("@pytest.fixture", "@fixture"))
+    return is_fixture or not statement.binds.isdisjoint(names)

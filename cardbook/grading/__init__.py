@@ -1,0 +1,1 @@
+"""From what a class handed in to marks, sheets and reports."""

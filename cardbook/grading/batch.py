@@ -1,0 +1,112 @@
+"""Marking a class on all cores, with each student's record saved as soon as it is made."""
+
+import hashlib
+import queue
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
+from pathlib import Path
+
+import cardbook
+import cardgames
+from cardbook.course.book import chapters_folder
+from cardbook.files import write_whole
+from cardbook.grading.attempts import Choice, choose
+from cardbook.grading.intake import Submission
+from cardbook.grading.marking import Marked, Marker
+from cardbook.grading.settings import Settings
+from cardbook.isolation.supervisor import Supervisor
+
+_WORTH_ANOTHER_TRY = ("timed_out", "crashed")
+
+
+class Records:
+    """Students' records on disk, so that a run can resume, and memory does not grow with the class.
+
+    A record is named for all that it depends on, so a stale one is never found. It is a cache:
+    deleting the folder costs only time.
+    """
+
+    def __init__(self, folder: Path, marker: Marker) -> None:
+        self._folder, self._marker = folder, marker
+        self._version = _version_of(marker.settings)
+        self._paths: dict[str, Path] = {}
+        self.chapters: dict[str, list[str]] = {}
+        """The numbers of the chapters that each student handed in."""
+
+    def __getitem__(self, submission: Submission) -> Marked:
+        return Marked.from_json(self._paths[submission.key].read_text(encoding="utf-8"))
+
+    def make(self, submission: Submission, supervisor: Supervisor) -> bool:
+        """See that a student has a record. Returns whether an earlier run had made it."""
+        settings = self._marker.settings
+        choice = choose(submission.entries, settings.book, settings.chapters, settings.limits)
+        path = self._folder / f"{self._digest(submission, choice)}.json"
+        self._paths[submission.key] = path
+        try:
+            marked = self[submission]
+            found = not any(status in _WORTH_ANOTHER_TRY for status, _ in marked.faults)
+        except (OSError, ValueError, TypeError, LookupError):
+            found = False
+        if not found:
+            marked = self._marker.mark(choice, supervisor)
+            write_whole(path, marked.to_json())
+        self.chapters[submission.key] = list(marked.files)
+        return found
+
+    def drop_stale(self) -> None:
+        """Delete the records that this run had no use for."""
+        for path in set(self._folder.glob("*")) - set(self._paths.values()):
+            path.unlink()
+
+    def _digest(self, submission: Submission, choice: Choice) -> str:
+        files = [(chapter.number, a.entry.name, a.cells) for chapter, a in choice.files.items()]
+        faults = [str(fault) for fault in (*choice.faults, *choice.strangers)]
+        facts = (self._version, submission.key, files, faults, choice.modules, choice.notes)
+        return hashlib.sha256(repr(facts).encode("utf-8", "replace")).hexdigest()[:32]
+
+
+def _version_of(settings: Settings) -> str:
+    """Changes whenever the same file might get another result."""
+    digest = hashlib.sha256(repr((settings.limits, settings.private)).encode("utf-8"))
+    for path in _sources(settings):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def _sources(settings: Settings) -> Iterator[Path]:
+    packages = [Path(str(package.__file__)).parent for package in (cardbook, cardgames)]
+    for folder in [*packages, chapters_folder(), *settings.book.extra]:
+        yield from sorted(p for p in folder.rglob("*") if p.suffix in (".py", ".toml", ".ipynb"))
+
+
+def mark_all(
+    submissions: Sequence[Submission],
+    records: Records,
+    extra: Sequence[Path],
+    jobs: int,
+    advance: Callable[[], None],
+) -> int:
+    """Make every record. Returns how many an earlier run had made."""
+    waiting, stop = queue.SimpleQueue[Submission | None](), threading.Event()
+    for submission in [*submissions, *[None] * jobs]:
+        waiting.put(submission)
+
+    def work() -> int:
+        reused = 0
+        with closing(Supervisor(extra, warm=len(submissions) > jobs, stop=stop)) as supervisor:
+            while not stop.is_set() and (submission := waiting.get()):
+                reused += records.make(submission, supervisor)
+                advance()
+        return reused
+
+    with ThreadPoolExecutor(jobs) as pool:
+        workers = [pool.submit(work) for _ in range(jobs)]
+        try:
+            while pending := wait(workers, timeout=0.2).not_done:  # Windows needs the timeout
+                for finished in set(workers) - pending:
+                    finished.result()
+            return sum(worker.result() for worker in workers)
+        finally:
+            stop.set()

@@ -1,0 +1,55 @@
+"""What Gradescope's `run_autograder` runs: one submission in, results.json out."""
+
+import json
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from cardbook.checking.report import exercise_json, headline, printable
+from cardbook.files import write_whole
+from cardbook.grading.attempts import choose
+from cardbook.grading.entries import folder_entries
+from cardbook.grading.marking import Marker
+from cardbook.grading.scores import tidy
+from cardbook.grading.settings import DEFAULT_NAME, load_settings
+from cardbook.isolation.supervisor import Supervisor
+
+
+def results_for(root: Path) -> dict[str, Any]:
+    """Gradescope's results for the submission under `root`.
+
+    Gradescope has no blank grade, so what cannot be graded gets its cause and no points; the
+    student sees that at once, and can hand in again.
+    """
+    settings = load_settings(root / "source" / DEFAULT_NAME, None)
+    marker, entries = Marker(settings), list(folder_entries(root / "submission"))
+    with closing(Supervisor(settings.book.extra)) as supervisor:
+        choice = choose(entries, settings.book, settings.chapters, settings.limits)
+        marked = marker.mark(choice, supervisor)
+    tests: list[dict[str, Any]] = []
+    for result in marker.results_for(marked, settings.chapters or []):
+        weight = settings.weight(result.chapter, result.exercise)
+        tests.append(
+            {
+                "name": f"{result.chapter}. {result.exercise}",
+                "score": tidy(weight * result.points),
+                "max_score": tidy(weight * result.max_points),
+                "status": "passed" if result.status == "passed" else "failed",
+                "output": "\n\n".join([headline(result), *exercise_json(result)["messages"]]),
+                "output_format": "text",
+                "visibility": "visible",
+            }
+        )
+    remarks = [f"Not graded: {message}" for _, message in marked.faults] + marked.notes
+    return {
+        "score": tidy(sum(test["score"] for test in tests)),
+        "output": printable("\n".join(remarks)),
+        "output_format": "text",
+        "tests": tests,
+    }
+
+
+if __name__ == "__main__":
+    autograder = Path(sys.argv[1])
+    write_whole(autograder / "results" / "results.json", json.dumps(results_for(autograder)))

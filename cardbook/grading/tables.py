@@ -1,0 +1,98 @@
+"""CSV files as spreadsheets save them, and as it is safe for a spreadsheet to open them."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardbook.errors import CardbookError
+from cardbook.reading.text import decode, read_bytes
+
+_FORMULA = re.compile(r"\s*[=+\-@]")
+_PLAIN_NUMBER = re.compile(r"[+-]?[\d.,]*")
+
+
+@dataclass(frozen=True)
+class Table:
+    """A header, and rows of the same width. `lines` has the line on which each row ends."""
+
+    path: Path
+    header: list[str]
+    rows: list[list[str]]
+    lines: list[int]
+    delimiter: str
+
+    def column(self, name: str) -> int | None:
+        """Where a column is, whatever its capitals and spaces."""
+        found = [n for n, title in enumerate(self.header) if plain(title) == plain(name)]
+        if len(found) > 1:
+            raise CardbookError(f'{self.path}: two columns are called "{name}"; delete one')
+        return found[0] if found else None
+
+    def number(self, row: int, column: int) -> float | None:
+        """A cell as a number, with a point or a comma for decimals; None if it is empty."""
+        text = "".join(self.rows[row][column].split()).replace("−", "-").lstrip("'")
+        where = f'{self.path}, line {self.lines[row]}, {self.header[column].strip()}: "{text}"'
+        if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
+            raise CardbookError(
+                f"{where} could have a decimal comma or a thousands comma; remove it"
+            )
+        if grouped := re.fullmatch(r"[+-]?\d{1,3}(?:([.,])\d{3})+(?!\1)[.,]\d+", text):
+            text = text.replace(grouped[1], "")
+        if text and not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", text):
+            raise CardbookError(f"{where} is not a number")
+        return float(text.replace(",", ".")) if text else None
+
+
+def plain(title: str) -> str:
+    """A heading without its capitals, and with single spaces."""
+    return " ".join(title.replace("_", " ").split()).casefold()
+
+
+def read_table(
+    path: Path, find_header: Callable[[list[list[str]]], int | None], what: str
+) -> Table:
+    """Read a CSV file with any usual delimiter. `find_header` knows the header among its rows."""
+    data = read_bytes(path)
+    if data.startswith(b"PK"):
+        raise CardbookError(f"{path}: this is a spreadsheet's own format; save it as CSV")
+    text = decode(data)
+    for delimiter in ",;\t|":
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
+        try:
+            found = [(reader.line_num, row) for row in reader if "".join(row).strip()]
+        except csv.Error:
+            continue
+        if (top := find_header([row for _, row in found])) is not None:
+            header, body = found[top][1], [each for each in found[top:] if each[1] != found[top][1]]
+            for line, row in body:
+                if "".join(row[len(header) :]).strip():
+                    why = f"has more cells than the header; is a {delimiter!r} missing its quotes?"
+                    raise CardbookError(f"{path}, line {line}: {why}")
+            rows = [(row + [""] * len(header))[: len(header)] for _, row in body]
+            return Table(path, header, rows, [line for line, _ in body], delimiter)
+    raise CardbookError(f"{path}: {'it is empty' if not text.strip() else f'it is not {what}'}")
+
+
+def as_text(cell: str) -> str:
+    """A cell that a spreadsheet will show, and not work out as a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell) else cell
+
+
+def from_text(cell: str) -> str:
+    """The inverse of `as_text`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
+
+
+def figure(number: float | None) -> str:
+    """A mark as it is written: at most two decimals, and nothing at all for no mark."""
+    return "" if number is None else f"{number:.2f}".rstrip("0").rstrip(".")
+
+
+def csv_text(rows: Iterable[Sequence[str]], delimiter: str = ",") -> str:
+    """Rows as the text of a CSV file."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows([as_text(c) for c in row] for row in rows)
+    return text.getvalue()

@@ -1,0 +1,132 @@
+"""The process in which a student's code runs."""
+
+import json
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, NoReturn
+
+from cardbook.checking.deadline import Stopped, TimedOut
+from cardbook.checking.fingerprints import fingerprint
+from cardbook.checking.guard import Guard, Limits, Output
+from cardbook.checking.judge import Judge
+from cardbook.checking.tracebacks import describe
+from cardbook.course.book import Book
+from cardbook.isolation import sandbox
+from cardbook.isolation.jobs import MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
+from cardbook.reading.loading import load
+from cardbook.reading.script import Script
+
+_exit = os._exit  # a student's cell may replace the one in `os`
+_ENDS = {"time": TimedOut, "memory": MemoryError, "crash": Stopped}
+
+
+class MarkingGuard(Guard):
+    """Leaves word of which block is running, so that a crash can be laid at its door."""
+
+    def __init__(self, job: Job, marker: BinaryIO) -> None:
+        super().__init__(job.limits)
+        self._skip, self._marker = job.skip, marker
+        self._current: dict[str, object] = {}
+
+    @contextmanager
+    def watch(self, label: str, seconds: float) -> Iterator[Output]:
+        """As for any guard; but a block that ended an earlier try fails without being run."""
+        if label in self._skip:
+            kind, words = self._skip[label]
+            raise _ENDS[kind](words)
+        outer = self._current
+        self._mark({"label": label, "seconds": seconds, "cpu": time.process_time()})
+        try:
+            with super().watch(label, seconds) as output:
+                yield output
+        except KeyboardInterrupt:  # nobody can press Ctrl-C here, so the code itself raised it
+            raise Stopped("raised KeyboardInterrupt") from None
+        finally:
+            self._mark(outer)
+
+    def start_again_without(self, label: str, error: BaseException) -> None:
+        """End this try, and have the supervisor start another."""
+        if label not in self._skip:
+            memory = isinstance(error, MemoryError)
+            end = ("memory", "used up the memory") if memory else ("time", describe(error))
+            self._mark({"label": label, "end": end})
+            _exit(1)
+
+    def _mark(self, state: dict[str, object]) -> None:
+        self._current = state
+        self._marker.seek(0)
+        self._marker.write(json.dumps(state).encode("ascii").ljust(MARKER_SIZE))
+
+
+def work_on(job: Job, book: Book, guard: Guard) -> Outcome:
+    """Do a job in this process."""
+    chapters = [book.chapter(number) for number in job.chapters]
+    lessons = [book.chapter(number) for number in job.lessons]
+    script = Script(job.cells, book.owners(chapters[-1]), lessons)
+    judge = Judge(script, load(script, guard), guard)
+    if job.private is not None:
+        from cardbook.checking.private import run_private
+
+        return Outcome(private=run_private(job.private, judge))
+    stubs = {name: stub for chapter in chapters for name, stub in chapter.lesson.stubs.items()}
+    found = {n: fingerprint(script.answers[n], s) for n, s in stubs.items() if n in script.answers}
+    return Outcome(
+        [judge.verdict(name) for name in stubs],
+        judge.loaded.notes[:50],
+        {name: digest for name, digest in found.items() if digest},
+    )
+
+
+def run(folder: Path, book: Book, readable: Sequence[Path]) -> NoReturn:
+    """Do the job in a folder, confined to that folder, and end the process."""
+    try:
+        job, work = Job.read(folder), folder / WORK
+        marker, outcome = ((folder / name).open("r+b", buffering=0) for name in (MARKER, OUTCOME))
+        sandbox.die_with_parent()
+        for number in job.chapters:  # while their files can all still be read
+            book.chapter(number).exercises  # noqa: B018
+        _move_into(work)
+        _apply(job.limits)
+        sandbox.confine(readable, work)
+        guard = MarkingGuard(job, marker)
+        try:
+            outcome.write(work_on(job, book, guard).to_json().encode("ascii"))
+        except BaseException as error:
+            guard._mark({"error": describe(error)[:60]})
+            raise
+        _exit(0)
+    finally:
+        _exit(1)
+
+
+def _move_into(work: Path) -> None:
+    os.chdir(work)
+    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(work)))
+    tempfile.tempdir = str(work)
+    sys.argv[:] = ["submission"]
+    sys.path.append(str(work))  # last, so that a student's random.py hides nothing
+    sys.dont_write_bytecode = True
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+
+
+def _apply(limits: Limits) -> None:
+    """The supervisor watches time and memory everywhere. These act sooner, where they can."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    for kind, most in [
+        (resource.RLIMIT_AS, limits.memory_mb * 2**20),
+        (resource.RLIMIT_FSIZE, limits.file_mb * 2**20),
+        (resource.RLIMIT_CPU, int(limits.file_seconds) + 5),
+        (resource.RLIMIT_CORE, 0),
+    ]:
+        with suppress(ValueError, OSError):  # macOS refuses some, and one may be lower already
+            resource.setrlimit(kind, (most, most))

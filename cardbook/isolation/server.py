@@ -1,0 +1,55 @@
+"""The entry points of a fresh interpreter: to do one job, or to fork a child for each of many.
+
+The server never reads a submission, so a child inherits nothing of any other student's.
+"""
+
+import gc
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from cardbook.checking.guard import Guard, Limits
+from cardbook.course.book import Book
+from cardbook.course.chapters import Chapter
+from cardbook.isolation import child, sandbox
+from cardbook.isolation.jobs import Job
+from cardbook.reading.cells import Cell
+
+
+def main(folder: str | None, extra: list[str]) -> None:
+    """Do the job in `folder`; or, with none, serve the requests on standard input."""
+    book = Book(map(Path, extra))
+    readable = sandbox.readable_paths(book.extra)
+    if folder:
+        child.run(Path(folder), book, readable)
+    if sys.platform != "linux":
+        raise RuntimeError("only Linux can fork safely")
+    sandbox.die_with_parent()
+    sandbox.protection()  # asks the kernel once, for all the children
+    warm = set[str]()
+    for request in sys.stdin:
+        numbers, _, place = request.rstrip("\n").partition(" ")
+        for number in set(numbers.split(",")) - warm - {""}:
+            warm.add(number)
+            _warm_up(book, number)
+            gc.freeze()  # a child's collector would otherwise touch, and so copy, every page
+        if not (pid := os.fork()):
+            child.run(Path(place), book, readable)
+        print(pid, flush=True)
+        print(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), flush=True)
+
+
+def _warm_up(book: Book, number: str) -> None:
+    """Check the reference once, so that each child finds everything imported and compiled."""
+    with suppress(Exception):  # a child meets the same fault, and reports it
+        if number == "pytest":
+            import cardbook.checking.private  # noqa: F401
+        else:
+            child.work_on(reference_job(book.chapter(int(number))), book, Guard())
+
+
+def reference_job(chapter: Chapter) -> Job:
+    """The job of checking a chapter's solved notebook."""
+    answers = [Cell(name, chapter.reference.statement(name).source) for name in chapter.exercises]
+    return Job([*chapter.lesson.code, *answers], [chapter.number], [chapter.number], Limits())

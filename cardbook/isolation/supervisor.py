@@ -1,0 +1,136 @@
+"""Seeing a job through: when a block of code ends or freezes the process, try again without it."""
+
+import json
+import shutil
+import tempfile
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from cardbook.checking.deadline import PATIENCE
+from cardbook.errors import UnreadableError
+from cardbook.isolation.jobs import MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
+from cardbook.isolation.launchers import Forker, Spawner, can_fork
+
+_POLL = 0.1
+_GRACE = 0.5
+_LARGEST_OUTCOME = 4 * 2**20
+_End = tuple[str, str]
+
+
+class Supervisor:
+    """Runs jobs one at a time. With `warm`, it gets ready for many of the same chapters."""
+
+    def __init__(
+        self, extra: Sequence[Path] = (), *, warm: bool = False, stop: threading.Event | None = None
+    ) -> None:
+        self._launcher = (Forker if can_fork() else Spawner)(extra)
+        self._warm = warm
+        self._stop = stop or threading.Event()
+
+    def close(self) -> None:
+        """End the processes that this started."""
+        self._launcher.close()
+
+    def run(self, job: Job, name: str, modules: Mapping[str, bytes]) -> Outcome:
+        """The outcome of a job. `modules` are the student's other files, for `import` to find."""
+        give_up = time.monotonic() + job.limits.file_seconds
+        while True:
+            folder = Path(tempfile.mkdtemp(prefix="cardbook-")).resolve()
+            try:
+                _lay_out(folder, job, modules)
+                status, end = self._watch(folder, job, give_up)
+                marker = _marker(folder)
+                if status == 0 and not marker and (outcome := _outcome(folder)):
+                    return outcome
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
+            if time.monotonic() > give_up:
+                limit = f"the limit of {job.limits.file_seconds:g} s for a file"
+                raise UnreadableError("timed_out", f"{name}: checking it took more than {limit}")
+            label = str(marker.get("label", ""))
+            if not label or label in job.skip:
+                why = marker.get("error") or (end or _crash(status))[1]
+                raise UnreadableError("crashed", f"{name}: checking it broke down: {why}")
+            match marker.get("end"):
+                case ["time" | "memory" as kind, str(words)]:
+                    end = kind, words
+            job = replace(job, skip=job.skip | {label: end or _crash(status)})
+
+    def _watch(self, folder: Path, job: Job, give_up: float) -> tuple[int, _End | None]:
+        """Run one try. Returns its exit status, and why it was killed if it was."""
+        warm = [*map(str, job.chapters), *["pytest"] * bool(job.private)] if self._warm else []
+        pid = self._launcher.start(folder, warm)
+        end, last, since = None, dict[str, Any](), time.monotonic()
+        try:
+            while (status := self._launcher.wait(_POLL)) is None:
+                if self._stop.is_set():
+                    raise KeyboardInterrupt
+                if (marker := _marker(folder)) != last:
+                    last, since = marker, time.monotonic()
+                end = end or _overrun(pid, job, marker, time.monotonic() - since)
+                if end or time.monotonic() > give_up:
+                    _kill(pid)
+        except BaseException:
+            _kill(pid)
+            self.close()
+            raise
+        return status, end
+
+
+def _lay_out(folder: Path, job: Job, modules: Mapping[str, bytes]) -> None:
+    (folder / WORK).mkdir()
+    (folder / MARKER).touch()
+    (folder / OUTCOME).touch()
+    job.save(folder)
+    for name, content in modules.items():
+        (folder / WORK / name).write_bytes(content)
+
+
+def _family(pid: int) -> list[psutil.Process]:
+    """A process and those under it. On Windows, a venv's python.exe starts the real one."""
+    process = psutil.Process(pid)
+    return [process, *process.children(recursive=True)]
+
+
+def _overrun(pid: int, job: Job, marker: dict[str, Any], waited: float) -> _End | None:
+    """The limit that a process has passed in a way that it could not stop by itself."""
+    with suppress(psutil.Error, KeyError, TypeError):
+        family = _family(pid)
+        if sum(each.memory_info().rss for each in family) > job.limits.memory_mb * 2**20:
+            return "memory", "used up the memory"
+        seconds = marker["seconds"]
+        used = max(sum(each.cpu_times()[:2]) for each in family) - marker["cpu"]
+        if used > seconds + _GRACE or waited > seconds * PATIENCE + _GRACE:
+            return "time", f"still running after {seconds:g} s, so it was stopped"
+    return None
+
+
+def _kill(pid: int) -> None:
+    with suppress(psutil.Error):
+        for process in reversed(_family(pid)):
+            with suppress(psutil.Error):
+                process.kill()
+
+
+def _crash(status: int) -> _End:
+    return "crash", f"ended the Python process (status {status})"
+
+
+def _marker(folder: Path) -> dict[str, Any]:
+    with suppress(ValueError, TypeError), (folder / MARKER).open("rb") as file:
+        return dict(json.loads(file.read(MARKER_SIZE)))
+    return {}
+
+
+def _outcome(folder: Path) -> Outcome | None:
+    malformed = suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError)
+    with malformed, (folder / OUTCOME).open(encoding="ascii") as file:
+        return Outcome.from_json(file.read(_LARGEST_OUTCOME))
+    return None

@@ -1,0 +1,75 @@
+"""Which chapters a file is work on. Only its text decides: never its name, ids or metadata."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from cardbook.course.book import Book
+from cardbook.course.chapters import Chapter
+from cardbook.reading.cells import Cell
+from cardbook.reading.statements import DEFINITION
+
+_BINDS = re.compile(r"^(?:(\w+)\s*=|from\s+([\w.]+)\s+import\s+(\([^)]*|.*))", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Recognition:
+    """The chapters. `from_lesson` says that the file began as their notebook."""
+
+    chapters: list[Chapter]
+    from_lesson: bool
+    written: set[str]
+    """The lower-cased names that it defines in cells which are not the lesson's."""
+
+
+def recognise(cells: Sequence[Cell], book: Book, wanted: Sequence[Chapter]) -> Recognition:
+    """Go by the lesson's cells that are left; if none are, by the names that the file defines."""
+    homes = _homes(tuple(book.chapters))
+    code = "\n".join(cell.source for cell in cells if cell.is_code)
+    changed = "\n".join(cell.source for cell in cells if cell.source not in homes)
+    written = {name.lower() for name in DEFINITION.findall(changed)}
+    votes = Counter(homes[c.source][0] for c in cells if len(homes.get(c.source, ())) == 1)
+    votes.update({c: 3 for c in book.chapters if f'begin("{c.name}")' in code})
+    enough = max(3, max(votes.values(), default=0) / 3)
+    if lessons := [chapter for chapter in book.chapters if votes[chapter] >= enough]:
+        return Recognition(lessons, True, written)
+    return Recognition(_by_names(code, written, book, wanted), False, written)
+
+
+@cache
+def _homes(chapters: tuple[Chapter, ...]) -> dict[str, list[Chapter]]:
+    homes: dict[str, list[Chapter]] = {}
+    for chapter in chapters:
+        for source in {cell.source for cell in chapter.lesson.cells}:
+            homes.setdefault(source, []).append(chapter)
+    return homes
+
+
+def _by_names(code: str, written: set[str], book: Book, wanted: Sequence[Chapter]) -> list[Chapter]:
+    """Several games have a Card, so the file goes to the one library that it fits best."""
+    bound, starred = {name.lower() for name in DEFINITION.findall(code)} | written, set()
+    for assigned, module, imported in _BINDS.findall(code):
+        bound.update(name.lower() for name in re.findall(r"\w+", imported))
+        if any(assigned in chapter.lesson.names for chapter in book.chapters):
+            bound.add(assigned.lower())
+        if imported.startswith("*"):
+            starred.add(module)
+    libraries: dict[str, list[Chapter]] = {}
+    for chapter in book.chapters:
+        if chapter.library in starred or bound & {name.lower() for name in chapter.lesson.names}:
+            libraries.setdefault(chapter.library, []).append(chapter)
+    words = set(re.findall(r"\w+", code))
+
+    def fit(chapters: list[Chapter]) -> tuple[object, ...]:
+        theirs = {n: c for c in chapters for n in c.lesson.names if n.lower() in written}
+        sources = " ".join(c.reference.statement(n).source for n, c in theirs.items())
+        members = set(re.findall(r"def (\w+)", sources))
+        likeness = len(members & words) - len(members - words) / 4
+        is_wanted = any(chapter in wanted for chapter in chapters)
+        return len(theirs), is_wanted, likeness, chapters[0].library in code
+
+    if len(libraries) == 1:
+        return next(iter(libraries.values()))
+    return max(libraries.values(), key=fit, default=[])
