@@ -141,14 +141,30 @@ def test_a_bad_hand_is_refused(evaluator, cards, words):
         evaluator(cards)
 
 
+@pytest.mark.parametrize("size", [5, 6, 7])
+def test_a_repeat_is_refused_wherever_it_is(size):
+    for cards in (PACK[:size], PACK[-4 * size :: 4]):
+        for one, other in combinations(range(size), 2):
+            hand = cards.copy()
+            hand[one] = int(hand[other])
+            with pytest.raises(ValueError, match="twice"):
+                evaluate(hand)
+
+
+def test_the_fast_evaluator_can_be_sent_to_another_process():
+    assert pickle.loads(pickle.dumps(evaluate)) is evaluate
+
+
 def test_importing_builds_no_table():
     code = """
 from cardgames import poker
 def built():
-    return [table.cache_info().currsize for table in (poker.ranking, poker.fast._tables)]
+    tables = ["_narrow", "_wide", "_fives", "_by_ranks", "_by_suit"]
+    sizes = [len(getattr(poker.fast, name)) for name in tables]
+    return [size > 0 for size in [poker.ranking.cache_info().currsize, *sizes]]
 before = built()
 poker.evaluate(poker.Deck().draw(5))
 print(before, built())
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == "[0, 0] [1, 1]"
+    assert done.stdout.strip() == f"{[False] * 6} {[True] * 6}"
