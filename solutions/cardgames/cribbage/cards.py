@@ -78,7 +78,8 @@ class Deck(list[Card]):
 
     def __init__(self, cards: Iterable[Card] | None = None) -> None:
         if cards is None:
-            cards = [self.make_card(rank, suit) for suit in "♣♢♡♠" for rank in range(1, 14)]
+            ranks = range(1, 14)
+            cards = [self.make_card(rank, suit) for suit in "♣♢♡♠" for rank in ranks]
         super().__init__(cards)
 
     @classmethod

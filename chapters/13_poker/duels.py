@@ -1,0 +1,157 @@
+"""Pairs of hands that each show one mistake in ranking, and how to try them on an answer."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cardbook.authoring import Cause, Probe
+from cardgames.poker import Category
+
+
+@dataclass(frozen=True)
+class Duel:
+    """Two hands, of which the first wins unless they `tie`, and the cause of any other result."""
+
+    first: str
+    second: str
+    cause: Cause | str
+    tie: bool = False
+
+
+# One hand of each category, weakest first. The better hands have the lower cards.
+LADDER = {
+    Category.HIGH_CARD: "Ac Kd Qh Js 9c",
+    Category.PAIR: "Kc Kd Qh Js 9c",
+    Category.TWO_PAIR: "Qc Qd Jh Js 9c",
+    Category.THREE_OF_A_KIND: "Jc Jd Jh 9s 7c",
+    Category.STRAIGHT: "Tc 9d 8h 7s 6c",
+    Category.FLUSH: "9d 7d 6d 4d 3d",
+    Category.FULL_HOUSE: "8c 8d 8h 4s 4c",
+    Category.FOUR_OF_A_KIND: "7c 7d 7h 7s 3c",
+    Category.STRAIGHT_FLUSH: "7s 6s 5s 4s 3s",
+}
+
+# Each list goes from the plainest duel to the subtlest, so the first to fail names the mistake.
+DUELS = {
+    "categories": [
+        Duel(LADDER[Category.FOUR_OF_A_KIND], LADDER[Category.HIGH_CARD], "backwards"),
+        *(
+            Duel(LADDER[better], LADDER[worse], Cause("category-order", better=better, worse=worse))
+            for worse, better in zip(LADDER, list(LADDER)[1:], strict=False)
+        ),
+        Duel("Kc 9d 7h 4s 2c", "Kh 9s 7c 4d 2d", "suits-break-ties", tie=True),
+        Duel("Kc 9d 7h 4s 2c", "4s 2c Kc 7h 9d", "order-matters", tie=True),
+        Duel("Tc 9d 8h 7s 6c", "8h 6c Tc 7s 9d", "order-matters", tie=True),
+        Duel("Qc Qd Jh Js 9c", "Jh 9c Qc Js Qd", "order-matters", tie=True),
+    ],
+    "straights": [
+        Duel("Ac 2d 3h 4s 5c", "Ac Ad Ah Ks Qc", "no-wheel"),
+        Duel("Ad 2d 3d 4d 5d", "Ac Ad Ah As Kc", "no-wheel"),
+        Duel("2c 3d 4h 5s 6c", "Ac 2d 3h 4s 5c", "wheel-too-high"),
+        Duel("2d 3d 4d 5d 6d", "Ad 2d 3d 4d 5d", "wheel-too-high"),
+        Duel("2c 2d 3h 4s 7c", "Qc Kd Ah 2s 3c", "straight-wraps"),
+        Duel("2c 2d 3h 4s 7c", "Kc Ad 2h 3s 4c", "straight-wraps"),
+        Duel("2c 2d 3h 4s 7c", "Jc Qd Kh As 2c", "straight-wraps"),
+        Duel("2c 2d 2h 3s 3c", "Qd Kd Ad 2d 3d", "straight-wraps"),
+        Duel("2c 2d 2h 4s 7c", "9c 8d 8h 6s 5c", "straight-with-pair"),
+        Duel("9c Td Jh Qs Kc", "8c 9d Th Js Qc", "straights-by-top"),
+        Duel("Tc Jd Qh Ks Ac", "9c Td Jh Qs Kc", "ace-is-high"),
+    ],
+    "kickers": [
+        Duel("Kc Qd Jh 9s 4c", "Kc Qd Jh 9s 3c", "kicker-ignored"),
+        Duel("Ac 9d 7h 5s 3c", "Kc 9d 7h 5s 3c", "ace-is-high"),
+        Duel("Kc 6d 5h 4s 3c", "Qc Jd Th 8s 2c", "kickers-summed"),
+        Duel("8c 7d 6h 5s 2c", "8c 7d 6h 4s 3c", "kickers-from-lowest"),
+        Duel("Kd Qd Jd 9d 4d", "Kd Qd Jd 9d 3d", "kicker-ignored"),
+        Duel("8d 7d 6d 5d 2d", "8d 7d 6d 4d 3d", "kickers-from-lowest"),
+        Duel("9c 9d Kh 7s 4c", "9c 9d Kh 7s 3c", "kicker-ignored"),
+        Duel("9c 9d 9h Ks 4c", "9c 9d 9h Ks 3c", "kicker-ignored"),
+        Duel("9c 9d 7h 7s 4c", "9c 9d 7h 7s 3c", "kicker-ignored"),
+        Duel("9c 9d 9h 9s 4c", "9c 9d 9h 9s 3c", "kicker-ignored"),
+        Duel("Kc Kd Qh 4s 3c", "Kc Kd Jh Ts 2c", "kickers-summed"),
+        Duel("Kc Kd Qh 7s 2c", "Kc Kd 8h 4s 3c", "kickers-from-lowest"),
+        Duel("Kc Kd Kh Qs 2c", "Kc Kd Kh 4s 3c", "kickers-from-lowest"),
+    ],
+    "groups": [
+        Duel("4c 4d 2h 3s 7c", "3c 3d Ah Ks Qc", "groups-first"),
+        Duel("4c 4d 4h 2s 3c", "3c 3d 3h As Kc", "groups-first"),
+        Duel("3c 3d 3h 2s 2c", "2c 2d 2h As Ac", "groups-first"),
+        Duel("3c 3d 3h 3s 2c", "2c 2d 2h 2s Ac", "groups-first"),
+        Duel("9c 9d 9h 4s 4c", "9c 9d 9h 3s 3c", "kicker-ignored"),
+        Duel("Kc Kd 4h 4s 2c", "Kc Kd 3h 3s 2c", "kicker-ignored"),
+        Duel("Kc Kd 3h 3s 2c", "5c 5d 4h 4s 2c", "two-pair-from-lowest"),
+        Duel("7c 7d 2h 2s Ac", "6c 6d 3h 3s Ac", "two-pair-summed"),
+        Duel("Kc Kd 2h 2s 3c", "Qc Qd Jh Js 3c", "two-pair-summed"),
+        Duel("7c 7d 3h 3s 2c", "7c 7d 2h 2s Ac", "groups-first"),
+    ],
+    "sevens": [
+        Duel(seven, five, cause, tie=True)
+        for seven, five, cause in [
+            ("2c 4d 9h Js Kc Kd", "4d 9h Js Kc Kd", "not-best-five"),
+            ("2c 4d 7h 9s Jc Kd Kh", "7h 9s Jc Kd Kh", "not-best-five"),
+            ("Kd 2c 7h 9s 4d Jc Kh", "7h 9s Jc Kd Kh", "not-best-five"),
+            ("8c 8d 8h 5s 5c Kd 2h", "8c 8d 8h 5s 5c", "not-best-five"),
+            ("8c 8d 8h 5s 5c 5d 2h", "8c 8d 8h 5s 5c", "two-triples"),
+            ("5s 5c 5d Kh 8c 8d 8h", "8c 8d 8h 5s 5c", "two-triples"),
+            ("5s 5c 5d 8c 8d 8h", "8c 8d 8h 5s 5c", "two-triples"),
+            ("Kc Kd 9h 9s 7c 7d 2h", "Kc Kd 9h 9s 7c", "spare-pair"),
+            ("Kc Kd 9h 9s 3c 3d Jh", "Kc Kd 9h 9s Jh", "spare-pair"),
+            ("8c 8d 8h 5s 5c Jd Jh", "8c 8d 8h Jd Jh", "spare-pair"),
+            ("8c 8d 8h 8s 3c 3d Jh", "8c 8d 8h 8s Jh", "spare-pair"),
+            ("5d 6d 7d 8d 9c Kd 2h", "5d 6d 7d 8d Kd", "straight-and-flush"),
+            ("5d 6d 7d 8d 9d Tc Kd", "5d 6d 7d 8d 9d", "straight-and-flush"),
+            ("2d 4d 7d 9d Jd Kd Ac", "4d 7d 9d Jd Kd", "not-best-five"),
+            ("5c 6d 7h 7s 8c 9d Kh", "5c 6d 7h 8c 9d", "not-best-five"),
+            ("Ac 2d 3h 4s 5c 9d Kh", "Ac 2d 3h 4s 5c", "no-wheel"),
+            ("Ac 2d 3h 4s 5c 6d Kh", "2d 3h 4s 5c 6d", "wheel-too-high"),
+            ("Qc Kd Ah 2s 3c 7d 9h", "Qc Kd Ah 7d 9h", "straight-wraps"),
+        ]
+    ],
+}
+
+
+def lend_cards(probe: Probe) -> None:
+    """Define `named`, as the lesson does."""
+    card = probe["Card"]
+    probe.let(named=lambda names: [card(name) for name in names.split()])
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """The name of an answer that ranks hands, and how to tell from its results which one wins."""
+
+    name: str
+    beats: Callable[[Any, Any], bool]
+    winner: str
+    """In words: "greater" or "smaller"."""
+
+    def try_topic(self, probe: Probe, topic: str, after: Sequence[str] = ()) -> None:
+        """Expect each duel to come out right. A mistake in a topic of `after` takes the blame."""
+        self.try_duels(probe, DUELS[topic], after)
+
+    def try_duels(self, probe: Probe, duels: Iterable[Duel], after: Sequence[str]) -> None:
+        lend_cards(probe)
+        call = f"{self.name}(first), {self.name}(second)"
+        for duel in duels:
+            probe.start(f"first, second = named({duel.first!r}), named({duel.second!r})")
+            # A hand that an answer has misread is often missing from its table.
+            results = probe.value(call, {LookupError: duel.cause})
+            if not self._is_right(duel, *results):
+                expected = "the two to be equal" if duel.tie else f"the first to be {self.winner}"
+                cause = self.first_cause(probe, after) or duel.cause
+                probe.fail(call, gave=repr(results), expected=expected, cause=cause)
+
+    def first_cause(self, probe: Probe, topics: Iterable[str]) -> Cause | str | None:
+        """The cause of the first duel in these topics that comes out wrong."""
+        for duel in (duel for topic in topics for duel in DUELS[topic]):
+            both = ", ".join(f"{self.name}(named({n!r}))" for n in (duel.first, duel.second))
+            results = probe.attempt(both)
+            if isinstance(results, Exception) or not self._is_right(duel, *results):
+                return duel.cause
+        return None
+
+    def _is_right(self, duel: Duel, first: Any, second: Any) -> bool:
+        try:
+            return not self.beats(second, first) and bool(self.beats(first, second)) != duel.tie
+        except TypeError:
+            return False
