@@ -46,6 +46,9 @@ class Judge:
         """The steps of an exercise, ready to run on a namespace."""
         namespace, owners = loaded.namespace, self.script.owners
         answers = {each: namespace[each] for each in owners if each in namespace}
+        if not self.script.lessons:  # a whole module has its own base classes, which a lesson gives
+            shared = owners[name].reference.names.keys() & {s.defines for s in self.script.own}
+            answers |= {n: namespace[n] for n in shared if isinstance(namespace.get(n), type)}
         return Examination(owners[name], name, answers, self.guard)
 
     def _examine(self, name: str, loaded: Loaded) -> tuple[ExerciseResult, set[str]]:
@@ -69,9 +72,9 @@ class Judge:
         names = " and ".join(faulty)
         if second.points > result.points:
             self._rebuilt[name] = rebuilt
-            note = f"Checked with the reference {names} in place of yours, which does not pass yet."
+            note = f"Checked with the reference {names} in place of yours, still to be finished."
             return replace(second, notes=(*second.notes, note))
-        note = f"This builds on your {names}, which does not pass yet."
+        note = f"This builds on {names}, still to be finished."
         return replace(result, notes=(*result.notes, note))
 
     def _is_faulty(self, name: str) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cardbook.course import editions
 from cardbook.course.chapters import Chapter
+from cardbook.course.versions import files_in
 from cardbook.errors import CardbookError
 from cardbook.files import write_new
 
@@ -17,9 +18,8 @@ def lay_out(folder: Path, chapters: Sequence[Chapter], extra: Sequence[Path]) ->
     if folder.exists() and not folder.is_dir():
         raise CardbookError(f"{folder}: this is a file, not a folder")
     for source in extra:
-        for path in source.rglob("*"):
-            if path.is_file() and "__pycache__" not in path.parts:
-                write_new(folder / source.name / path.relative_to(source), path.read_bytes())
+        for path in files_in(source):
+            write_new(folder / source.name / path.relative_to(source), path.read_bytes())
     return sum(
         write_new(folder / chapter.lesson.path.name, editions.text_of(editions.blank(chapter)))
         for chapter in chapters

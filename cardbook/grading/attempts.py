@@ -78,12 +78,17 @@ def choose(
             rivals = [a for a in modules if a.found.chapters[0].library == chapter.library]
         if rivals:
             best = choice.files[chapter] = max(rivals, key=lambda each: each.claim_on(chapter))
-            if others := ", ".join(a.entry.name for a in rivals if a is not best):
+            if others := ", ".join(a.entry.name for a in rivals if _is_rival(a, best)):
                 choice.notes.append(
                     f"Chapter {chapter.number}: used {best.entry.name}, not {others}"
                 )
     choice.notes += shadow_warnings(entry.path for entry in files)
     return choice
+
+
+def _is_rival(attempt: Attempt, best: Attempt) -> bool:
+    """Whether a file is worth a mention for not counting. A module beside its notebook is not."""
+    return attempt is not best and (attempt.found.from_lesson or not best.found.from_lesson)
 
 
 def _read(

@@ -3,19 +3,16 @@
 import hashlib
 import queue
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from pathlib import Path
 
-import cardbook
-import cardgames
-from cardbook.course.book import chapters_folder
+from cardbook.course.versions import code_version
 from cardbook.files import write_whole
 from cardbook.grading.attempts import Choice, choose
 from cardbook.grading.intake import Submission
 from cardbook.grading.marking import Marked, Marker
-from cardbook.grading.settings import Settings
 from cardbook.isolation.supervisor import Supervisor
 
 _WORTH_ANOTHER_TRY = ("timed_out", "crashed")
@@ -30,7 +27,8 @@ class Records:
 
     def __init__(self, folder: Path, marker: Marker) -> None:
         self._folder, self._marker = folder, marker
-        self._version = _version_of(marker.settings)
+        settings = marker.settings
+        self._version = code_version(settings.book.extra), settings.limits, settings.private
         self._paths: dict[str, Path] = {}
         self.chapters: dict[str, list[str]] = {}
         """The numbers of the chapters that each student handed in."""
@@ -65,20 +63,6 @@ class Records:
         faults = [str(fault) for fault in (*choice.faults, *choice.strangers)]
         facts = (self._version, submission.key, files, faults, choice.modules, choice.notes)
         return hashlib.sha256(repr(facts).encode("utf-8", "replace")).hexdigest()[:32]
-
-
-def _version_of(settings: Settings) -> str:
-    """Changes whenever the same file might get another result."""
-    digest = hashlib.sha256(repr((settings.limits, settings.private)).encode("utf-8"))
-    for path in _sources(settings):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
-
-
-def _sources(settings: Settings) -> Iterator[Path]:
-    packages = [Path(str(package.__file__)).parent for package in (cardbook, cardgames)]
-    for folder in [*packages, chapters_folder(), *settings.book.extra]:
-        yield from sorted(p for p in folder.rglob("*") if p.suffix in (".py", ".toml", ".ipynb"))
 
 
 def mark_all(

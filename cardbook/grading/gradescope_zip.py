@@ -8,9 +8,7 @@ from collections.abc import Iterator
 from importlib.metadata import requires
 from pathlib import Path
 
-import cardbook
-import cardgames
-from cardbook.course.book import chapters_folder
+from cardbook.course.versions import files_in, product_folders
 from cardbook.errors import CardbookError
 from cardbook.grading.marking import Marker
 from cardbook.grading.settings import DEFAULT_NAME, Settings
@@ -32,14 +30,11 @@ def autograder(settings: Settings) -> bytes:
         files[script] = (Path(__file__).parent / "templates" / script).read_text(encoding="utf-8")
     for number, check in enumerate(settings.private):
         files[f"private/{number}.py"] = check.source
-    folders = {f"lib/{p.__name__}": Path(str(p.__file__)).parent for p in (cardbook, cardgames)}
-    for name in ("chapters", "tests/examples"):
-        folders[f"lib/cardbook/bundled/{name}"] = chapters_folder().parent / name
+    folders = {f"lib/{name}": folder for name, folder in product_folders().items()}
     folders |= {f"extra/{folder.name}": folder for folder in settings.book.extra}
     for name, folder in folders.items():
-        for path in sorted(folder.rglob("*")):
-            if path.is_file() and "__pycache__" not in path.parts:
-                files[f"{name}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
+        for path in files_in(folder):
+            files[f"{name}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, content in files.items():

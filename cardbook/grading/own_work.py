@@ -12,8 +12,13 @@ from cardbook.grading.entries import Entry, file_entry, folder_entries
 from cardbook.grading.settings import Settings
 
 
-def own_work(paths: Sequence[Path], chapters: str | None) -> tuple[Settings, Choice]:
-    """Read one student's files and folders; with none, `workbook` or else the current folder."""
+def own_work(
+    paths: Sequence[Path], chapters: str | None, *, strict: bool = True
+) -> tuple[Settings, Choice]:
+    """Read one student's files and folders; with none, `workbook` or else the current folder.
+
+    With `strict`, it is a fault if a file that is named is no work on the chapters.
+    """
     paths = paths or [Path("workbook") if Path("workbook").is_dir() else Path()]
     entries: list[Entry] = []
     for path in paths:
@@ -33,7 +38,7 @@ def own_work(paths: Sequence[Path], chapters: str | None) -> tuple[Settings, Cho
     choice = choose(entries, book, settings.chapters, settings.limits)
     if not choice.files:
         raise choice.why_nothing
-    named = tuple(f"{path.as_posix()}:" for path in paths if not path.is_dir())
+    named = tuple(f"{path.as_posix()}:" for path in paths if strict and not path.is_dir())
     choice.faults += [error for error in choice.strangers if str(error).startswith(named)]
     # A file may import the modules beside it.
     beside = [p for path in paths if not path.is_dir() for p in path.parent.glob("*.py")]

@@ -17,8 +17,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-import cardgames
-from cardbook.course.book import chapters_folder
+from cardbook.course.versions import product_folders
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _READ_FILE, _READ_DIR, _WRITE_FILE = 1 << 2, 1 << 3, 1 << 1
@@ -101,8 +100,7 @@ def readable_paths(extra: Iterable[Path]) -> list[Path]:
 
     Not all of sys.path, which can hold a checkout that has a class's submissions in it.
     """
-    ours = [Path(__file__).parent.parent, Path(cardgames.__file__).parent, chapters_folder()]
-    ours.append(chapters_folder().parent / "tests" / "examples")
+    ours = product_folders().values()
     python = [sysconfig.get_path("stdlib"), Path(sys.base_prefix, "lib"), *site.getsitepackages()]
     python += [path for path in sys.path if path.endswith(("-packages", "lib-dynload"))]
     paths = [Path(str(path)) for path in (*_SYSTEM, *_SYSTEM_FILES, *python, *ours, *extra)]

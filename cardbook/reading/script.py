@@ -9,6 +9,9 @@ from cardbook.course.chapters import Chapter
 from cardbook.reading.cells import Cell
 from cardbook.reading.statements import Broken, Statement, parse_cell
 
+STILL_THE_REFERENCE = "# Still the reference's answer."
+"""`cardbook export` puts this above each answer that it filled in, which then earns nothing."""
+
 
 class Script:
     """A student's cells, sorted out. Nothing is run here.
@@ -22,6 +25,7 @@ class Script:
     ) -> None:
         self.cells = cells
         self.owners = owners
+        self.lessons = lessons
         self.broken: list[Broken] = []
         self._given = {source for chapter in lessons for source in chapter.lesson.sources}
         known = {text: s for c in lessons for text, s in c.lesson.statements.items()}
@@ -74,6 +78,8 @@ class Script:
         name = statement.defines
         if name is None or name not in self.owners:
             return False
+        if f"{STILL_THE_REFERENCE}\n{statement.source}" in statement.cell.source:
+            return statement.source == self.owners[name].reference.statement(name).source
         stub = self.owners[name].lesson.stubs[name]
         unfinished = "NotImplementedError" in statement.source
         return statement.source == stub.source or (unfinished and statement.shape == stub.shape)
@@ -95,6 +101,4 @@ def _sets(statement: Statement, names: set[str]) -> bool:
     node = statement.node
     if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
         return True
-    # pytest finds a fixture by a parameter's name, which is no use of a global.
-    is_fixture = statement.source.startswith(("@pytest.fixture", "@fixture"))
-    return is_fixture or not statement.binds.isdisjoint(names)
+    return statement.is_fixture or not statement.binds.isdisjoint(names)

@@ -40,6 +40,11 @@ class Statement:
         """Whether this is an `import`."""
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
+    @property
+    def is_fixture(self) -> bool:
+        """Whether this is a pytest fixture. A test asks for one by a parameter, not as a global."""
+        return self.source.startswith(("@pytest.fixture", "@fixture"))
+
     @cached_property
     def code(self) -> CodeType:
         """The statement, compiled.

@@ -1,0 +1,1 @@
+"""`cardbook export`: from the answers in several notebooks to one importable module."""

@@ -1,0 +1,111 @@
+"""Which modules a workbook gives, and writing them without losing anyone's edits."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardbook.course.book import Book
+from cardbook.course.chapters import Chapter
+from cardbook.errors import CardbookError
+from cardbook.exporting.linking import Linker, in_running_order
+from cardbook.exporting.writing import module_text
+from cardbook.files import write_whole
+from cardbook.grading.own_work import own_work
+from cardbook.grading.settings import Settings
+from cardbook.isolation.jobs import Job
+from cardbook.isolation.supervisor import Supervisor
+from cardbook.reading.cells import Cell
+from cardbook.reading.script import Script
+from cardbook.reading.text import read_text
+
+_SEAL = "# cardbook export, format 1, {}. Once you edit this file, export leaves it alone.\n"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of one module."""
+
+    headline: str
+    is_current: bool
+    details: list[str]
+
+
+def export_workbook(folder: Path, out: Path) -> Iterator[Outcome]:
+    """Write a module for each game that has an answer, and the tests that go with it."""
+    notebooks = sorted(folder.glob("*.ipynb")) if folder.is_dir() else [folder]
+    if not notebooks:
+        raise CardbookError(f"{folder}: there is no notebook in it")
+    settings, choice = own_work(notebooks, None, strict=False)
+    if choice.faults:  # its answers would silently become the reference's
+        raise choice.faults[0]
+    book, scripts = settings.book, {}
+    for chapter, attempt in choice.files.items():
+        lessons = attempt.found.chapters if attempt.found.from_lesson else []
+        scripts[chapter] = Script(attempt.cells, book.owners(chapter), lessons)
+    files = {c.library: name for c in book.chapters if (name := _file_name(c))}
+    begun = [c for c, script in scripts.items() if script.answers.keys() & set(c.lesson.names)]
+    games = {files.get(c.library, "").removeprefix("test_") for c in begun or list(scripts)[:1]}
+    local = {library: name.removesuffix(".py") for library, name in files.items()}
+    for library, name in files.items():
+        if name.removeprefix("test_") in games:
+            path = (out.parent if out.is_file() else out) / name
+            yield _export(path, _linker(book, library, scripts), local, settings)
+
+
+def _file_name(chapter: Chapter) -> str | None:
+    ours = chapter.library.startswith("cardgames.")
+    default = f"{chapter.library.removeprefix('cardgames.')}.py" if ours else None
+    name: str | None = chapter.settings.get("export", default)
+    return name
+
+
+def _linker(book: Book, library: str, scripts: Mapping[Chapter, Script]) -> Linker:
+    last = [chapter for chapter in book.chapters if chapter.library == library][-1]
+    return Linker(book.owners(last), scripts, library)
+
+
+def _export(path: Path, linker: Linker, local: Mapping[str, str], settings: Settings) -> Outcome:
+    chapters = list(dict.fromkeys(linker.owners.values()))
+    library = chapters[0].reference.modules[0]
+    is_game = library.__name__ == linker.library
+    public = library.__all__ if is_game else list(linker.owners)
+    found = [linker.exercise(n) for n in linker.owners if n in public or linker.is_theirs(n)]
+    found += [linker.from_module(linker.library, n) for n in public if n not in linker.owners]
+    roots = [piece for piece in found if piece]
+    others = {name: module for name, module in local.items() if name != linker.library}
+    text = module_text(linker, in_running_order(roots), roots, {} if is_game else others)
+    if path.exists() and not _is_as_exported(read_text(path)):
+        advice = "To export again, rename it, or use --out for another folder."
+        return Outcome(f"Kept {path}, because you have edited it.", False, [advice])
+    write_whole(path, _sealed(text))
+    theirs = [name for name in linker.owners if linker.is_theirs(name)]
+    lists = {
+        "Yours": theirs,
+        "Still the reference's": [n for n in linker.owners if n in public and n not in theirs],
+        "Left out, for a syntax error": [
+            name
+            for chapter, script in linker.scripts.items()
+            for broken in script.broken
+            for name in broken.names
+            if linker.owners.get(name) is chapter and name not in theirs
+        ],
+    }
+    if is_game and theirs:
+        numbers = [c.number for c in chapters if set(theirs) & set(c.lesson.names)]
+        job = Job([Cell(path.name, text)], numbers, [], settings.limits)
+        with closing(Supervisor(settings.book.extra)) as supervisor:
+            results = supervisor.run(job, str(path), {}).results
+        failing = [result.exercise for result in results if result.status == "failed"]
+        lists[f"Not passing there yet (see `cardbook check {path}`)"] = failing
+    details = [f"{title}: {', '.join(names)}" for title, names in lists.items() if names]
+    return Outcome(f"Wrote {path}", True, details)
+
+
+def _sealed(text: str) -> str:
+    return _SEAL.format(hashlib.sha256(text.encode("utf-8")).hexdigest()[:12]) + text
+
+
+def _is_as_exported(text: str) -> bool:
+    return text == _sealed(text.partition("\n")[2])

@@ -1,0 +1,154 @@
+"""Gathering definitions from notebooks and reference modules, with all that each one needs.
+
+Wherever one of them names an exercise, it gets the student's answer if there is one. So the
+reference Deck, written out beside the student's card_factory, deals the student's cards.
+"""
+
+import ast
+import inspect
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from cardbook.course.chapters import Chapter
+from cardbook.course.reference import statements_of
+from cardbook.reading.script import Script
+from cardbook.reading.statements import Statement
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A notebook's statements, or those of the reference module called `module`."""
+
+    statements: tuple[Statement, ...]
+    module: str | None = None
+
+
+@dataclass(eq=False)
+class Piece:
+    """The statements that make one name. `needs` is by the name under which it uses each."""
+
+    name: str
+    origin: Origin
+    statements: list[Statement]
+    needs: dict[str, "Piece"] = field(default_factory=dict)
+
+
+class Linker:
+    """Collects the pieces of one library, and the imports from outside it."""
+
+    def __init__(
+        self, owners: Mapping[str, Chapter], scripts: Mapping[Chapter, Script], library: str
+    ) -> None:
+        self.owners, self.scripts, self.library = owners, scripts, library
+        self.imports: set[tuple[str | None, str, str | None]] = set()
+        self.pieces: dict[tuple[Origin, str], Piece] = {}
+
+    def is_theirs(self, name: str) -> bool:
+        """Whether the student has written an answer to this exercise."""
+        script = self.scripts.get(self.owners[name])
+        return script is not None and name in script.answers
+
+    def exercise(self, name: str) -> Piece | None:
+        """The piece for an exercise: the student's, or else the reference's."""
+        chapter = self.owners[name]
+        if self.is_theirs(name):
+            return self._piece(Origin(tuple(self.scripts[chapter].statements)), name)
+        return self._piece(_origin(chapter.reference.home(name).__name__), name)
+
+    def from_module(self, module: str, name: str) -> Piece | None:
+        """The piece for a name in a reference module."""
+        return self._find(_origin(module), name)
+
+    def _find(self, origin: Origin, name: str) -> Piece | None:
+        if name in self.owners:
+            model = inspect.unwrap(self.owners[name].reference.names[name])
+            meant = vars(sys.modules[origin.module]).get(name) if origin.module else model
+            if callable(meant) and inspect.unwrap(meant) is model:
+                return self.exercise(name)
+        if name in getattr(sys.modules.get(self.library), "__all__", ()):
+            # A lesson may spell out one of the library's classes. That is then the only copy.
+            for chapter, script in self.scripts.items():
+                defines = any(statement.defines == name for statement in script.statements)
+                if defines and chapter.library == self.library and name not in self.owners:
+                    return self._piece(Origin(tuple(script.statements)), name)
+        binders = [statement for statement in origin.statements if name in statement.binds]
+        if binders and not all(statement.is_import for statement in binders):
+            return self._piece(origin, name)
+        for statement in binders[-1:] or origin.statements:
+            for module, real, alias in _imported(statement):
+                if real == "*" or (alias or real).partition(".")[0] == name:
+                    if self._is_inside(module, name if real == "*" else real):
+                        return self.from_module(str(module), name if real == "*" else real)
+                    self.imports.add((module, real, alias))
+        return None
+
+    def _is_inside(self, module: str | None, name: str) -> bool:
+        if not f"{module}.".startswith((f"{self.library}.", "cardgames.studies.")):
+            return False
+        value = getattr(sys.modules.get(str(module)), name, sys)
+        return not inspect.ismodule(value)
+
+    def _piece(self, origin: Origin, name: str) -> Piece:
+        if (origin, name) not in self.pieces:
+            statements = [s for s in origin.statements if name in s.binds and not s.is_import]
+            piece = self.pieces[origin, name] = Piece(name, origin, statements)
+            fixtures = {str(s.defines) for s in origin.statements if s.is_fixture}
+            for statement in statements:
+                wanted = {n.arg for n in ast.walk(statement.node) if isinstance(n, ast.arg)}
+                wanted = wanted if "usefixtures" not in statement.source else fixtures
+                for used in sorted({*statement.uses, *wanted & fixtures} - {name}):
+                    if found := self._find(origin, used):
+                        piece.needs[used] = found
+        return self.pieces[origin, name]
+
+
+def _origin(module: str) -> Origin:
+    return Origin(tuple(statements_of(sys.modules[module])), module)
+
+
+def _imported(statement: Statement) -> Iterator[tuple[str | None, str, str | None]]:
+    if isinstance(node := statement.node, ast.Import | ast.ImportFrom):
+        yield from ((getattr(node, "module", None), a.name, a.asname) for a in node.names)
+
+
+def in_running_order(roots: Sequence[Piece]) -> list[Piece]:
+    """The pieces, each after whatever has to exist for it to be defined."""
+    order: dict[Piece, None] = {}
+
+    def place(piece: Piece, waiting: frozenset[Piece]) -> None:
+        if piece in order or not waiting.isdisjoint(_reach([piece], at_once=True)):
+            return
+        # What it names at once comes first; and so does what that would need, were it called.
+        for needed in _reach(_needs(piece, at_once=True), at_once=False):
+            place(needed, waiting | {piece})
+        order[piece] = None
+
+    for piece in _reach(roots, at_once=False):
+        place(piece, frozenset())
+    return list(order)
+
+
+def _reach(starts: Sequence[Piece], at_once: bool) -> list[Piece]:
+    reached = list(dict.fromkeys(starts))
+    for piece in reached:
+        reached += [p for p in dict.fromkeys(_needs(piece, at_once)) if p not in reached]
+    return reached
+
+
+def _needs(piece: Piece, at_once: bool) -> list[Piece]:
+    """What a piece uses; with `at_once`, only what it uses while it is being defined."""
+    if not at_once:
+        return list(piece.needs.values())
+    names = {name for statement in piece.statements for name in _evaluated(statement.node)}
+    return [needed for name, needed in piece.needs.items() if name in names]
+
+
+def _evaluated(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Name):
+        yield node.id
+    later = ("body", "returns") if isinstance(node, ast.FunctionDef | ast.Lambda) else ()
+    for name, value in ast.iter_fields(node):
+        for child in value if isinstance(value, list) else [value]:
+            if isinstance(child, ast.AST) and name not in (*later, "annotation"):
+                yield from _evaluated(child)
