@@ -17,7 +17,7 @@ class Game(Table):
     """
 
     def active(self) -> list[Player]:
-        """The players who can meet the smallest bet, and have not yet reached their target."""
+        """The players who can meet the smallest bet, and have not yet won."""
         return [
             player
             for player in self.players

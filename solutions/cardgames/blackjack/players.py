@@ -10,7 +10,7 @@ from cardgames.blackjack.strategies import Strategy
 
 
 class Dealer:
-    """The dealer's part in one round: two cards, of which only `up` shows, and no choices.
+    """The dealer's part in one round: two cards, one face up, and no choices.
 
     >>> dealer = Dealer(Card(10, "♣"), Card(6, "♡"))
     >>> dealer.play(lambda: Card(3, "♠"), Rules())
@@ -36,7 +36,7 @@ class Dealer:
 
 
 class Player:
-    """Someone with money and hands. They know what is allowed; `strategy` decides what is wise.
+    """Someone who knows what is allowed. Their `strategy` decides what is wise.
 
     >>> from decimal import Decimal
     >>> player = Player(Strategy(), Money())

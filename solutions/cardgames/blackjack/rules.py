@@ -53,7 +53,7 @@ class Wager:
 
 
 def settle(wager: Wager, dealer_hand: Hand, payout: Decimal) -> Decimal:
-    """What the player gains on a finished hand: negative for a loss, and zero for a push.
+    """What the player gains on a finished hand: negative for a loss, 0 for a push.
 
     >>> from cardgames.blackjack.hands import parse_cards
     >>> wager = Wager(Hand(*parse_cards("A K")), Decimal(5))

@@ -16,7 +16,7 @@ from cardgames.blackjack.table import Display
 
 
 class Tally:
-    """The mean of any number of results, and how far to trust it, in three numbers of memory.
+    """The mean of any number of results, and how far to trust it.
 
     >>> tally = Tally()
     >>> for result in (1, -1, 1, 1):
@@ -82,10 +82,10 @@ def play_rounds(
 
 
 def expected_gain(counter: HiLo, shoe: Deck, edge: Callable[[float], float]) -> float:
-    """A counter's average gain a round in one shoe, with the luck of the hands left out.
+    """A counter's average gain a round in one shoe, without the luck of the hands.
 
-    No hand is played. Five cards stand for a round, and the counter is credited with what its
-    bet wins on average: the bet times `edge(true_count)`.
+    No hand is played. Five cards stand for a round, and the counter is credited with
+    what its bet wins on average: the bet times `edge(true_count)`.
 
     >>> from cardgames.blackjack.supply import StackedShoe
     >>> expected_gain(HiLo(), StackedShoe("2 3 4 5 6 K K K K K"), lambda count: 1)

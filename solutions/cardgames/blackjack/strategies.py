@@ -89,7 +89,7 @@ class CopyDealer(Strategy):
     """Play as the dealer must: hit below 17, and never double or split.
 
     >>> from cardgames.blackjack.hands import parse_cards
-    >>> CopyDealer().choose(Hand(*parse_cards("8 8")), Card(6, "♣"), ["hit", "stand", "split"])
+    >>> CopyDealer().choose(Hand(*parse_cards("8 8")), Card(6, "♣"), ["hit", "split"])
     'hit'
     """
 
@@ -121,7 +121,7 @@ class BasicStrategy(Strategy):
 
 
 class HiLo(BasicStrategy):
-    """Basic strategy, with larger bets when the cards to come are rich in tens and aces.
+    """Basic strategy, with larger bets when the shoe is rich in tens and aces.
 
     >>> from cardgames.blackjack.hands import parse_cards
     >>> counter = HiLo()
@@ -149,7 +149,7 @@ class HiLo(BasicStrategy):
         return self.running * 52 / self.unseen
 
     def units(self) -> int:
-        """How many smallest bets to stake: two for each whole point of the count, from 1 to 12."""
+        """The bet in smallest bets: two for each whole point of count, from 1 to 12."""
         return max(1, min(2 * int(self.true_count()), 12))
 
     def bet(self, money: Money, rules: Rules) -> Decimal | int:
