@@ -48,15 +48,16 @@ def assemble(given: Mapping[str, Any]) -> Any:
     names = vars(module)
     changed = {name for name, value in given.items() if value is not getattr(blackjack, name)}
     for source, node in _statements(blackjack, set()):
-        name = node.name if isinstance(node, ast.ClassDef | ast.FunctionDef) else ""
-        uses = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
-        if name in changed:
-            names[name] = given[name]
-        elif name and not uses & changed:
-            names[name] = getattr(source, name)
+        code = compile(ast.Module([node], []), str(source.__file__), "exec")
+        if not isinstance(node, ast.ClassDef | ast.FunctionDef):
+            exec(code, names)
+        elif node.name in changed:
+            names[node.name] = given[node.name]
+        elif any(isinstance(each, ast.Name) and each.id in changed for each in ast.walk(node)):
+            exec(code, names)
+            changed.add(node.name)
         else:
-            exec(compile(ast.Module([node], []), str(source.__file__), "exec"), names)
-            changed.add(name)
+            names[node.name] = getattr(source, node.name)
     names.update({name: given[name] for name in given if name.isupper()})  # the charts
     return module
 
