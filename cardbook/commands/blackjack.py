@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from contextlib import suppress
 from decimal import Decimal
 from enum import StrEnum
 from pathlib import Path
@@ -80,7 +81,7 @@ def play_command(
     rules = _rules(decks, stop_deal, hit_soft_17, double_after_split, payout, minimum)
     _announce(module)
     screen, classes = Screen(pause=pause, plain=plain), classes_for(module)
-    with blaming(module):
+    with blaming(module), suppress(BrokenPipeError):  # a closed pipe is not the module's fault
         play_blackjack(
             classes,
             screen,

@@ -82,15 +82,21 @@ class Felt(Display):
             self._draw(player, wager)
 
     def revealed(self, dealer: Dealer) -> None:
-        cards = list(dealer.hand)
-        self._screen.say()
-        self._screen.cards("Dealer", [dealer.up, None])
-        for count in range(2, len(cards) + 1):
-            self._screen.wait()
-            hand = self._hand_class(*cards[:count])
-            total = "blackjack" if hand.blackjack() else _total(hand)
-            self._screen.cards(f"Dealer: {total}", cards[:count], again=True)
-        self._screen.wait()
+        screen, cards = self._screen, list(dealer.hand)
+        in_place = screen.can_redraw(len(cards))
+        screen.say()
+        if in_place:
+            screen.cards("Dealer", [dealer.up, None])
+        for count, card in enumerate(cards[1:], start=2):
+            screen.wait()
+            if not in_place:
+                verb = "turns over" if count == 2 else "draws"
+                screen.say(f"The dealer {verb} {screen.name(card)}.")
+            if in_place or count == len(cards):
+                hand = self._hand_class(*cards[:count])
+                total = "blackjack" if hand.blackjack() else _total(hand)
+                screen.cards(f"Dealer: {total}", cards[:count], again=in_place)
+        screen.wait()
 
     def paid(self, player: Player, wager: Wager, gain: Decimal) -> None:
         total = "blackjack" if wager.natural() else _total(wager.hand)

@@ -16,6 +16,10 @@ _ASCII = str.maketrans("┌┐└┘─│░♣♦♥♠", "++++-|#CDHS")
 _WIDTH = 8
 
 
+def _rank(card: Any) -> str:
+    return _RANKS.get(card.rank, str(card.rank))
+
+
 class Leaving(Exception):
     """The person at the keyboard has finished."""
 
@@ -56,11 +60,19 @@ class Screen:
             raise Leaving
         return answer
 
+    def can_redraw(self, count: int) -> bool:
+        """Whether a picture of so many cards can be drawn over."""
+        return self._styled and count <= self._across()
+
+    def name(self, card: Any) -> str:
+        """A card in a line of text."""
+        return f"{_rank(card)}{card.suit.translate(_PIPS)}"
+
     def cards(self, title: str, cards: Iterable[Any], *, again: bool = False) -> None:
         """Draw cards under a title; None is face down. `again` draws over the last picture."""
         faces = [self._face(card) for card in cards]
-        across = max(1, (self._columns() - 2) // _WIDTH)
-        if again and self._styled and len(faces) <= across:
+        across = self._across()
+        if again:
             self.say("\x1b[6A\x1b[J", end="")
         self.say(title)
         for start in range(0, len(faces), across):
@@ -71,13 +83,16 @@ class Screen:
         color: str | None = "blue"
         inside = ["░" * 5] * 3
         if card is not None:
-            rank, pip = _RANKS.get(card.rank, str(card.rank)), card.suit.translate(_PIPS)
+            rank, pip = _rank(card), card.suit.translate(_PIPS)
             inside = [f"{rank:<5}", f"{pip:^5}", f"{rank:>5}"]
             color = "red" if pip in "♦♥" else None
         return ["┌─────┐", *(f"│{self._painted(line, color)}│" for line in inside), "└─────┘"]
 
     def _painted(self, text: str, color: str | None) -> str:
         return typer.style(text, fg=color) if color and self._color else text
+
+    def _across(self) -> int:
+        return max(1, (self._columns() - 2) // _WIDTH)
 
     def _columns(self) -> int:
         return (os.get_terminal_size(self._out.fileno()).columns if self._live else 0) or 80

@@ -128,7 +128,7 @@ def test_seats_leave_one_by_one(module):
 def test_a_console_without_unicode(encoding):
     status, out, _ = run("play", "blackjack", "--seed", 3, keys="5\ns\n", PYTHONIOENCODING=encoding)
     assert status == 0 and out.isascii() and "\\u" not in out
-    assert "|#####|" in out and "After 1 round" in out
+    assert "|#####|" in out and "The dealer turns over QS." in out and "After 1 round" in out
 
 
 def test_a_seed_gives_the_same_game():
