@@ -7,10 +7,12 @@ from functools import partial
 from cardbook.authoring import Cause, Exercise, Probe
 
 from ..shared.suits import SUITS, mistyped_suit
+from .explainers import copied_too_much, property_mixed_up, stored_wrongly, suit_comes_first
 
 BASES = {"♠": 0x1F0A0, "♡": 0x1F0B0, "♢": 0x1F0C0, "♣": 0x1F0D0}
 
 chip = Exercise("Chip")
+chip.explain(stored_wrongly)
 
 
 @chip.step("keeps its color and value", basic=True)
@@ -27,6 +29,9 @@ def test_attributes(probe: Probe) -> None:
 def test_worth(probe: Probe) -> None:
     for value, count in [(5, 3), (25, 4), (100, 0)]:
         probe.equal(f"Chip('red', {value}).worth({count})", value * count, "stack-worth")
+    probe.start("red = Chip('red', 5)")
+    probe.run("red.worth(3)")
+    probe.equal("red.worth(3)", 15, "counting-changes-it")
 
 
 @chip.step("has a repr that would make it again")
@@ -45,11 +50,13 @@ def repr_cause(wanted: str, got: str) -> str | None:
 
 
 bet = Exercise("Bet")
+bet.explain(stored_wrongly)
+bet.explain(property_mixed_up)
 
 
 @bet.step("keeps its amount", basic=True)
 def test_amount(probe: Probe) -> None:
-    probe.start("small, large = Bet(25), Bet(300)")
+    probe.start("small, large = Bet(25), Bet(300)", {ValueError: "good-value-refused"})
     probe.equal("large.amount", 300)
     probe.equal("small.amount", 25, {300: "shared-values"})
 
@@ -66,16 +73,25 @@ def test_limits(probe: Probe) -> None:
 @bet.step("cannot be changed")
 def test_bet_is_immutable(probe: Probe) -> None:
     probe.start("bet = Bet(25)")
-    probe.value("bet.amount")
-    probe.raises("bet.amount = 50", AttributeError, "mutable")
+    expect_read_only(probe, "bet.amount", "50")
+
+
+def expect_read_only(probe: Probe, attribute: str, value: str) -> None:
+    probe.value(attribute)
+    if not probe.slip:  # a method can be assigned to, but its missing @property has cost a step
+        probe.raises(f"{attribute} = {value}", AttributeError, "mutable")
 
 
 @bet.step("knows its double")
 def test_doubled(probe: Probe) -> None:
     for amount in (25, 400):
         probe.start(f"bet = Bet({amount})")
-        probe.equal("bet.doubled", 2 * amount)
+        probe.equal("bet.doubled", 2 * amount, doubled_cause)
         probe.equal("bet.amount", amount, "doubling-changes-it")
+
+
+def doubled_cause(got: object) -> str | None:
+    return "doubled-is-a-bet" if hasattr(got, "amount") else None
 
 
 @bet.step('prints as "$25"')
@@ -96,7 +112,7 @@ image.explain(mistyped_suit)
 
 def expect_image(probe: Probe, call: str, rank: int, suit: str) -> None:
     point = BASES[suit] + rank + (rank >= 12)
-    causes: dict[object, str] = {point: "code-point-returned"}
+    causes: dict[object, str] = dict.fromkeys([point, hex(point)], "code-point-returned")
     causes |= {chr(point - BASES[suit] + base): "wrong-base" for base in BASES.values()}
     causes[chr(point - 1)] = "knight-not-skipped" if rank >= 12 else "base-is-no-ace"
     causes[chr(point + 1)] = "knight-skipped-early" if rank == 11 else "one-too-far"
@@ -118,12 +134,13 @@ def test_high_images(probe: Probe) -> None:
 
 
 card = Exercise("Card")
-card.explain(mistyped_suit)
+for explainer in (mistyped_suit, stored_wrongly, property_mixed_up, suit_comes_first):
+    card.explain(explainer)
 
 
 @card.step("has a rank and a suit", points=2, basic=True)
 def test_rank_and_suit(probe: Probe) -> None:
-    probe.start("card = Card(7, '♣')")
+    probe.start("card = Card(7, '♣')", {ValueError: "good-value-refused"})
     probe.equal("card.rank", 7, {"♣": "values-swapped"})
     probe.equal("card.suit", "♣")
     probe.run("other = Card(9, '♠')")
@@ -154,9 +171,8 @@ def test_validation(probe: Probe) -> None:
 @card.step("cannot be changed")
 def test_immutable(probe: Probe) -> None:
     probe.start("card = Card(7, '♣')")
-    probe.value("card.rank, card.suit")
-    probe.raises("card.rank = 8", AttributeError, "mutable")
-    probe.raises("card.suit = '♠'", AttributeError, "mutable")
+    expect_read_only(probe, "card.rank", "8")
+    expect_read_only(probe, "card.suit", "'♠'")
 
 
 @card.step("is worth its rank")
@@ -208,19 +224,27 @@ def test_ordering(probe: Probe) -> None:
         for left, right in ("♣♣", "♣♠", "♠♣"):
             for sign, test in tests.items():
                 wrong = Cause("wrong-comparison", sign=sign) if left == right else "compares-suits"
+                if a == b and probe.attempt("Card(7, '♣') == Card(7, '♣')") is False:
+                    wrong = "no-eq"  # total_ordering builds on ==
                 causes = {not test(a, b): wrong, TypeError: Cause("no-ordering", sign=sign)}
                 call = f"Card({a}, {left!r}) {sign} Card({b}, {right!r})"
                 probe.equal(call, test(a, b), causes)
     probe.run("class Top(Card): order = 99")
     if hasattr(probe.answer, "order") and probe.attempt("Card(9, '♣') < Top(2, '♣')") is False:
         probe.note("Your `<` does not use `order`, so chapter 2's ace would sort low on this Card.")
+    probe.run("class Old(Card): pass\nclass New(Card): pass")
+    if probe.attempt("Old(7, '♣') == New(7, '♣') < Old(8, '♣')") is not True:
+        probe.note(
+            "Your comparisons accept only cards of the very same class, and chapter 2 has three. "
+            "Test with `isinstance(other, Card)`."
+        )
 
 
 @card.step("declines to compare with other things")
 def test_non_cards(probe: Probe) -> None:
     probe.start("card = Card(7, '♣')")
     probe.equal("card == Card(7, '♣')", True, "no-eq")
-    causes = {AttributeError: "non-card-raises", TypeError: "non-card-raises"}
+    causes = {Exception: "non-card-raises"}
     for other in ("None", "7", "(7, '♣')"):
         probe.equal(f"card == {other}", False, {**causes, True: "equal-too-often"})
     for method in ("eq", "lt", "le", "gt", "ge"):
@@ -240,6 +264,7 @@ def test_hash(probe: Probe) -> None:
 
 
 data_card = Exercise("DataCard", like=card)
+data_card.explain(copied_too_much)
 
 
 @data_card.step("is a dataclass with the fields rank and suit", points=2)
@@ -247,9 +272,3 @@ def test_is_a_dataclass(probe: Probe) -> None:
     probe.let(is_dataclass=dataclasses.is_dataclass, fields=dataclasses.fields)
     probe.equal("is_dataclass(DataCard(7, '♣'))", True, "not-a-dataclass")
     probe.equal("[f.name for f in fields(DataCard) if f.init]", ["rank", "suit"], "extra-fields")
-
-
-@data_card.explain
-def constants_became_fields(probe: Probe) -> str | None:
-    fields = getattr(probe.answer, "__dataclass_fields__", {})
-    return "extra-fields" if "Clubs=" in probe.evidence and "Clubs" in fields else None

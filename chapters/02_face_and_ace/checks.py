@@ -6,16 +6,19 @@ FaceCard's steps never touch AceCard, so that a broken ace costs no other marks.
 
 import operator
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from cardbook.authoring import Exercise, Probe
+from cardbook.authoring import Cause, Exercise, Probe
 
 from ..shared.suits import SUITS, mistyped_suit
 from .explainers import (
     decorated_again,
+    is_the_parents_fault,
     lacks_parent,
+    misplaced_arguments,
     misused_property,
+    parent_refuses_kin,
     skips_parent,
     why_the_ace_is_low,
 )
@@ -26,38 +29,72 @@ SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.g
 def subclass(name: str, parent: str) -> Exercise:
     exercise = Exercise(name)
     exercise.explain(partial(lacks_parent, parent))
-    for explainer in (mistyped_suit, misused_property, decorated_again):
+    for explainer in (mistyped_suit, misused_property, misplaced_arguments, decorated_again):
         exercise.explain(explainer)
+    exercise.explain(parent_refuses_kin)
     return exercise
 
 
-def written(rank: int, suit: str) -> str:
+def written(rank: int, suit: str, court: str) -> str:
     """The code that makes a card. The ace's rank is given as 14, its place in the order."""
     if rank == 14:
         return f"AceCard(1, {suit!r})"
-    return f"{'FaceCard' if rank > 10 else 'Card'}({rank}, {suit!r})"
+    return f"{court if rank > 10 else 'Card'}({rank}, {suit!r})"
 
 
-def comparisons(a: int, b: int, suits: str) -> Iterator[tuple[str, str, bool]]:
+def comparisons(
+    a: int, b: int, suits: str, court: str = "FaceCard"
+) -> Iterator[tuple[str, str, bool]]:
     """Each sign, with each of two cards on the left: the call, its sign and the right answer."""
-    cards = [(a, written(a, suits[0])), (b, written(b, suits[1]))]
+    cards = [(a, written(a, suits[0], court)), (b, written(b, suits[1], court))]
     for (x, left), (y, right) in (cards, cards[::-1]):
         for sign, test in SIGNS.items():
             yield f"{left} {sign} {right}", sign, test(x, y)
 
 
 def expect_made(probe: Probe, name: str, rank: int, suit: str) -> None:
-    probe.start(f"card = {name}({rank}, {suit!r})", {ValueError: "good-card-refused"})
+    call = f"card = {name}({rank}, {suit!r})"
+    try:
+        probe.start(call, {ValueError: "good-card-refused"})
+    except RecursionError:
+        code = getattr(vars(probe.answer).get("__post_init__"), "__code__", None)
+        if code and "__init__" in code.co_names:
+            probe.fail(call, gave="a RecursionError", expected="a card", cause="init-again")
+        raise
     probe.equal("card.rank", rank, "rank-changed")
     probe.equal("card.suit", suit)
     probe.equal("isinstance(card, Card)", True)
 
 
 def expect_bad_suits_refused(probe: Probe, name: str, rank: int) -> None:
+    def cause(got: object) -> Cause | str:
+        return skips_parent(probe) or "parent-not-reached"
+
     for suit in ("X", ""):
-        probe.raises(f"{name}({rank}, {suit!r})", ValueError, lambda _: skips_parent(probe))
+        if isinstance(probe.attempt(f"Card({rank}, {suit!r})"), ValueError):
+            probe.raises(f"{name}({rank}, {suit!r})", ValueError, cause)
 
 
+def inherited(experiment: Callable[..., None]) -> Callable[..., None]:
+    """Leave out an experiment that could only repeat a failure of chapter 1."""
+
+    def expect(probe: Probe, name: str, rank: int, *details: str) -> None:
+        probe.start(f"card = {name}({rank}, '♣')")
+        if not is_the_parents_fault(probe, lambda cls: experiment(probe, cls, rank, *details)):
+            experiment(probe, name, rank, *details)
+
+    return expect
+
+
+@inherited
+def expect_level(probe: Probe, name: str, rank: int, cause: str) -> None:
+    probe.start(f"club, spade = {name}({rank}, '♣'), {name}({rank}, '♠')")
+    for sign, test in SIGNS.items():
+        probe.equal(f"club {sign} spade", test(rank, rank), cause)
+        probe.equal(f"spade {sign} club", test(rank, rank), cause)
+
+
+@inherited
 def expect_equal_in_any_suit(probe: Probe, name: str, rank: int) -> None:
     probe.start(f"club, diamond = {name}({rank}, '♣'), {name}({rank}, '♢')")
     probe.equal("club == diamond", True, "equality-overridden")
@@ -65,6 +102,7 @@ def expect_equal_in_any_suit(probe: Probe, name: str, rank: int) -> None:
     probe.equal("hash(club) == hash(diamond)", True, "equality-overridden")
 
 
+@inherited
 def expect_inherited(probe: Probe, name: str, rank: int, suit: str, image: str) -> None:
     probe.start(f"card = {name}({rank}, {suit!r})")
     probe.equal("repr(card)", probe.name(f"{name}(rank={rank}, suit={suit!r})"), "inherited-lost")
@@ -72,7 +110,7 @@ def expect_inherited(probe: Probe, name: str, rank: int, suit: str, image: str) 
     probe.raises("card.rank = 5", AttributeError, "inherited-lost")
     probe.raises("card.suit = '♡'", AttributeError, "inherited-lost")
     for method in ("eq", "lt", "le", "gt", "ge"):
-        causes = dict.fromkeys([True, False, AttributeError, TypeError], "non-card")
+        causes = dict.fromkeys([True, False, Exception], "non-card")
         probe.equal(f"card.__{method}__(7)", NotImplemented, causes)
 
 
@@ -105,6 +143,12 @@ def test_peek(probe: Probe) -> None:
         probe.equal("card.peek()", f"{rank:2}{suit}", partial(peek_cause, probe))
 
 
+@hole.explain
+def parent_has_no_such_method(probe: Probe) -> Cause | None:
+    found = re.search(r"'super' object has no attribute '(\w+)'", probe.evidence)
+    return found and Cause("not-in-parent", name=found[1])
+
+
 def peek_cause(probe: Probe, got: str) -> str | None:
     if got.startswith("<super"):
         return "str-of-super"
@@ -122,7 +166,8 @@ def test_face_is_a_card(probe: Probe) -> None:
 
 @face.step("accepts ranks 11 to 13 only, in a real suit", points=2)
 def test_face_validation(probe: Probe) -> None:
-    probe.value("FaceCard(12, '♣')")
+    for rank in (12, 11, 13):
+        probe.value(f"FaceCard({rank}, '♣')", {ValueError: "good-card-refused"})
     for rank in (10, 2, 1, 7, 0, 14):
         probe.raises(f"FaceCard({rank}, '♣')", ValueError, "rank-not-refused")
     expect_bad_suits_refused(probe, "FaceCard", 12)
@@ -167,8 +212,7 @@ def test_face_ordering(probe: Probe) -> None:
     for a, b, suits in [(10, 11, "♡♣"), (11, 12, "♡♠"), (12, 13, "♢♣"), (2, 13, "♠♢")]:
         for call, _, wanted in comparisons(a, b, suits):
             probe.equal(call, wanted, "compares-points")
-    for call, _, wanted in comparisons(12, 12, "♣♠"):
-        probe.equal(call, wanted, "equality-overridden")
+    expect_level(probe, "FaceCard", 12, "equality-overridden")
 
 
 @face.step("keeps the rest of what a Card does")
@@ -223,18 +267,25 @@ def test_ace_str(probe: Probe) -> None:
 @ace.step("equals any other ace, and nothing else")
 def test_ace_equality(probe: Probe) -> None:
     expect_equal_in_any_suit(probe, "AceCard", 1)
-    for other in ("Card(2, '♣')", "FaceCard(11, '♣')", "FaceCard(13, '♣')"):
-        probe.equal(f"club == {other}", False, "equality-overridden")
-        probe.equal(f"club != {other}", True, "equality-overridden")
+    probe.start("ace = AceCard(1, '♣')")
+    for rank in (2, 11, 13):
+        other = written(rank, "♣", court_class(probe))
+        probe.equal(f"ace == {other}", False, "equality-overridden")
+        probe.equal(f"ace != {other}", True, "equality-overridden")
+
+
+def court_class(probe: Probe) -> str:
+    """FaceCard if it makes cards of the ace's family: a broken one costs the ace nothing."""
+    works = probe.attempt("isinstance(FaceCard(11, '♣'), Card) and FaceCard(13, '♣').rank == 13")
+    return "FaceCard" if works is True else "Card"
 
 
 @ace.step("ranks above the king", points=2)
 def test_ace_ordering(probe: Probe) -> None:
     for rank, suits in [(13, "♡♣"), (11, "♠♢"), (10, "♢♠"), (2, "♣♡")]:
-        for call, sign, wanted in comparisons(rank, 14, suits):
+        for call, sign, wanted in comparisons(rank, 14, suits, court_class(probe)):
             probe.equal(call, wanted, partial(why_the_ace_is_low, probe, sign))
-    for call, _, wanted in comparisons(14, 14, "♣♢"):
-        probe.equal(call, wanted, "own-comparisons")
+    expect_level(probe, "AceCard", 1, "own-comparisons")
 
 
 @ace.step("keeps the rest of what a Card does")
@@ -244,6 +295,12 @@ def test_ace_inherits(probe: Probe) -> None:
 
 
 jack = subclass("OneEyedJack", "FaceCard")
+
+
+@jack.explain
+def no_rank_given(probe: Probe) -> str | None:
+    missing = "name 'rank' is not defined" in probe.evidence and "__init__:" in probe.evidence
+    return "no-rank-given" if missing else None
 
 
 @jack.step("is a FaceCard, made from a suit alone", basic=True)
@@ -285,9 +342,11 @@ def star_cause(got: str) -> str | None:
 @jack.step("has a repr that would make it again")
 def test_jack_repr(probe: Probe) -> None:
     for suit in "♠♡":
-        inherited = f"OneEyedJack(rank=11, suit={suit!r})"
-        wanted = f"OneEyedJack(suit={suit!r})"
-        probe.equal(f"repr(OneEyedJack({suit!r}))", wanted, {inherited: "repr-has-rank"})
+        causes = {
+            f"OneEyedJack(rank=11, suit={suit!r})": "repr-has-rank",
+            f"OneEyedJack(suit={suit})": "repr-quotes",
+        }
+        probe.equal(f"repr(OneEyedJack({suit!r}))", f"OneEyedJack(suit={suit!r})", causes)
 
 
 data_face = Exercise("DataFaceCard", like=face, names={"Card": "DataCard"})

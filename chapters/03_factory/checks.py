@@ -26,15 +26,17 @@ def expect_card(probe: Probe, call: str, rank: int, suit: str, refused: str) -> 
     name = class_for(rank)
     wanted = probe[name]
     probe.start(f"card = {call}", dict.fromkeys([ValueError, KeyError, IndexError], refused))
-    cause = partial(class_cause, probe, rank)
+    cause = partial(class_cause, probe, call, rank)
     probe.holds("card", lambda card: type(card) is wanted, f"an object of the class {name}", cause)
     probe.equal("(card.rank, card.suit)", (rank, suit), "values-changed")
 
 
-def class_cause(probe: Probe, rank: int, got: object) -> str | None:
+def class_cause(probe: Probe, call: str, rank: int, got: object) -> str | None:
     found = type(got).__name__
     if not found.endswith("Card"):
         return None
+    if "parse('10" in call and getattr(got, "rank", None) == 1:
+        return "ten-is-wider"
     if found.startswith("Data") != probe.name("Card").startswith("Data"):
         return "wrong-family"
     if found == probe.name(class_for(rank)):
@@ -73,6 +75,14 @@ factory.explain(lookup_fails)
 
 
 @factory.explain
+def faulty_table(probe: Probe) -> str | None:
+    if "'str' object is not callable" in probe.evidence:
+        return "class-in-quotes"
+    missing = re.search(r"KeyError: \d|'NoneType' object is not callable", probe.evidence)
+    return "not-in-table" if missing else None
+
+
+@factory.explain
 def refuses_too_much(probe: Probe) -> str | None:
     if not re.search(r"raised +(Value|Type)Error", probe.evidence):
         return None
@@ -87,17 +97,17 @@ def refuses_too_much(probe: Probe) -> str | None:
     return None
 
 
-@factory.step("makes a Card for 2 to 10", points=2, basic=True)
+@factory.step("picks Card for 2 to 10", points=2, basic=True)
 def test_numbers(probe: Probe) -> None:
     expect_cards(probe, "card_factory", range(2, 11), SUITS)
 
 
-@factory.step("makes an AceCard for 1", points=2)
+@factory.step("picks AceCard for 1", points=2)
 def test_aces(probe: Probe) -> None:
     expect_cards(probe, "card_factory", [1], SUITS)
 
 
-@factory.step("makes a FaceCard for 11 to 13", points=2)
+@factory.step("picks FaceCard for 11 to 13", points=2)
 def test_faces(probe: Probe) -> None:
     expect_cards(probe, "card_factory", (12, 11, 13), SUITS)
 
@@ -124,17 +134,21 @@ def not_static(probe: Probe) -> Cause | None:
     return None
 
 
+@house.explain
+def reaches_for_an_object(probe: Probe) -> str | None:
+    return "no-object" if re.search(r"name '(self|cls|make)' is not", probe.evidence) else None
+
+
+@house.explain
+def rank_is_text(probe: Probe) -> str | None:
+    as_text = r"instances of ('str' and 'int'|'int' and 'str')|rank is .*, not '\d+'"
+    return "rank-is-text" if re.search(as_text, probe.evidence) else None
+
+
 @house.step("makes the right card, with no object to start from", basic=True)
 def test_make(probe: Probe) -> None:
     expect_cards(probe, "HouseCard.make", (2, 10, 1, 12, 11, 13), "♡♣")
     expect_refusals(probe, "HouseCard.make")
-
-
-@house.step("has static methods, which work on an object too")
-def test_static(probe: Probe) -> None:
-    probe.equal("issubclass(HouseCard, Card)", True, "no-parent")
-    expect_card(probe, "HouseCard(5, '♣').make(1, '♠')", 1, "♠", "rank-refused")
-    probe.value("HouseCard(5, '♣').parse('7♠')")
 
 
 @house.step("reads a card from its text", points=2)
@@ -151,6 +165,13 @@ def test_bad_text(probe: Probe) -> None:
     probe.value("HouseCard.parse('7♠')")
     for text in ("Z♠", "14♠", "0♠", "QX", "♠", ""):
         probe.raises(f"HouseCard.parse({text!r})", ValueError, "not-refused")
+
+
+@house.step("has static methods, which work on an object too")
+def test_static(probe: Probe) -> None:
+    probe.equal("issubclass(HouseCard, Card)", True, "no-parent")
+    expect_card(probe, "HouseCard(5, '♣').make(1, '♠')", 1, "♠", "rank-refused")
+    probe.value("HouseCard(5, '♣').parse('7♠')")
 
 
 data_factory = Exercise(
@@ -203,6 +224,8 @@ def test_all_cards(probe: Probe) -> None:
 def length_cause(got: int) -> str | None:
     if got in (44, 48):
         return "rank-missing"
+    if got > 52 and got % 52 == 0:
+        return "shared-list"
     return {1: "returns-early", 4: "nested-lists", 13: "one-suit"}.get(got)
 
 
@@ -216,8 +239,9 @@ def test_order(probe: Probe) -> None:
 @pack.step("uses the factory that it is given, with plain strings")
 def test_uses_factory(probe: Probe) -> None:
     cards = expect_a_list(probe, "full_pack(lambda rank, suit: (rank, suit))")
+    cause = "shared-list" if len(cards) > 52 else "factory-ignored"
     for at in range(min(len(cards), 52)):
-        probe.holds(f"pack[{at}]", lambda got: type(got) is tuple, "a pair", "factory-ignored")
+        probe.holds(f"pack[{at}]", lambda got: type(got) is tuple, "a pair", cause)
     probe.holds("pack[0][1]", lambda got: type(got) is str, "a plain string", "member-for-value")
 
 
