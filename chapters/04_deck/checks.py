@@ -17,6 +17,7 @@ from ..shared.decks import (
     face,
     faces,
     is_card,
+    listed,
     shuffler_of,
     take,
 )
@@ -29,6 +30,10 @@ def expect_iterator(probe: Probe, name: str) -> None:
     """Expect `iter` to work on the variable `name`, and to give a new iterator."""
     kind = type(probe[name])
     cause = "not-an-iterator" if hasattr(kind, "__iter__") else "no-iter"
+    if isinstance(error := probe.attempt(f"iter({name})"), TypeError) and (
+        "non-iterator" in str(error) and str(error).endswith(("'str'", "Card'"))
+    ):
+        cause = "return-for-yield"
     got = probe.value(f"iter({name})", {TypeError: cause})
     if got is probe[name] or got is probe.value(f"iter({name})"):
         call = f"iter({name}) is iter({name})"
@@ -41,7 +46,7 @@ packet = Exercise("Packet")
 @packet.step("knows its length", basic=True)
 def test_packet_length(probe: Probe) -> None:
     probe.start("three, none = Packet(['A♠', 'K♡', '2♣']), Packet([])")
-    probe.equal("len(three)", 3, {TypeError: "no-len"})
+    probe.equal("len(three)", 3, {TypeError: "no-len", 1: "list-in-a-list"})
     probe.equal("len(none)", 0)
 
 
@@ -70,14 +75,24 @@ riffle = Exercise("riffle")
 def test_interleaves(probe: Probe) -> None:
     for wanted in ([1, 4, 2, 5, 3, 6], [1, 2], [1, 6, 2, 7, 3, 8, 4, 9, 5, 10], []):
         probe.start(f"cards = {sorted(wanted)}")
-        got = take(probe.holds("riffle(cards)", lambda v: v is not None, "a generator"))
+        got = listed(probe, "riffle(cards)", {IndexError: "wrong-half"})
         cause = None
-        if len(got) == 1 or any(isinstance(item, tuple | list) for item in got):
+        if any(isinstance(item, tuple | list) for item in got):
             cause = "yields-groups"
+        elif got == wanted[:2] and not is_iterator(probe.attempt("riffle(cards)")):
+            cause = "return-for-yield"
         elif got[::2] == wanted[1::2]:
             cause = "bottom-half-first"
         if got != wanted:
             probe.fail("list(riffle(cards))", gave=str(got[:12]), expected=str(wanted), cause=cause)
+
+
+@riffle.explain
+def returns_or_divides(probe: Probe) -> str | None:
+    if "'int' object is not iterable" in probe.evidence and probe.attempt("riffle([1, 2])") == 1:
+        return "return-for-yield"
+    words = ("float", "slice indices")
+    return "half-is-a-float" if any(word in probe.evidence for word in words) else None
 
 
 @riffle.step("is a generator that leaves the list alone")
@@ -98,12 +113,17 @@ fair = Exercise("fair_shuffle")
 @fair.step("reorders the list that it is given", basic=True)
 def test_in_place(probe: Probe) -> None:
     start = list(range(20))
-    probe.start("items = list(range(20))\nfair_shuffle(items, random.Random(1))")
+    probe.start("items = list(range(20))")
+    probe.run("fair_shuffle(items, random.Random(1))", {IndexError: "pick-past-the-end"})
     probe.equal("sorted(items)", start, "cards-lost")
     probe.holds("items", lambda items: items != start, "another order", "copy-shuffled")
     for short in ([], [7]):
         probe.start(f"items = {short}\nfair_shuffle(items, random.Random(1))")
         probe.equal("items", short)
+    probe.start("items = [card_factory(rank, suit) for suit in '♣♢♡♠' for rank in (7, 8, 9)]")
+    before = faces(probe["items"])
+    probe.run("fair_shuffle(items, random.Random(1))")
+    expect_pack(probe, "items", before, "equal-cards-confused")
 
 
 @fair.step("takes all its chances from rng", basic=True)
@@ -122,7 +142,7 @@ def test_is_fair(probe: Probe) -> None:
 
         return shuffle
 
-    expect_fair(probe, "fair_shuffle(items, rng)", shuffler, list(range(20)), int)
+    expect_fair(probe, "fair_shuffle(items, rng)", shuffler, list(range(52)), int)
 
 
 deck = Exercise("Deck")
@@ -173,8 +193,6 @@ def test_rng(probe: Probe) -> None:
     probe.equal("deck.rng.random() == other.rng.random()", False, "fixed-seed")
     if not dataclasses.is_dataclass(probe.answer):
         expect_own_rng(probe, "Deck(rng=None).rng")
-    elif not isinstance(probe.attempt("Deck(rng=None).rng"), random.Random):
-        probe.note("Deck(rng=None) has no generator. `__post_init__` could give it one.")
 
 
 def expect_own_rng(probe: Probe, call: str) -> None:
@@ -187,13 +205,15 @@ def shuffled_deck(probe: Probe) -> list[tuple[int, str]]:
     """Make `deck` and shuffle it. Expect the same cards in a new order, and return that."""
     probe.start("deck = Deck(rng=random.Random(1))")
     before = faces(probe.value("deck.cards"))
-    probe.run("deck.shuffle()")
+    probe.run("deck.shuffle()", {IndexError: "pick-past-the-end"})
     cards = probe["deck"].cards
     if not isinstance(cards, list):
         cause = "shuffle-returns-none" if cards is None else "not-a-list"
         probe.fail("deck.cards", gave=repr(cards), expected="a list of 52 cards", cause=cause)
-    expect_pack(probe, "deck.cards", PACK, "cards-lost")
-    if (after := faces(cards)) == before:
+    after = faces(cards)
+    same_ranks = sorted(rank for rank, _ in after) == sorted(rank for rank, _ in before)
+    expect_pack(probe, "deck.cards", PACK, "equal-cards-confused" if same_ranks else "cards-lost")
+    if after == before:
         probe.fail("deck.cards", gave=brief(after), expected="another order", cause="copy-shuffled")
     return after
 
@@ -218,6 +238,7 @@ def test_seeded(probe: Probe) -> None:
 @deck.step("makes every order equally likely", points=3, seconds=10)
 def test_uniform(probe: Probe) -> None:
     shuffled_deck(probe)
+    probe.start("deck = Deck(rng=random.Random(1))")
     expect_fair(probe, "deck.shuffle()", shuffler_of(probe.answer), probe["deck"].cards, face)
 
 
@@ -225,15 +246,14 @@ def expect_deal(probe: Probe) -> list[tuple[int, str]]:
     """Expect a loop over `deck` to give its cards in order and leave them be; return them."""
     cards = faces(probe.value("deck.cards"))
     expect_iterator(probe, "deck")
-    try:
-        dealt = take(probe["deck"])
-    except RuntimeError:
-        probe.value("next(iter(deck))", {RuntimeError: "new-deal-refused"})
-        raise
+    probe.value("next(iter(deck), None)", {RuntimeError: "new-deal-refused"})
+    dealt = listed(probe, "deck", dict.fromkeys([RuntimeError, IndexError], "deal-does-not-end"))
     if not all(map(is_card, dealt)):
         probe.fail("list(deck)", gave=repr(dealt)[:60], expected="cards", cause="yields-groups")
     if (got := faces(dealt)) != cards and faces(probe["deck"].cards) == cards:
         cause = "dealt-with-replacement" if len(set(got)) < len(got) else "deal-differs"
+        if got[: len(cards)] == cards:
+            cause = "deal-does-not-end"
         expected = f"deck.cards: {brief(cards)}"
         gave = f"{brief(got)}, {len(set(got))} of them different"
         probe.fail("list(deck)", gave=gave, expected=expected, cause=cause)
@@ -257,7 +277,7 @@ def test_independent(probe: Probe) -> None:
     probe.run("first = iter(deck)\nnext(first), next(first)\nsecond = iter(deck)")
     for name, at in [("second", 0), ("first", 2), ("second", 1)]:
         call = f"next({name})"
-        got = face(probe.value(call, {RuntimeError: "shared-position"}))
+        got = face(probe.value(call, {RuntimeError: "new-deal-ends-old"}))
         if got != cards[at]:
             expected = f"deck.cards[{at}], which is {cards[at]}"
             probe.fail(call, gave=str(got), expected=expected, cause="shared-position")
@@ -286,13 +306,31 @@ def test_interrupted(probe: Probe) -> None:
 @deck.step("ends such a deal even before its first card")
 def test_unstarted(probe: Probe) -> None:
     probe.start("deck = Deck(rng=random.Random(1))\nold = iter(deck)\nnext(old)\ndeck.shuffle()")
-    if type(probe.attempt("next(old)")) is not RuntimeError:
+    if type(probe.attempt("next(old)")) is not RuntimeError or probe["deck"].cards is None:
         test_interrupted(probe)  # which has the more basic cause
     probe.start("deck = Deck(rng=random.Random(1))\nold = iter(deck)\ndeck.shuffle()")
-    probe.raises("next(old)", RuntimeError, "generator-starts-late")
+
+    def cause(_: object) -> str:
+        second_refused = type(probe.attempt("next(old)")) is RuntimeError
+        return "ticket-tested-late" if second_refused else "generator-starts-late"
+
+    probe.raises("next(old)", RuntimeError, cause)
 
 
 data_deck = Exercise("DataDeck", like=deck, names={"card_factory": "data_card_factory"})
+
+
+@data_deck.explain
+def field_misdeclared(probe: Probe) -> str | None:
+    if not dataclasses.is_dataclass(probe.answer):
+        return None
+    for field in dataclasses.fields(probe.answer):
+        factory = field.default_factory
+        if factory is not dataclasses.MISSING and not callable(factory):
+            return "factory-called"
+        if field.name != "rng" and "required" in probe.evidence and field.name in probe.evidence:
+            return "field-is-a-parameter"
+    return None
 
 
 @data_deck.step("is a dataclass", points=2)
@@ -300,7 +338,9 @@ def test_is_a_dataclass(probe: Probe) -> None:
     probe.let(is_dataclass=dataclasses.is_dataclass)
     probe.equal("is_dataclass(DataDeck())", True, "not-a-dataclass")
     by_position = [f.name for f in dataclasses.fields(probe.answer) if f.init and not f.kw_only]
-    if by_position:
-        probe.note(f"Give the field {by_position[0]} `init=False`, or chapter 5 cannot add fields.")
+    if extra := [name for name in by_position if name != "rng"]:
+        probe.note(f"Give the field {extra[0]} `init=False`, or chapter 5 cannot add fields.")
+    if probe.attempt("is_dataclass(DataDeck().cards[0])") is False:
+        probe.note("These cards are the hand-written kind. `data_card_factory` makes the others.")
     if not hasattr(probe.answer, "__post_init__"):
         probe.note("Chapter 5's reference DataShoe calls `__post_init__`, which yours lacks.")

@@ -21,6 +21,19 @@ def take(things: Iterable[Any], most: int = 1000) -> list[Any]:
     return list(islice(things, most))
 
 
+def listed(probe: Probe, call: str, causes: dict[Any, str]) -> list[Any]:
+    """What an expression gives to a loop. An error on the way is reported against that loop."""
+    things = probe.value(call, causes)
+    try:
+        return take(things)
+    except Exception:
+        if things is None:
+            probe.holds(call, lambda got: got is not None, "something to loop over")
+        probe.let(list=take)
+        probe.value(f"list({call})", causes)
+        raise
+
+
 def faces(cards: Iterable[Any]) -> list[tuple[int, str]]:
     """Cards as (rank, suit), since `==` on cards ignores the suit."""
     return list(map(face, islice(cards, 1000)))

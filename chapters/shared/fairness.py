@@ -105,6 +105,8 @@ def _few_card_bias(tally: Tally, size: int) -> Bias | None:
         cause = "never-stays"
     elif len(counts) in stays:
         cause = "never-moves"
+    elif set(orders) - counts.keys() == {orders[0]}:
+        cause = "never-unchanged"
     else:
         cause = "orders-missing" if len(counts) < len(orders) else "uneven-orders"
     ranked = sorted(orders, key=lambda order: -counts[order])
