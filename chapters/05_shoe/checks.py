@@ -18,6 +18,7 @@ from ..shared.decks import (
     face,
     faces,
     is_card,
+    listed,
     shuffler_of,
     take,
 )
@@ -34,6 +35,15 @@ def expect_generators(probe: Probe, make: str) -> None:
     probe.start(f"a, b = {make.format('')}, {make.format('')}".replace(", )", ")"))
     probe.holds("a.rng", lambda rng: isinstance(rng, random.Random), "a random.Random", "own-rng")
     probe.equal("a.rng is b.rng or a.rng.random() == b.rng.random()", False, "own-rng")
+
+
+def expect_points(probe: Probe, name: str) -> None:
+    """Expect the aces and kings in `name` to be worth what a deck's are."""
+    for at, card in enumerate(probe[name].cards):
+        if card.rank in (1, 13) and card.softValue == card.rank:
+            model = next(each for each in probe.value("Deck().cards") if each.rank == card.rank)
+            probe.equal(f"{name}.cards[{at}].softValue", model.softValue, "plain-cards")
+            return
 
 
 def expect_even_cut(probe: Probe, call: str, trial: Trial, target: int, what: str) -> None:
@@ -62,8 +72,12 @@ def test_piquet_cards(probe: Probe) -> None:
     probe.start("deck = PiquetDeck()")
     probe.equal("isinstance(deck, Deck)", True, "not-a-deck")
     wanted = [(rank, suit) for rank, suit in PACK if rank == 1 or rank >= 7]
-    aces = any(rank == 1 for rank, _ in faces(probe.value("deck.cards")))
-    expect_pack(probe, "deck.cards", wanted, "wrong-ranks" if aces else "aces-dropped")
+    ranks = {rank for rank, _ in faces(probe.value("deck.cards"))}
+    cause = "wrong-ranks" if 1 in ranks else "aces-dropped"
+    if ranks & {2, 3, 4, 5, 6} == {3, 5}:
+        cause = "removed-while-looping"
+    expect_pack(probe, "deck.cards", wanted, cause)
+    expect_points(probe, "deck")
     probe.equal("len(deck)", 32)
 
 
@@ -80,9 +94,16 @@ def test_burn(probe: Probe) -> None:
     for burnt in (1, 3, 0, 5, 9):
         probe.start("cards = ['A', 'K', 'Q', 'J', '10']")
         wanted = probe["cards"][burnt:]
-        got = take(probe.holds(f"burn(cards, {burnt})", lambda v: v is not None, "an iterator"))
+        errors = dict.fromkeys([StopIteration, RuntimeError], "burns-past-the-end")
+        got = listed(probe, f"burn(cards, {burnt})", errors)
         if got != wanted:
-            cause = "burnt-cards-dealt" if got == probe["cards"][:burnt] else None
+            cause = None
+            if got == probe["cards"][:burnt]:
+                cause = "burnt-cards-dealt"
+            elif any(isinstance(item, Iterator | list) for item in got):
+                cause = "yields-them-all"
+            elif got in (wanted[1:], probe["cards"][burnt - 1 :]):
+                cause = "burn-off-by-one"
             call = f"list(burn(cards, {burnt}))"
             probe.fail(call, gave=str(got[:8]), expected=str(wanted), cause=cause)
         probe.run(f"list(burn(cards, {burnt}))")
@@ -119,10 +140,27 @@ def test_cut_is_even(probe: Probe) -> None:
 shoe = Exercise("Shoe")
 
 
+@shoe.explain
+def negative_cut(probe: Probe) -> str | None:
+    """Without the 52, a miss can take the cut below 0, which `islice` refuses."""
+    if "for islice()" not in probe.evidence:
+        return None
+    sizes = [probe.attempt(f"len(list(Shoe(4, 3, rng=random.Random({n}))))") for n in range(9)]
+    near_all = any(isinstance(size, int) and size > 190 for size in sizes)
+    return "decks-for-cards" if near_all else None
+
+
 @shoe.step("holds the cards of its decks", points=2, basic=True)
 def test_cards(probe: Probe) -> None:
     for decks in (2, 3):
-        probe.start(f"shoe = Shoe({decks})")
+        try:
+            probe.start(f"shoe = Shoe({decks})")
+        except RecursionError:
+            set_up = vars(probe.answer).get("__post_init__")
+            if set_up is None or "__init__" not in set_up.__code__.co_names:
+                raise
+            cause = "init-from-post-init"
+            probe.fail(f"Shoe({decks})", gave="RecursionError", expected="a shoe", cause=cause)
         cards = probe.holds("shoe.cards", lambda v: isinstance(v, list), "a list")
         if not all(map(is_card, cards)):
             gave = f"{len(cards)} items, not all of them cards"
@@ -130,6 +168,7 @@ def test_cards(probe: Probe) -> None:
             probe.fail("shoe.cards", gave=gave, expected=expected, cause="holds-decks")
         expect_pack(probe, "shoe.cards", PACK * decks, "wrong-number-of-decks")
         probe.equal("len(shoe)", 52 * decks)
+    expect_points(probe, "shoe")
 
 
 @shoe.step("extends Deck")
@@ -205,6 +244,8 @@ def expect_held_back(probe: Probe, arguments: str, stop: int) -> None:
         cause = "wrong-amount-held"
         if held == 0 and all(len(take(probe["shoe"])) == len(cards) for _ in range(20)):
             cause = "nothing-held-back"
+        elif held == 1 and probe.attempt("len(list(Shoe(3, 2))) < 100") is True:
+            cause = "one-deck-rule-misplaced"
         elif min(held, len(dealt)) <= stop + 6:
             cause = "decks-for-cards"
         expected = f"{len(cards) - target - 6} to {len(cards) - target + 6}"
@@ -248,8 +289,9 @@ def test_one_deck(probe: Probe) -> None:
         cards, dealt = deal(probe, f"1, {stop}")
         for again in (dealt, *(take(probe["shoe"]) for _ in range(8))):
             if len(again) != 51:
-                gave = str(len(again))
-                probe.fail("len(list(shoe))", gave=gave, expected="51", cause="one-deck-cut")
+                misplaced = stop > 1 and probe.attempt("len(list(Shoe(3))) == 155") is True
+                cause = "one-deck-rule-misplaced" if misplaced else "one-deck-cut"
+                probe.fail("len(list(shoe))", gave=str(len(again)), expected="51", cause=cause)
         if dealt not in (cards[1:], cards[:-1]):
             probe.fail("dealt", gave=brief(dealt), expected=brief(cards[1:]), cause="deal-differs")
 
@@ -271,6 +313,15 @@ def test_independent(probe: Probe) -> None:
 
 
 data_shoe = Exercise("DataShoe", like=shoe, names={"Deck": "DataDeck"})
+
+
+@data_shoe.explain
+def fields_missing(probe: Probe) -> str | None:
+    own = vars(probe.answer)
+    if "__init__" not in own:
+        return "not-a-dataclass" if "TypeError" in probe.evidence else None
+    fields = own.get("__dataclass_fields__", own)
+    return "field-without-type" if "stopDeal" in own and "stopDeal" not in fields else None
 
 
 @data_shoe.step("is a dataclass", points=2)
