@@ -32,24 +32,36 @@ def str_cause(got: str) -> str | None:
     return "ten-spelt-out" if "10" in got else None
 
 
+def unequal_cause(got: object) -> str | None:
+    return "pairs-need-parentheses" if isinstance(got, tuple) else "no-eq" if got is False else None
+
+
 @card.step("is equal by rank and suit", points=2)
 def test_equality(probe: Probe) -> None:
     others = {"'7', '♥'": "no-eq", "'7', '♦'": "ignores-suit", "'8', '♥'": "ignores-rank"}
     others |= {"'7', '♣'": "ignores-suit", "'K', '♠'": "ignores-rank"}
+    probe.equal("Card('7', '♥') == Card('7', '♥')", True, unequal_cause)
     for other, cause in others.items():
         probe.equal(f"Card('7', '♥') == Card({other})", cause == "no-eq", cause)
         probe.equal(f"Card('7', '♥') != Card({other})", cause != "no-eq", "ne-disagrees")
     for other in ("None", "7"):
         causes = dict.fromkeys([True, AttributeError, TypeError], "non-card")
         probe.equal(f"Card('7', '♥') == {other}", False, causes)
+    if probe.attempt("Card('7', '♥') == '7♥'") is True:
+        probe.note("Your 7♥ equals the text '7♥', which is no card. `isinstance` tells them apart.")
 
 
 @card.step("can go in a set")
 def test_hash(probe: Probe) -> None:
     probe.start("seven, same = Card('7', '♥'), Card('7', '♥')")
     probe.value("hash(seven)")
-    probe.equal("seven == same", True, "no-eq")
+    probe.equal("seven == same", True, unequal_cause)
     probe.equal("hash(seven) == hash(same)", True, "hash-by-identity")
+
+
+@card.explain
+def hash_of_two(probe: Probe) -> str | None:
+    return "pairs-need-parentheses" if "hash() takes exactly one" in probe.evidence else None
 
 
 @card.explain
@@ -84,7 +96,15 @@ def expect_compact(probe: Probe, variable: str) -> None:
         probe.fail(call, gave="the right text", expected="no change", cause="printing-changes-it")
 
 
+def wrapped_list_sought(probe: Probe) -> str | None:
+    """An explainer: printing looks for the cards in an attribute."""
+    lacking = f"{probe.answer.__name__!r} object has no attribute"
+    printing = lacking in probe.evidence and re.search(r"in \w+\.__(repr|str)__", probe.evidence)
+    return "self-is-the-list" if printing else None
+
+
 hand = Exercise("Hand")
+hand.explain(wrapped_list_sought)
 
 
 @hand.step("is a list, and is made as a list is", points=2, basic=True)
@@ -109,6 +129,7 @@ def test_hand_prints(probe: Probe) -> None:
 
 deck = Exercise("Deck")
 deck.explain(hollow_suit)
+deck.explain(wrapped_list_sought)
 
 
 @deck.step("is a list of the 52 cards", points=2, basic=True)

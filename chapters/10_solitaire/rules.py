@@ -178,6 +178,15 @@ def test_returns_a_hand(probe: Probe) -> None:
 tally = Exercise("tally")
 
 
+@tally.explain
+def wrong_thing_passed_on(probe: Probe) -> str | None:
+    if "unhashable type: 'Hand'" in probe.evidence:
+        return "wrong-keys"
+    if "'NoneType' object is not iterable" in probe.evidence:
+        return "shuffle-returns-none"
+    return None
+
+
 def counted(probe: Probe, deals: int, seed: int) -> Counter[int]:
     probe.let(random=random)
     probe.start(f"left = tally({deals}, random.Random({seed}))")
@@ -203,7 +212,7 @@ def test_seeds(probe: Probe) -> None:
     probe.equal(call.format(2), False, "rng-ignored" if len(+first) > 1 else "not-reshuffled")
 
 
-@tally.step("shuffles all 52 cards for each game", points=2)
+@tally.step("shuffles all 52 cards for each game", points=2, seconds=10)
 def test_spread(probe: Probe) -> None:
     left = counted(probe, 250, 3)
     varied = "games that end in many ways"
@@ -215,3 +224,8 @@ def test_spread(probe: Probe) -> None:
         "about 13.3, from even numbers of cards",
         "not-whole-games",
     )
+    # Drawing with replacement leaves 11.8. Only a larger sample shows that, so a low one earns it.
+    if sum(left.elements()) / 250 < 12.8:
+        counted(probe, 2000, 4)
+        call = "sum(left.elements()) / 2000"
+        probe.holds(call, lambda mean: mean > 12.3, "about 13.3", "cards-repeated")
