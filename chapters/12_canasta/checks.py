@@ -31,8 +31,16 @@ def expect_rank_and_suit(probe: Probe, name: str, rank: int) -> None:
     for suit in SUITS:
         probe.start(f"card = {name}({rank}, {suit!r})")
         probe.equal("(card.rank, card.suit)", (rank, suit))
-    if not isinstance(probe.attempt(f"{name}(9, '♣')"), ValueError):
-        probe.note(f"{name}(9, '♣') is accepted. With `ranks = ({rank},)`, Ranked would refuse it.")
+    if probe.answer.__str__ is probe["Card"].__str__:
+        probe.equal("str(card)", f"{rank}{SUITS[-1]}", "card-hides-ranked")
+
+
+def expect_only_rank(probe: Probe, name: str, rank: int) -> None:
+    probe.value(f"{name}({rank}, '♣')")
+    for other in range(1, 14):
+        if other != rank:
+            cause = Cause("any-rank-accepted", rank=str(rank))
+            probe.raises(f"{name}({other}, '♣')", ValueError, cause)
 
 
 def expect_ordinary(probe: Probe, call: str) -> None:
@@ -49,6 +57,12 @@ def still_abstract(probe: Probe) -> Cause | None:
         hidden = not all(getattr(method, "__isabstractmethod__", False) for method in methods)
         return Cause("card-comes-first" if hidden else "still-abstract", name=name)
     return None
+
+
+def ranks_is_a_number(probe: Probe) -> str | None:
+    """An explainer: `ranks` has lost its comma."""
+    is_number = isinstance(getattr(probe.answer, "ranks", None), int)
+    return "ranks-is-a-number" if is_number and "TypeError" in probe.evidence else None
 
 
 wild = Exercise("Wild")
@@ -106,12 +120,18 @@ def test_joker_inherits(probe: Probe) -> None:
 
 deuce = Exercise("Deuce")
 deuce.explain(still_abstract)
+deuce.explain(ranks_is_a_number)
 
 
 @deuce.step("is a Card that is ranked and wild", points=2, basic=True)
 def test_deuce_parents(probe: Probe) -> None:
-    expect_parents(probe, "Card Ranked Wild", "Natural")
+    expect_parents(probe, "Card Ranked Wild", "Natural Joker")
     expect_rank_and_suit(probe, "Deuce", 2)
+
+
+@deuce.step("refuses any rank but 2")
+def test_deuce_rank(probe: Probe) -> None:
+    expect_only_rank(probe, "Deuce", 2)
 
 
 @deuce.step("is worth 20")
@@ -131,6 +151,7 @@ def test_deuce_inherits(probe: Probe) -> None:
 
 trey = Exercise("Trey")
 trey.explain(still_abstract)
+trey.explain(ranks_is_a_number)
 trey.explain(mistyped_suit)
 
 
@@ -150,6 +171,11 @@ def expect_by_color(probe: Probe, method: str, red: object, black: object, cause
 def test_trey_parents(probe: Probe) -> None:
     expect_parents(probe, "Card Ranked Natural", "Wild")
     expect_rank_and_suit(probe, "Trey", 3)
+
+
+@trey.step("refuses any rank but 3")
+def test_trey_rank(probe: Probe) -> None:
+    expect_only_rank(probe, "Trey", 3)
 
 
 @trey.step("matches threes and wild cards")

@@ -35,7 +35,9 @@ def expect(probe: Probe, answer: bool, cause: str, *rows: str, out: bool | None 
 
 @is_meld.step("accepts three or more of one rank", basic=True)
 def test_naturals(probe: Probe) -> None:
-    expect(probe, True, "meld-refused", "K♠ K♡ K♢ K♣", "A♠ A♠ A♡ A♡ A♢ A♢ A♣ A♣")
+    expect(probe, True, "meld-refused", "K♠ K♣ K♠ K♣")
+    expect(probe, True, "red-refused", "K♠ K♡ K♢ K♣")
+    expect(probe, True, "meld-refused", "A♠ A♠ A♡ A♡ A♢ A♢ A♣ A♣")
     expect(probe, True, "three-is-enough", *(f"{n}♠ {n}♡ {n}♠" for n in ["A", *NAMES[3:]]))
     expect(probe, False, "too-few-cards", "K♠ K♡", "K♠", "")
 
