@@ -219,12 +219,13 @@ def test_equality(probe: Probe) -> None:
 @card.step("is ordered by rank", points=2)
 def test_ordering(probe: Probe) -> None:
     tests = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+    lacks_eq = probe.attempt("Card(7, '♣') == Card(7, '♣')") is False
     # No rank 1: whether it is high or low is chapter 2's business.
     for a, b in [(3, 8), (8, 3), (9, 10), (10, 9), (12, 13), (7, 7)]:
         for left, right in ("♣♣", "♣♠", "♠♣"):
             for sign, test in tests.items():
                 wrong = Cause("wrong-comparison", sign=sign) if left == right else "compares-suits"
-                if a == b and probe.attempt("Card(7, '♣') == Card(7, '♣')") is False:
+                if a == b and lacks_eq:
                     wrong = "no-eq"  # total_ordering builds on ==
                 causes = {not test(a, b): wrong, TypeError: Cause("no-ordering", sign=sign)}
                 call = f"Card({a}, {left!r}) {sign} Card({b}, {right!r})"

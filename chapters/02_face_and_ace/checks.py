@@ -268,8 +268,8 @@ def test_ace_str(probe: Probe) -> None:
 def test_ace_equality(probe: Probe) -> None:
     expect_equal_in_any_suit(probe, "AceCard", 1)
     probe.start("ace = AceCard(1, '♣')")
-    for rank in (2, 11, 13):
-        other = written(rank, "♣", court_class(probe))
+    court = court_class(probe)
+    for other in (written(rank, "♣", court) for rank in (2, 11, 13)):
         probe.equal(f"ace == {other}", False, "equality-overridden")
         probe.equal(f"ace != {other}", True, "equality-overridden")
 
@@ -282,8 +282,9 @@ def court_class(probe: Probe) -> str:
 
 @ace.step("ranks above the king", points=2)
 def test_ace_ordering(probe: Probe) -> None:
+    court = court_class(probe)
     for rank, suits in [(13, "♡♣"), (11, "♠♢"), (10, "♢♠"), (2, "♣♡")]:
-        for call, sign, wanted in comparisons(rank, 14, suits, court_class(probe)):
+        for call, sign, wanted in comparisons(rank, 14, suits, court):
             probe.equal(call, wanted, partial(why_the_ace_is_low, probe, sign))
     expect_level(probe, "AceCard", 1, "own-comparisons")
 

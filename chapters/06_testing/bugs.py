@@ -167,7 +167,7 @@ IGNORED_STOP = Bug(
     holding_back(lambda decks, cards: 52 * min(decks, 1) + cards),
 )
 CUTS = [
-    Bug("a deal can hold back 7 cards more", moving_the_cut(6, 7)),
+    Bug("a deal can hold back 7 cards more", moving_the_cut(5, 7)),
     Bug("no deal holds back the full 6 cards more", moving_the_cut(6, 5)),
     Bug("no deal holds back the full 6 cards fewer", moving_the_cut(-6, -5)),
 ]

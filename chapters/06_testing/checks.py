@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cardbook.authoring import Cause, Exercise, Probe
 from cardbook.checking.deadline import IN_BROWSER, Stopped
 from cardbook.checking.probe import Mismatch
-from cardbook.checking.suites import Bug, Trial, try_bugs
+from cardbook.checking.suites import Bug, Trial, planted, try_bugs
 
 from . import bugs, slips
 
@@ -28,16 +28,16 @@ class Hunt(Exercise):
         self.step(title, basic=True, seconds=None if IN_BROWSER else 4)(self.test_correct_code)
         self.explain(self.why_it_failed)
 
-    def catches(self, step_id: str, what: str, *planted: Bug, points: int = 1) -> None:
+    def catches(self, step_id: str, what: str, *these: Bug, points: int = 1) -> None:
         """Add a step that passes when the tests fail under each of these bugs."""
 
         def test(probe: Probe) -> None:
             trial = self.sound_trial(probe)
-            if missed := [bug for bug in planted if bug not in trial.caught]:
+            if missed := [bug for bug in these if bug not in trial.caught]:
                 self.got_through(probe, trial, missed[0])
 
         test.__name__ = step_id
-        self.bugs += planted
+        self.bugs += these
         self.step(f"catches {what}", points=points)(test)
 
     def test_correct_code(self, probe: Probe) -> None:
@@ -98,7 +98,16 @@ class Hunt(Exercise):
         cause = next(slips.why_failed(probe.answer, trial), None)
         if cause and self.test_case and not slips.is_test_case(probe.answer):
             return "not-a-test-case"
+        if cause == "wrong-expectation" and passes_if_suits_count(probe, trial):
+            return "suits-ignored"
         return cause
+
+
+def passes_if_suits_count(probe: Probe, trial: Trial) -> bool:
+    """Whether the test that fails on correct code would pass if == looked at the suit."""
+    with planted(Bug("", *bugs.EXACT_EQUALITY)):
+        passed = try_bugs(probe.answer, []).passed
+    return trial.failure is not None and trial.failure.name in passed
 
 
 def why_it_got_through(probe: Probe, trial: Trial, bug: Bug) -> Iterator[Cause | str]:
@@ -109,8 +118,12 @@ def why_it_got_through(probe: Probe, trial: Trial, bug: Bug) -> Iterator[Cause |
             yield "suits-ignored"
     if bug is bugs.WRONG_ERROR:
         yield "any-error-will-do"
-    if bug in bugs.BAD_RANKS + bugs.BAD_SUITS:
+    if bug in (*bugs.BAD_RANKS, *bugs.BAD_SUITS, bugs.FACE_TEN):
         yield "case-missing"
+    if bug in bugs.FACE_ORDER:
+        yield "cards-not-compared"
+    if bug is bugs.IGNORED_RNG:
+        yield "seeds-not-compared"
     if bug is bugs.IGNORED_STOP:
         yield "only-the-default"
     if bug in bugs.CUTS:

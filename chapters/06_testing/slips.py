@@ -15,6 +15,8 @@ from cardgames import blackjack
 
 Causes = Iterator[Cause | str]
 Definition = ast.FunctionDef | ast.ClassDef
+CALLS = dict.fromkeys(["Card", "FaceCard", "AceCard"], "rank, suit")
+CALLS |= {"Deck": "rng=...", "Shoe": "decks, stopDeal, rng=..."}
 
 
 def why_failed(answer: Any, trial: Trial) -> Causes:
@@ -31,8 +33,15 @@ def why_failed(answer: Any, trial: Trial) -> Causes:
         yield "bad-parameters"
     if "called directly" in problem:
         yield "fixture-called"
+    if failure.missing_fixture == "self":
+        yield "self-in-a-function"
     if failure.missing_fixture:
+        for found in re.findall(r"mark\.(param\w*)", ast.unparse(tree)):
+            if found != "parametrize":
+                yield Cause("misspelt-method", found=found, name="parametrize")
         yield Cause("no-such-fixture", name=failure.missing_fixture)
+    if is_test_case(answer) and any(f"argument: {f.name!r}" in problem for f in fixtures_in(tree)):
+        yield "fixture-in-test-case"
     if re.search("FixtureFunctionDefinition|pytest_fixture", problem) or (
         isinstance(error, NameError) and error.name in [f.name for f in fixtures_in(tree)]
     ):
@@ -52,9 +61,33 @@ def why_failed(answer: Any, trial: Trial) -> Causes:
             yield Cause("property-called", name=ast.unparse(call.func))
     if isinstance(error, AssertionError):
         yield from aliases_in(tree, failure.name)
+        yield from shared_generators_in(tree, failure.name)
         yield "wrong-expectation"
-    if isinstance(error, ValueError) and "suit" in problem:
+    yield from why_misused(problem, tree)
+
+
+def why_misused(problem: str, tree: ast.AST) -> Causes:
+    """Ways in which a test uses the classes that they do not allow."""
+    if problem.startswith("ValueError: a suit"):
         yield "bad-suit"
+    if re.match(r"ValueError: .*(rank|deck|stopDeal)", problem):
+        yield "value-refused"
+    if re.search("'(Deck|Shoe)' object is not an iterator", problem):
+        yield "not-an-iterator"
+    if re.search("'int' object has no attribute '(shuffle|rand)", problem):
+        yield "seed-for-generator"
+    made = re.match(r"TypeError: (\w+)\.__init__\(\) (takes|missing|got)", problem)
+    if made and made[1] in CALLS and calls_in(tree, made[1]):
+        yield Cause("wrong-arguments", call=f"{made[1]}({CALLS[made[1]]})")
+
+
+def shared_generators_in(tree: ast.AST, test: str) -> Causes:
+    """Variables that one test passes as the `rng` of two shoes."""
+    for method in methods_in(tree):
+        shoes = calls_in(method, "Shoe") if test.endswith(method.name) else []
+        given = [word.value for call in shoes for word in call.keywords if word.arg == "rng"]
+        names = Counter(ast.unparse(each) for each in given if not isinstance(each, ast.Call))
+        yield from (Cause("shared-generator", name=name) for name in names if names[name] > 1)
 
 
 def aliases_in(tree: ast.AST, test: str) -> Causes:
@@ -94,11 +127,17 @@ def why_missed(answer: Any, trial: Trial) -> Causes:
         match node:
             case ast.Expr(ast.Compare()):
                 yield Cause("no-assert", line=ast.unparse(node))
-            case ast.FunctionDef(name, body=[*_, ast.Return(ast.Compare()) as last]):
+            case ast.FunctionDef(name, body=[*_, ast.Return(ast.Compare() | ast.BoolOp()) as last]):
                 if name.startswith("test"):
                     yield Cause("no-assert", line=ast.unparse(last))
             case ast.Assert(ast.Tuple([_, *_])):
                 yield Cause("assert-on-tuple", line=ast.unparse(node))
+            case ast.Assert(ast.BoolOp(ast.Or())):
+                yield Cause("either-will-do", line=ast.unparse(node))
+            case ast.Assert(_, ast.Compare() as message):
+                yield Cause("claim-as-message", line=ast.unparse(message))
+            case ast.Compare(ast.Call(ast.Attribute(attr="sort"))):
+                yield Cause("sort-gives-none", line=ast.unparse(node))
             case ast.Call(ast.Attribute(attr="assertTrue"), [first, _]) if is_plain_value(first):
                 yield Cause("assert-true-with-two", line=ast.unparse(node))
             case ast.Assert(first, ast.Constant(int())) if is_plain_value(first):
@@ -122,7 +161,7 @@ def why_missed(answer: Any, trial: Trial) -> Causes:
 
 
 def unrun_tests(tree: ast.AST) -> Causes:
-    """Methods that assert something, but that neither pytest nor another method calls."""
+    """Tests that neither pytest nor another method calls."""
     used = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
     for method in methods_in(tree):
         asserts = re.search(r"\bassert|\braises\(", ast.unparse(method))
@@ -130,6 +169,9 @@ def unrun_tests(tree: ast.AST) -> Causes:
         is_run = is_called or method.name.startswith("test") or method in fixtures_in(tree)
         if asserts and not is_run:
             yield Cause("no-test-prefix", name=method.name)
+        for inner in method.body:
+            if isinstance(inner, ast.FunctionDef) and inner.name.startswith("test"):
+                yield Cause("nested-method", name=inner.name, outer=method.name)
 
 
 def tree_of(answer: Any) -> ast.AST:
