@@ -151,7 +151,7 @@ deck.explain(mistyped_suit)
 
 @deck.step("holds the 52 cards", points=2, basic=True)
 def test_cards(probe: Probe) -> None:
-    probe.start("deck = Deck()")
+    probe.start("deck = Deck()", {ValueError: "card-refused"})
     cards = probe.holds("deck.cards", lambda v: isinstance(v, list), "a list", "not-a-list")
     if not all(map(is_card, cards)):
         probe.holds("deck.cards", lambda _: False, "a list of cards", "not-cards")
