@@ -16,7 +16,8 @@ PATIENCE = 8
 after this many times its limit by the clock."""
 
 _TICK = 0.05
-_TRACING_SLOWS_BY = 4
+_BROWSER_IS_SLOWER_BY = 4
+_TOOL = 4  # one of the ids that sys.monitoring leaves free
 _Poll = Callable[[FrameType], None]
 
 
@@ -33,19 +34,20 @@ def deadline(
 ) -> AbstractContextManager[None]:
     """Raise `TimedOut` in the block after `seconds`; much sooner in a frame that is `impatient`."""
     signals = not IN_BROWSER and threading.current_thread() is threading.main_thread()
-    limit = seconds if signals else seconds * _TRACING_SLOWS_BY
+    limit = seconds * _BROWSER_IS_SLOWER_BY if IN_BROWSER else seconds
     cpu = time.monotonic if IN_BROWSER else time.process_time
     started, started_cpu = time.monotonic(), cpu()
 
     def poll(frame: FrameType) -> None:
         used = max(cpu() - started_cpu, (time.monotonic() - started) / PATIENCE)
         if (used > limit or (used > limit / 10 and impatient(frame))) and not _is_ours(frame):
-            error = TimedOut(f"still running after {seconds:g} s, so it was stopped")
-            _raise_again_if_caught(frame, error)
+            error = TimedOut(f"still running after {limit:g} s, so it was stopped")
+            if signals:
+                _raise_again_if_caught(frame, error)
             raise error
 
     if not signals:
-        return _by_tracing(poll)
+        return _by_monitoring(poll)
     return _by_alarm(poll) if hasattr(signal, "setitimer") else _by_thread(poll)
 
 
@@ -64,7 +66,8 @@ def _raise_again_if_caught(frame: FrameType | None, error: TimedOut) -> None:
         return trace
 
     while frame and not str(frame.f_globals.get("__name__")).startswith("cardbook"):
-        frame.f_trace = trace
+        if "__file__" not in frame.f_globals:  # a cell's code: libraries must clean up in peace
+            frame.f_trace = trace
         frame = frame.f_back
     if sys.gettrace() is None:
         sys.settrace(lambda frame, event, arg: None)
@@ -113,23 +116,36 @@ def _by_thread(poll: _Poll) -> Iterator[None]:
 
 
 @contextmanager
-def _by_tracing(poll: _Poll) -> Iterator[None]:
-    """The browser has neither signals nor threads. Only a cell's own code is traced."""
-    events = 0
+def _by_monitoring(poll: _Poll) -> Iterator[None]:
+    """The browser has neither signals nor threads, so a cell's own jumps and calls are watched.
 
-    def on_line(frame: FrameType, event: str, arg: object) -> Any:
-        nonlocal events
-        events += 1
-        if not events % 2000:
-            poll(frame)
-        return on_line
+    Unlike a trace function, a monitor is not switched off when it raises, so it gets past a bare
+    `except:`. Python 3.11 has no monitors: outside its main thread, nothing is stopped.
+    """
+    if (monitoring := getattr(sys, "monitoring", None)) is None:
+        yield
+        return
+    thread, countdown = threading.get_ident(), 0
 
-    def on_call(frame: FrameType, event: str, arg: object) -> Any:
-        return None if "__file__" in frame.f_globals else on_line
+    def on_event(*_: object) -> object:
+        nonlocal countdown
+        if "__file__" in (frame := sys._getframe(1)).f_globals:
+            return monitoring.DISABLE
+        countdown -= 1
+        if countdown < 0 and threading.get_ident() == thread:
+            poll(frame)  # once this raises, it is asked again at every event
+            countdown = 200
+        return None
 
-    previous = sys.gettrace()
-    sys.settrace(on_call)
+    if monitoring.get_tool(_TOOL) is None:
+        monitoring.use_tool_id(_TOOL, "cardbook")
+    events = (monitoring.events.JUMP, monitoring.events.PY_START)
+    before = monitoring.get_events(_TOOL)
+    previous = [monitoring.register_callback(_TOOL, event, on_event) for event in events]
+    monitoring.set_events(_TOOL, sum(events))
     try:
         yield
     finally:
-        sys.settrace(previous)
+        monitoring.set_events(_TOOL, before)
+        for event, callback in zip(events, previous, strict=True):
+            monitoring.register_callback(_TOOL, event, callback)

@@ -154,6 +154,8 @@ class Examination:
         scene = Scene(error, self.answer, self.model, run.printed)
         if error is run.probe.slip:
             yield _fixed(suspects)
+        if isinstance(error, RecursionError) and isinstance(suspects, Mapping):
+            yield suspects.get(RecursionError)  # a chapter may know what lies behind it
         yield plain_cause(scene)
         for repair in repairs_for(self.answer, self.model):
             memo, self._memo = self._memo, {}  # what the steps found out is of the unmended class
@@ -174,10 +176,7 @@ class Examination:
             return
         general = likely_cause(scene)
         yield None if general and general.id == "missing-attribute" else general
-        if isinstance(suspects, Mapping):
-            yield from (
-                c for k, c in suspects.items() if is_error_class(k) and isinstance(error, k)
-            )
+        yield _for_error(suspects, error)
         yield general
         if is_error_class(mismatch.wanted) and scene.line.startswith(("raise", "assert")):
             kind = "assert-as-validation" if scene.line.startswith("assert") else "wrong-error"
@@ -186,6 +185,11 @@ class Examination:
 
 def _fixed(suspects: Suspects) -> Named:
     return suspects if isinstance(suspects, str | Cause) else None
+
+
+def _for_error(suspects: Suspects, error: BaseException) -> Named:
+    kinds = suspects.items() if isinstance(suspects, Mapping) else ()
+    return next((c for kind, c in kinds if is_error_class(kind) and isinstance(error, kind)), None)
 
 
 def _matching(suspects: Suspects, got: object) -> Named:

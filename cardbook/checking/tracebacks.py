@@ -10,6 +10,13 @@ from cardbook.checking.deadline import Stopped
 from cardbook.checking.results import Failure
 from cardbook.checking.values import shorten
 
+_DATACLASS_ERRORS = {
+    "has no type annotation": "field-without-type",
+    "follows default argument": "field-order",
+    "mutable default": "mutable-field-default",
+    "frozen dataclass from a": "frozen-differs",
+}
+
 
 def describe(error: BaseException) -> str:
     """An error in one line."""
@@ -58,6 +65,9 @@ def definition_failure(name: str, error: BaseException, module: str) -> Failure:
         cause = Cause("stub-left")
     elif isinstance(error, NameError) and error.name:
         cause = Cause("undefined-name", name=error.name)
+    elif isinstance(error, TypeError | ValueError):
+        known = (id for words, id in _DATACLASS_ERRORS.items() if words in describe(error))
+        cause = Cause(next(known, cause.id), name=name)
     place, line = locate(error, module)
     return Failure(
         raised=describe(error), place=place, line=line, cause=cause.id, explanation=cause.text()

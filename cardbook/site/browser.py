@@ -19,7 +19,7 @@ from cardbook.files import write_whole
 
 _RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 _LOCK = "pyodide-lock.json"
-# Pyodide's own list has more for pytest than pytest needs, and lacks `comm`, which the kernel needs.
+# Pyodide's own list has more for pytest than it needs, and lacks `comm`, which the kernel needs.
 _NEEDS = {"pytest": ["pluggy", "iniconfig", "packaging", "pygments"], "comm": []}
 _WANTED = ["micropip", "ipython", "jedi", "pytest", "comm"]
 _COMM = "0.2.3"

@@ -1,0 +1,21 @@
+import re
+
+import jupytext
+import pytest
+
+from support import ROOT, write
+
+
+@pytest.fixture
+def dice(tmp_path):
+    """The chapter that the authors' guide builds, made from the guide, outside the checkout."""
+    guide = (ROOT / "docs" / "authors.md").read_text(encoding="utf-8")
+    folder = tmp_path / "course" / "20_dice"
+    for name, text in re.findall(r":caption: (\S+)\n\n(.*?)```", guide, re.DOTALL):
+        if name == "20_dice.py":
+            name, text = (
+                "20_dice.ipynb",
+                jupytext.writes(jupytext.reads(text, "py:percent"), "ipynb"),
+            )
+        write(folder / name, text)
+    return folder

@@ -1,0 +1,52 @@
+"""Each platform's way to stop a loop, tried on this one."""
+
+import signal
+import sys
+
+import pytest
+
+from cardbook.checking import deadline, engine
+from cardbook.checking.deadline import TimedOut
+from cardbook.checking.guard import Guard
+from cardbook.course.book import Book
+from cardbook.proving.verify import judge_of
+from support import write
+
+
+@pytest.fixture(params=["alarm", "thread", "monitoring"])
+def means(request, monkeypatch):
+    if request.param == "monitoring" and sys.version_info < (3, 12):
+        pytest.skip("needs Python 3.12; the browser tests cover it too")
+    if request.param == "thread":
+        monkeypatch.delattr(signal, "setitimer", raising=False)
+    monkeypatch.setattr(deadline, "IN_BROWSER", request.param == "monitoring")
+    return request.param
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while True: pass",
+        "while True:\n    try: sum(range(9))\n    except Exception: pass",
+        "while True:\n    try:\n        while True: pass\n    except: pass",
+    ],
+)
+def test_a_loop_is_stopped(means, loop):
+    with pytest.raises(TimedOut), Guard().watch("loop", 0.05):
+        exec(loop, {})
+
+
+def test_quick_code_is_left_alone_and_its_output_is_cut(means):
+    with Guard().watch("print", 60) as output:
+        print("x" * 100_000)
+    assert (len(output.text), output.cut) == (64 * 1024, True)
+
+
+def test_a_step_that_cannot_run_in_a_browser_is_not_counted_there(dice, monkeypatch):
+    checks = (dice / "checks.py").read_text(encoding="utf-8")
+    write(dice / "checks.py", checks.replace("points=2", "points=2, browser=False"))
+    monkeypatch.setattr(engine, "IN_BROWSER", True)
+    book, right = Book([dice]), (dice / "answers.py").read_text(encoding="utf-8")
+    result = judge_of(book, book.chapter(20), right).verdict("Die")
+    assert (result.status, result.points, result.max_points) == ("failed", 1, 3)
+    assert "cannot run in a browser" in result.notes[0]

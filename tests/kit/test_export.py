@@ -1,0 +1,81 @@
+"""cardbook export."""
+
+import json
+
+from support import answer, assert_refused, cardbook, checked, edited, notebook, python, write
+
+GAMES = ["blackjack", "solitaire", "cribbage", "canasta", "poker"]
+
+
+def test_a_solved_workbook_gives_modules_that_pass_and_play(tmp_path):
+    cardbook("solve", tmp_path)
+    done = cardbook("export", tmp_path)
+    assert done.returncode == 0
+    assert "reference's" not in done.stdout and "Not passing" not in done.stdout
+    assert python("-c", f"import {', '.join(GAMES)}", cwd=tmp_path).returncode == 0
+    for runner in ("pytest", "unittest"):
+        run = python("-m", runner, cwd=tmp_path)
+        assert run.returncode == 0 and "Ran 0" not in run.stderr
+    for game in GAMES[:2]:
+        command = ("simulate", game, "--rounds", 2000, "--seed", 1, "--json")
+        mine = cardbook(*command, "--module", tmp_path / f"{game}.py")
+        ours = cardbook(*command)
+        assert mine.returncode == 0, mine.stderr
+        key = "house_edge" if game == "blackjack" else "wins"
+        assert json.loads(mine.stdout)[key] == json.loads(ours.stdout)[key]
+
+
+def test_the_reference_fills_the_gaps_and_builds_on_the_students_parts(tmp_path):
+    cardbook("start", tmp_path, "--no-open")
+    mine = edited("Card", "    Ace, Jack", "    mine = True\n    Ace, Jack")
+    write(tmp_path / "01_card.ipynb", notebook(Card=mine))
+    lines = cardbook("export", tmp_path).stdout.splitlines()
+    assert "Card" in lines[1].split(", ") and lines[1].startswith("  Yours")
+    assert lines[2].startswith("  Still the reference's: FaceCard")
+    script = "from blackjack import Shoe; print(all(card.mine for card in Shoe(2)))"
+    assert python("-c", script, cwd=tmp_path).stdout == "True\n"
+    assert checked(tmp_path, "--chapters", "2")["FaceCard"]["points"] == 0
+    assert not (tmp_path / "poker.py").exists()
+
+
+def test_helpers_come_along_even_when_their_names_clash(tmp_path):
+    face = "TEN = 10\n" + edited("FaceCard", "return 10", "return TEN", 2)
+    factory = "TEN = [10]\n" + edited(
+        "card_factory", "    if rank == ", "    TEN[0]\n    if rank == ", 3
+    )
+    write(tmp_path / "two.ipynb", notebook(2, FaceCard=face, last=["print('noise'); input()"]))
+    write(tmp_path / "three.ipynb", notebook(3, card_factory=factory))
+    cardbook("export", tmp_path)
+    script = "from blackjack import *; print(card_factory(13, Card.Clubs).hardValue)"
+    assert python("-c", script, cwd=tmp_path).stdout == "10\n"
+
+
+def test_the_exported_tests_test_the_students_classes(tmp_path):
+    write(
+        tmp_path / "two.ipynb", notebook(2, AceCard=edited("AceCard", "return 11", "return 12", 2))
+    )
+    assert "Not passing there yet" in cardbook("export", tmp_path).stdout
+    assert (
+        "FAILED test_blackjack.py::test_ace_points" in python("-m", "pytest", cwd=tmp_path).stdout
+    )
+
+
+def test_export_follows_the_notebook_but_overwrites_no_edit(tmp_path):
+    write(tmp_path / "one.ipynb", notebook())
+    cardbook("export", tmp_path)
+    write(tmp_path / "one.ipynb", notebook(Chip=answer("Chip") + "  # second thoughts"))
+    assert cardbook("export", tmp_path).returncode == 0
+    module = tmp_path / "blackjack.py"
+    text = module.read_text(encoding="utf-8")
+    assert "# second thoughts" in text
+    write(module, text + "# an edit\n")
+    done = cardbook("export", tmp_path)
+    assert (done.returncode, module.read_text(encoding="utf-8")) == (1, text + "# an edit\n")
+    assert "because you have edited it" in done.stdout
+
+
+def test_an_unreadable_notebook_stops_the_export(tmp_path):
+    assert_refused(cardbook("export", tmp_path), "no notebook")
+    write(tmp_path / "one.ipynb", notebook())
+    write(tmp_path / "two.ipynb", '{"cells": [')
+    assert_refused(cardbook("export", tmp_path), "cut short")
