@@ -3,6 +3,7 @@
 import dataclasses
 import difflib
 import inspect
+import linecache
 import re
 import sys
 import traceback
@@ -84,12 +85,17 @@ def _plain(scene: Scene) -> Iterator[Cause]:
 
 
 def _super_calls(scene: Scene) -> Iterator[Cause]:
-    line, frame = scene.line, scene.frame
+    """The call may be further out than the error, when the parent is the student's too."""
+    for frame, number in reversed(student_frames(scene.error, scene.answer.__module__)[-3:]):
+        yield from _super_call(scene, frame, linecache.getline(frame.f_code.co_filename, number))
+
+
+def _super_call(scene: Scene, frame: FrameType, line: str) -> Iterator[Cause]:
     if bare := re.search(r"\bsuper\.(\w+)", line):
         yield Cause("super-not-called", name=bare[1])
     if re.search(r"\bsuper\(.*\)\.\w+\(\s*self\s*[,)]", line):
         yield Cause("super-self")
-    if not frame or not (call := re.search(r"\bsuper\(.*\)\.(\w+)\(|\w\.(__init__)\(", line)):
+    if not (call := re.search(r"\bsuper\(.*\)\.(\w+)\(|\w\.(__init__)\(", line)):
         return
     name = call[1] or call[2]
     owner = type(frame.f_locals.get("self"))
@@ -121,7 +127,7 @@ def _parameters(scene: Scene) -> Iterator[Cause]:
                 yield Cause("missing-self", name=name)
             model = getattr(scene.model, name, None) if member else scene.model
             if not scene.frame and inspect.isfunction(model):
-                mine, theirs = (_signature(f, skip=int(is_method))[1:-1] for f in (function, model))
+                mine, theirs = (_signature(f, skip=0)[1:-1] for f in (function, model))
                 if mine != theirs:
                     yield Cause("parameters-differ", name=name, found=mine, wanted=theirs)
 

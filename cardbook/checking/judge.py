@@ -23,6 +23,22 @@ def not_checked(chapter: Chapter, name: str, obstacle: Failure) -> ExerciseResul
     return ExerciseResult(chapter.number, name, status, steps, obstacle)
 
 
+def _best_of(result: ExerciseResult, other: ExerciseResult) -> ExerciseResult:
+    """`result`, with a pass for each step that `other` passed.
+
+    A subclass may need both: its own parent for a private hook, and the reference for the rest.
+    """
+    if result.obstacle:
+        return other
+    pairs = zip(result.steps, other.steps, strict=True)
+    steps = [theirs if theirs.passed else ours for ours, theirs in pairs]
+    failing = [number for number, step in enumerate(steps) if step.failure]
+    for first in failing[:1]:
+        steps[first] = replace(steps[first], state="failed")
+    status: Status = "passed" if all(step.passed for step in steps) else "failed"
+    return replace(result, status=status, steps=tuple(steps))
+
+
 class Judge:
     """Judges the answers in one namespace, which `script` is the source of."""
 
@@ -46,6 +62,9 @@ class Judge:
         """The steps of an exercise, ready to run on a namespace."""
         namespace, owners = loaded.namespace, self.script.owners
         answers = {each: namespace[each] for each in owners if each in namespace}
+        # The parent that it really has, should a later cell have given that name to another class.
+        parents = getattr(answers[name], "__mro__", ())[:0:-1]
+        answers |= {p.__name__: p for p in parents if p.__name__ in owners.keys() - {name}}
         if not self.script.lessons:  # a whole module has its own base classes, which a lesson gives
             shared = owners[name].reference.names.keys() & {s.defines for s in self.script.own}
             answers |= {n: namespace[n] for n in shared if isinstance(namespace.get(n), type)}
@@ -70,7 +89,7 @@ class Judge:
         rebuilt = load_only(self.script, self.guard, used | {name}, faulty)
         second, _ = self._examine(name, rebuilt)
         names = " and ".join(faulty)
-        if second.points > result.points:
+        if (second := _best_of(second, result)).points > result.points:
             self._rebuilt[name] = rebuilt
             note = f"Checked with the reference {names} in place of yours, still to be finished."
             return replace(second, notes=(*second.notes, note))

@@ -43,6 +43,8 @@ class Repair:
 
 def repairs_for(answer: Any, model: Any) -> Iterator[Repair]:
     """Guesses at what the student meant, given the reference `model`."""
+    if getattr(model, "__name__", "").startswith("Test"):
+        return  # the names in a class of tests are the student's to choose
     for cls in own_classes(answer):
         wanted = {f"__{name}__" for name in _SPECIAL}
         wanted |= {name for name in dir(model) if not name.startswith("_")}

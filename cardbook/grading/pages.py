@@ -64,7 +64,7 @@ def _templates() -> Environment:
 
 
 def _prose(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(report.printable(text))))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(report.printable(text)))))
 
 
 def page_name(student: str, taken: set[str]) -> str:

@@ -67,8 +67,9 @@ def read_table(
             continue
         if (top := find_header([row for _, row in found])) is not None:
             header, body = found[top][1], [each for each in found[top:] if each[1] != found[top][1]]
+            widest = max(len(header), min((len(row) for _, row in body), default=0))
             for line, row in body:
-                if "".join(row[len(header) :]).strip():
+                if len(row) > widest or "".join(row[len(header) :]).strip():
                     why = f"has more cells than the header; is a {delimiter!r} missing its quotes?"
                     raise CardbookError(f"{path}, line {line}: {why}")
             rows = [(row + [""] * len(header))[: len(header)] for _, row in body]

@@ -17,6 +17,7 @@ from cardbook.checking.deadline import PATIENCE
 from cardbook.errors import UnreadableError
 from cardbook.isolation.jobs import MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
 from cardbook.isolation.launchers import Forker, Spawner, can_fork
+from cardbook.isolation.sandbox import has_seccomp
 
 _POLL = 0.1
 _GRACE = 0.5
@@ -96,6 +97,8 @@ def _lay_out(folder: Path, job: Job, modules: Mapping[str, bytes]) -> None:
 def _family(pid: int) -> list[psutil.Process]:
     """A process and those under it. On Windows, a venv's python.exe starts the real one."""
     process = psutil.Process(pid)
+    if has_seccomp():  # it cannot have started any, and looking means reading all of /proc
+        return [process]
     return [process, *process.children(recursive=True)]
 
 

@@ -10,13 +10,6 @@ from cardbook.checking.suites import Bug, Trial, planted, try_bugs
 from . import bugs, slips
 
 
-def __getattr__(name: str) -> dict[str, object]:
-    """`GIVEN` is read once for each check, which so gets a new place to keep its one trial."""
-    if name != "GIVEN":
-        raise AttributeError(name)
-    return {"memo": {}}
-
-
 class Hunt(Exercise):
     """An exercise whose first step is to pass on correct code, and whose others are bugs."""
 
@@ -51,7 +44,7 @@ class Hunt(Exercise):
 
     def trial(self, probe: Probe) -> Trial:
         """One session of pytest serves all the steps of a check."""
-        memo = probe["memo"]
+        memo = probe.memo
         if "trial" not in memo:
             try:
                 memo["trial"] = try_bugs(probe.answer, self.bugs)

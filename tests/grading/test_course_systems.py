@@ -144,7 +144,7 @@ def test_moodles_headers_may_be_in_another_language(tmp_path):
         (CANVAS.replace("12.50", '"1,250"'), "line 2.*decimal comma or a thousands comma"),
         (CANVAS.replace(",13,", ",12,"), "lines 4 and 5: both have the id 12"),
         (CANVAS.replace(",13,", ",1.3E+5,"), "line 5.*spreadsheet"),
-        (CANVAS.replace('"Absent, A"', "Absent, A") + ",x", "line 5"),
+        (CANVAS.replace('"Absent, A"', "Absent, A"), "line 5"),
         (MOODLE.replace("Maximum Grade", "Scale"), 'no "Maximum Grade"'),
         ("a,b\n1,2\n", "not a Canvas gradebook or a Moodle"),
         ("", "empty"),

@@ -201,6 +201,7 @@ def test_names_and_messages_stay_text(students, folder):
 def test_the_report_counts_mistakes_by_cause(students, folder):
     report = (folder / "out" / "report.html").read_text("utf-8")
     assert re.search(r">1</td>\s*<td><b>Chapter 1, Card</b> \(equal-too-often\)", report)
+    assert "but <code>__eq__</code> says" in report
 
 
 def test_the_path_without_fork_gives_the_same_results(students, folder):
