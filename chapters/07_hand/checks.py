@@ -66,6 +66,8 @@ def test_find(probe: Probe) -> None:
 def find_cause(got: list[Any]) -> str | None:
     if not all(isinstance(each, int) for each in got):
         return "cards-for-indices"
+    if got == [0, 1, 2, 3, 4]:
+        return "everything-found"
     return "index-goes-by-rank" if len(set(got)) < len(got) else None
 
 
@@ -123,7 +125,11 @@ def test_plus(probe: Probe) -> None:
         "a.__add__(7)", NotImplemented, dict.fromkeys([AttributeError, TypeError], "plus-7")
     )
     probe.run("class Trick(Pile): pass")
-    probe.equal("type(Trick() + a).__name__", "Trick", "plus-wrong-class")
+    probe.equal(
+        "type(Trick() + a).__name__",
+        "Trick",
+        {"Pile": "plus-wrong-class", TypeError: "plus-any-pile"},
+    )
 
 
 draw_pile = Exercise("DrawPile")
@@ -166,7 +172,7 @@ def test_too_many(probe: Probe) -> None:
 def test_put_under(probe: Probe) -> None:
     start_pile(probe, "7♣ 2♡")
     probe.run("pile.put_under(Card(9, '♠'))")
-    probe.equal("faces(pile)", "7♣ 2♡ 9♠", {"9♠ 7♣ 2♡": "wrong-end"})
+    probe.equal("faces(pile)", "7♣ 2♡ 9♠", {"9♠ 7♣ 2♡": "wrong-end", "7♣ 9♠ 2♡": "next-to-last"})
 
 
 scorer = Exercise("Scorer")
@@ -176,7 +182,7 @@ scorer = Exercise("Scorer")
 def test_points(probe: Probe) -> None:
     probe.start("scorer = Scorer({1: 4, 7: -2, 10: 5, 13: 3})")
     for rank, points in [(7, -2), (1, 4), (10, 5)]:
-        probe.equal(f"scorer.points(card_factory({rank}, '♡'))", points)
+        probe.equal(f"scorer.points(card_factory({rank}, '♡'))", points, {0: "rank-not-used"})
     probe.equal("scorer.points(card_factory(13, '♡'))", 3, {5: "by-blackjack-value"})
     probe.equal(
         "scorer.points(Card(2, '♡'))", 0, dict.fromkeys([KeyError, None], "rank-not-listed")
@@ -187,7 +193,7 @@ def test_points(probe: Probe) -> None:
 def test_total(probe: Probe) -> None:
     probe.start("scorer = Scorer({1: 4, 13: 3})")
     for cards, total in [("parse_cards('A K K 2')", 10), ("[]", 0), ("iter(Deck())", 28)]:
-        probe.equal(f"scorer.total({cards})", total)
+        probe.equal(f"scorer.total({cards})", total, {AttributeError: "any-iterable"})
 
 
 @scorer.step("keeps its table to itself", points=2)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import product
 
 from cardbook.authoring import Exercise, Probe
 from cardgames.blackjack import parse_cards
 
 hand = Exercise("Hand")
+SCORING = ("hard", "soft", "value", "blackjack", "busted")
 
 
 def holding(wanted: str) -> Callable[[str], bool]:
@@ -39,6 +41,8 @@ def total_cause(method: str, text: str, got: int) -> str | None:
         return "ranks-added"
     if not aces:
         return "ten-without-ace" if got == hard + 10 else None
+    if got == hard + 11:
+        return "eleven-added"
     high, rest = divmod(got - hard, 10)
     if rest or not 0 <= high <= aces:
         return None
@@ -73,7 +77,8 @@ def aces_cause(probe: Probe, method: str, text: str, got: int) -> str | None:
     if method == "value" and witness == 33:
         return "one-ace-lowered"
     if witness == 43:
-        return "every-ace-eleven"
+        all_low = probe.attempt("Hand(*parse_cards('A A')).value()") == 2
+        return "all-or-nothing" if all_low else "every-ace-eleven"
     all_low = totals(text)[1] > 1 and cause in ("ace-never-high", "21-is-safe")
     return "all-or-nothing" if all_low else cause
 
@@ -114,8 +119,14 @@ def test_add(probe: Probe) -> None:
 
 
 @hand.explain
-def appends_to_a_tuple(probe: Probe) -> str | None:
-    return "cards-are-a-tuple" if "'tuple' object has no attribute" in probe.evidence else None
+def known_errors(probe: Probe) -> str | None:
+    signs = {
+        "'tuple' object has no attribute": "cards-are-a-tuple",
+        "returned non-iterator": "not-an-iterator",
+        "expected str instance": "cards-joined",
+        "Value()": "value-called" if "'int' object is not callable" in probe.evidence else None,
+    }
+    return next((cause for sign, cause in signs.items() if sign in probe.evidence), None)
 
 
 @hand.step("can be counted and looped over")
@@ -133,9 +144,21 @@ def test_size(probe: Probe) -> None:
 
 @hand.step("is not changed by being scored")
 def test_scoring_is_pure(probe: Probe) -> None:
-    for method in ("hard", "soft", "value", "blackjack", "busted"):
+    for method in SCORING:
         for text in ("A♡ K♣ 5♢ A♠", "A♡ K♣"):
             expect_unchanged(probe, text, f"hand.{method}()")
+
+
+@hand.explain
+def eats_its_cards(probe: Probe) -> str | None:
+    """Once the cards are gone every total is wrong, and the arithmetic is not to blame."""
+    asked = [f"{method}()" for method in SCORING if f"hand.{method}()" in probe.evidence]
+    for call, text in product(asked, ("A K", "A K 5")):
+        made = f"Hand(*parse_cards({text!r}))"
+        kept = f"[len(h.cards) == (h.{call}, len(h.cards))[1] for h in [{made}]]"
+        if probe.attempt(kept) == [False]:
+            return "scoring-changes-cards"
+    return None
 
 
 @hand.step("has a hard total")
