@@ -7,6 +7,7 @@ from cardbook.authoring import Exercise, Probe
 from .game_steps import game as game
 from .player_steps import player as player
 from .props import GIVEN as GIVEN
+from .props import by_error
 
 money = Exercise("Money")
 
@@ -75,6 +76,9 @@ def test_money_str(probe: Probe) -> None:
 
 
 dealer = Exercise("Dealer")
+dealer.explain(
+    by_error({"'method-wrapper' object": "card-not-taken", "StopIteration": "never-stands"})
+)
 
 
 def start_dealer(probe: Probe, text: str) -> None:
@@ -88,7 +92,7 @@ def start_dealer(probe: Probe, text: str) -> None:
 def test_dealer_cards(probe: Probe) -> None:
     start_dealer(probe, "9♣ 5♡")
     probe.equal("faces([dealer.up])", "9♣", {"5♡": "hole-card-shown"})
-    probe.equal("faces(dealer.hand)", "9♣ 5♡")
+    probe.equal("faces(dealer.hand)", "9♣ 5♡", lambda got: "cards-nested" if "(" in got else None)
     probe.equal("isinstance(dealer.hand, Hand)", True, "not-a-hand")
 
 
@@ -128,6 +132,14 @@ def test_dealer_plays(probe: Probe) -> None:
 
 
 settle = Exercise("settle")
+settle.explain(
+    by_error(
+        {
+            "'decimal.Decimal' and 'float'|'float' and 'decimal": "float-mixed",
+            "'Wager' object has no attribute '(value|busted|blackjack)'": "ask-the-hand",
+        }
+    )
+)
 
 
 def expect_gain(
@@ -141,7 +153,7 @@ def expect_gain(
 
 @settle.step("pays the higher hand, and pushes a tie", points=2, basic=True)
 def test_compare(probe: Probe) -> None:
-    expect_gain(probe, "K 9", "K 8", 10, {})
+    expect_gain(probe, "K 9", "K 8", 10, {15: "always-natural"})
     expect_gain(probe, "K 8", "K 9", -10, {0: "loss-is-negative"})
     expect_gain(probe, "K 8", "9 9", 0, dict.fromkeys([10, -10], "tie-not-pushed"))
     expect_gain(probe, "A 8", "K 8", 10, {-10: "hard-total-used"})

@@ -2,7 +2,18 @@
 
 from cardbook.authoring import Exercise, Probe
 
+from .props import by_error
+
 game = Exercise("Game")
+game.explain(
+    by_error(
+        {
+            "Card' object is not callable": "callback-called",
+            "'Dealer' object has no attribute '(value|busted|blackjack)'": "ask-the-hand",
+            "'Game' object has no attribute 'settle'": "settle-is-a-function",
+        }
+    )
+)
 SPARE = "2 3 4 5 6 7 8 9"
 
 
@@ -65,6 +76,11 @@ def test_many(probe: Probe) -> None:
     probe.run(f"game = Game(players, shoe=StackedShoe('K K 9 K K 9  K 9 K 9  {SPARE}'))")
     probe.run("game.play_round(); game.play_round()", {ValueError: "inactive-served"})
     expect_balances(probe, 0, 105, 110, cause="inactive-served")
+    probe.start("players, log = [Player(Scripted('hit stand'), Money(10))], Log()")
+    probe.run(f"shoe = StackedShoe('K 9 5 7 4 2  {SPARE}')")
+    probe.run("Game(players, shoe=shoe, display=log).play_round()")
+    probe.equal("log.events", ["deal", "hit", "stand", "reveal", "pay"], "last-bet-dropped")
+    probe.equal("log.dealer_cards", 3, "last-bet-dropped")
 
 
 @game.step("offers insurance against an ace only")

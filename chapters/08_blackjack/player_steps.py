@@ -4,7 +4,10 @@ from functools import partial
 
 from cardbook.authoring import Exercise, Probe
 
+from .props import by_error
+
 player = Exercise("Player")
+player.explain(by_error({"'Hand' object is not subscriptable": "hand-indexed"}))
 PLAIN = ["hit", "stand"]
 
 
@@ -109,6 +112,8 @@ def test_split(probe: Probe) -> None:
 def split_cause(wanted: list[str], got: list[str]) -> str | None:
     if sorted(got) == sorted(wanted):
         return "split-misplaced"
+    if "8♣ 3♠" in got and "8♡ 2♠" in got:
+        return "split-dealt-backwards"
     return "split-hand-short" if any(len(hand.split()) == 1 for hand in got) else None
 
 

@@ -1,10 +1,12 @@
-"""What the steps' lines use to set a scene."""
+"""What the steps use to set a scene, and to recognize an error."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from itertools import islice
 from typing import Any
 
+from cardbook.authoring import Probe
 from cardgames.blackjack import Card, Display, Hand, Wager, parse_cards
 
 
@@ -22,6 +24,13 @@ def wager_on(text: str, bet: int = 10, **flags: bool) -> Wager:
 
 def dealing(text: str) -> Callable[[], Card]:
     return iter(parse_cards(text)).__next__
+
+
+def by_error(signs: Mapping[str, str]) -> Callable[[Probe], str | None]:
+    """An explainer. `signs` maps a pattern in the text of a failure to its cause."""
+    return lambda probe: next(
+        (cause for sign, cause in signs.items() if re.search(sign, probe.evidence)), None
+    )
 
 
 class Log(Display):
