@@ -80,7 +80,9 @@ def test_mean(probe: Probe) -> None:
 @tally.step("knows the standard deviation", points=2)
 def test_deviation(probe: Probe) -> None:
     start_tally(probe, RESULTS)
-    causes = {DEVIATION**2: "no-root", statistics.pstdev(RESULTS): "count-less-one"}
+    spread = statistics.pstdev(RESULTS)
+    causes = {DEVIATION**2: "no-root", spread: "count-less-one"}
+    causes[math.sqrt(spread**2 - 1)] = "count-less-one"
     expect_close(probe, "tally.deviation()", DEVIATION, causes)
     probe.run("tally.add(10)")
     expect_close(probe, "tally.deviation()", statistics.stdev([*RESULTS, 10]), {})
@@ -88,6 +90,11 @@ def test_deviation(probe: Probe) -> None:
         start_tally(probe, same)
         probe.value("tally.deviation() + 0", {ValueError: "root-of-negative"})
         probe.holds("tally.deviation()", partial(close, 0), "0", complex_cause)
+
+
+@tally.explain
+def caret_for_power(probe: Probe) -> str | None:
+    return "caret" if "operand type(s) for ^" in probe.evidence else None
 
 
 def complex_cause(got: object) -> str | None:
@@ -156,6 +163,8 @@ def move_cause(moves: list[str], wanted: str, cause: str | None, got: str) -> st
 
 @basic.explain
 def column_cause(probe: Probe) -> str | None:
+    if "KeyError" in probe.evidence and "PAIR_CHART" in probe.evidence:
+        return "pair-chart"
     return "wrong-column" if "string index out of range" in probe.evidence else None
 
 
@@ -201,7 +210,7 @@ def test_running(probe: Probe) -> None:
     probe.equal("issubclass(HiLo, BasicStrategy)", True, "wrong-parent")
     for card, tag in zip([*UPS, "10", "J"], [1] * 5 + [0] * 3 + [-1] * 4, strict=True):
         start_counter(probe, 312, card)
-        probe.equal("counter.running", tag, {1: "ace-counted-low"} if card == "A" else "wrong-tag")
+        probe.equal("counter.running", tag, "ace-counted-low" if card == "A" else "wrong-tag")
         probe.equal("counter.unseen", 311, "unseen-wrong")
     start_counter(probe, 104, "2 3 8 K 4")
     probe.run("counter.see(parse_cards('5 9'))")
@@ -220,6 +229,7 @@ def test_true_count(probe: Probe) -> None:
     for text, sign in [("2 3 4", 1), ("K K A", -1)]:
         start_counter(probe, 133, text)
         causes = {sign * 3 / 130: "per-card", sign * 1.5: "rounded", sign * 1: "rounded"}
+        causes[sign * 3 / 130 / 52] = "decks-in-parentheses"
         expect_close(probe, "counter.true_count()", sign * 1.2, causes)
 
 
@@ -228,17 +238,19 @@ def test_units(probe: Probe) -> None:
     for running, units in [(2, 2), (4, 4), (11, 10), (12, 12), (0, 1), (1, 1), (-6, 1), (20, 12)]:
         start_counter(probe, 104)
         probe.run(f"counter.running = {running}")
-        probe.equal("counter.units()", units, units_cause)
+        probe.equal("counter.units()", units, partial(units_cause, running))
 
 
-def units_cause(got: int) -> str:
-    return "whole-points" if 1 <= got <= 12 else "no-limits"
+def units_cause(running: int, got: int) -> str:
+    if not 1 <= got <= 12:
+        return "no-limits"
+    return "whole-points" if got in (running, running + 1) else "units-formula"
 
 
 @hi_lo.step("bets no more than it has")
 def test_bet(probe: Probe) -> None:
     start_counter(probe, 54, "2 3")
-    probe.equal("counter.bet(Money(100), Rules(minimum=10))", 40)
+    probe.equal("counter.bet(Money(100), Rules(minimum=10))", 40, {TypeError: "overdrawn"})
     probe.equal("counter.bet(Money(17), Rules())", 17, {20: "overdrawn"})
 
 
@@ -266,7 +278,9 @@ def test_rounds(probe: Probe) -> None:
 def test_real_shoe(probe: Probe) -> None:
     probe.start("counter, shoe, twin = HiLo(), Shoe(2, rng=Random(1)), Shoe(2, rng=Random(1))")
     probe.run("twin.shuffle(); dealt = len(list(twin))")
-    probe.run("expected_gain(counter, shoe, lambda count: 0)")
+    probe.run("counts = []\ndef edge(count): counts.append(count); return 0")
+    probe.run("expected_gain(counter, shoe, edge)")
     same_order = "list(map(str, shoe.cards)) == list(map(str, twin.cards))"
     probe.equal(same_order, True, "not-shuffled")
     probe.equal("counter.unseen", 104 - probe["dealt"], {0: "held-back-cards"})
+    probe.equal("len(counts)", math.ceil(probe["dealt"] / 5), "rounds-without-cards")
