@@ -9,11 +9,12 @@ from itertools import islice, product
 from typing import Any
 
 from cardbook.authoring import Cause, Exercise, Probe
-from cardgames.cribbage import Combination, Rule
+from cardgames.cribbage import Combination
 
 from ..shared.suits import SUITS, mistyped_suit
 from .shows import SHOWS, Scorer, Show, found_in, lend_cards, mixed_shows
 
+RANK_NAMES = dict(enumerate(["A", *map(str, range(2, 11)), "J", "Q", "K"], start=1))
 CONCRETE = "class Five(Card): pips = property(lambda self: 5)"
 
 card = Exercise("Card")
@@ -114,6 +115,12 @@ def not_a_class_method(probe: Probe) -> Cause | None:
     return None
 
 
+@deck.explain
+def names_misread(probe: Probe) -> str | None:
+    slip = re.search(r"make_card\(\) missing 1|a name is A, 2 to 10", probe.evidence)
+    return "names-not-read" if slip and "from_names" in probe.evidence else None
+
+
 def expect_unchanged(probe: Probe, call: str) -> None:
     probe.start("*hand, starter = named('8♣ 2♣ 7♣ Q♣ 6♡')")
     probe.run(call)
@@ -123,7 +130,6 @@ def expect_unchanged(probe: Probe, call: str) -> None:
 def expect_rule(probe: Probe, name: str) -> None:
     """The answer is a Rule whose `find` gives combinations, and nothing where there are none."""
     lend_cards(probe)
-    probe.let(Rule=Rule)
     probe.equal(f"isinstance({name}(), Rule)", True, "not-a-rule")
     call = f"{name}().find(hand, starter)"
     for names in ("8♣ 2♣ 7♣ 6♣ Q♡", "2♣ 4♢ 6♡ 8♠ Q♣"):
@@ -133,10 +139,14 @@ def expect_rule(probe: Probe, name: str) -> None:
             expected = "combinations to loop over"
             probe.fail(call, gave=repr(found), expected=expected, cause="not-yielded")
         for item in islice(found, 40):
-            if not isinstance(item, Combination):
+            if not isinstance(item, probe["Combination"]):
                 gave = f"an item of type {type(item).__name__}"
                 probe.fail(call, gave=gave, expected="only Combinations", cause="no-combination")
     expect_unchanged(probe, f"{name}().points(hand, starter)")
+
+
+def are_cards(items: list[Any]) -> bool:
+    return all(hasattr(item, "rank") for item in items)
 
 
 def expect_found(probe: Probe, scorer: Scorer, *hands: str) -> None:
@@ -144,7 +154,7 @@ def expect_found(probe: Probe, scorer: Scorer, *hands: str) -> None:
 
     def described(found: Iterable[Combination]) -> list[str]:
         by_rank = [sorted(each.cards, key=lambda card: (card.rank, card.suit)) for each in found]
-        return [" ".join(f"{card.rank}{card.suit}" for card in cards) for cards in by_rank]
+        return [" ".join(RANK_NAMES[card.rank] + card.suit for card in cards) for cards in by_rank]
 
     call = scorer.call.replace(".points", ".find")
     for names in hands:
@@ -152,6 +162,8 @@ def expect_found(probe: Probe, scorer: Scorer, *hands: str) -> None:
         wanted = [found for found in found_in(Show(names)) if found.name == scorer.name]
         names_of = f"[found.name for found in {call}]"
         probe.equal(names_of, [scorer.name] * len(wanted), "combination-name")
+        held = f"[card for found in {call} for card in found.cards]"
+        probe.holds(held, are_cards, "cards", "combination-cards")
         got, right = sorted(described(probe.value(call))), sorted(described(wanted))
         if got != right:
             gave, expected = (f"the cards {', '.join(each)}" for each in (got, right))
@@ -320,3 +332,10 @@ def test_listing(probe: Probe) -> None:
 def lists_inside_the_list(probe: Probe) -> str | None:
     nested = re.search("'(generator|list)' object has no attribute 'points'", probe.evidence)
     return "nested-combinations" if nested else None
+
+
+@score.explain
+def rules_made_wrongly(probe: Probe) -> str | None:
+    if "find() missing 1 required positional argument" in probe.evidence:
+        return "rule-not-made"
+    return "crib-by-name" if "Flush.__init__() takes 1 positional" in probe.evidence else None
