@@ -2,6 +2,7 @@
 
 import operator
 import random
+import re
 from functools import cache, partial
 from itertools import permutations, product
 
@@ -15,6 +16,8 @@ Causes = dict[object, str]
 
 NAMES = ["Kd", *(rank + suit for rank in RANKS for suit in SUITS)]
 FIELDS = {"rank": (8, 4), "suit": (12, 4), "bitrank": (16, 13), "prime": (0, 6)}
+NO_SLOT = r"(?s)'Card' object has no attribute '(\w+)'.*\.\1\b[\w., ]*=[^=]"
+"""An error on a line that assigns to the missing attribute."""
 TABLE_SECONDS = 20
 """For a step in which an answer, or the reference, may have a table to build."""
 
@@ -97,6 +100,8 @@ def test_packing(probe: Probe) -> None:
 def made_wrongly(probe: Probe) -> str | None:
     if "__new__" not in vars(probe.answer) and "invalid literal for int" in probe.evidence:
         return "init-too-late"
+    if getattr(probe.answer, "__slots__", None) == () and re.search(NO_SLOT, probe.evidence):
+        return "no-attributes"
     return "new-needs-cls" if "int.__new__(" in probe.evidence else None
 
 
@@ -108,7 +113,9 @@ def test_from_number(probe: Probe) -> None:
     probe.equal("type(Card(134236965)).__name__", "Card", "plain-int")
 
 
-def reading_cause(number: int, field: str, got: int) -> Cause | str:
+def reading_cause(number: int, field: str, got: int | str) -> Cause | str:
+    if isinstance(got, str):
+        return Cause("field-as-text", name=field)
     start, width = FIELDS[field]
     causes = {number >> start: "not-masked", field_of(number, start, width) << start: "not-shifted"}
     return causes.get(got) or Cause("field-read-wrongly", name=field, start=start, width=width)
@@ -275,6 +282,15 @@ def test_neighbors(probe: Probe) -> None:
 
 evaluate = Exercise("evaluate")
 EVALUATE = Ranker("evaluate", operator.lt, "smaller")
+
+
+@evaluate.explain
+def key_missing(probe: Probe) -> str | None:
+    return (
+        "wrong-key"
+        if re.search(r"KeyError: (\d{2,}|\(\d+, (True|False)\))\n", probe.evidence)
+        else None
+    )
 
 
 @evaluate.step("puts the categories in order", basic=True, seconds=TABLE_SECONDS)
