@@ -30,6 +30,7 @@ html_static_path = ["docs/_static"]
 html_css_files = ["cardbook.css"]
 html_copy_source = False
 html_theme_options = {
+    "navbar_persistent": [],
     "use_download_button": False,
     "use_fullscreen_button": False,
     "pygments_light_style": "a11y-high-contrast-light",

@@ -60,8 +60,8 @@ def _plain(scene: Scene) -> Iterator[Cause]:
     error, frame = scene.error, scene.frame
     if isinstance(error, NotImplementedError) and frame:
         code = frame.f_code
-        # In a comparison that does return something, it was written for NotImplemented.
-        compares = re.fullmatch(r"__(eq|ne|[lg][te])__", code.co_name)
+        # In an operator's method that does return something, it was written for NotImplemented.
+        compares = re.fullmatch(r"__(eq|ne|[lg][te]|r?add|r?sub|r?mul)__", code.co_name)
         mixed_up = compares and len(code.co_names) > 1 and "NotImplemented" not in code.co_names
         yield Cause("not-implemented-mixup" if mixed_up else "stub-left")
     if isinstance(error, TypeError) and re.search(r"raise NotImplemented\b", scene.line):
@@ -142,8 +142,16 @@ def _signature(function: Any, skip: int) -> str:
 
 def _results(scene: Scene) -> Iterator[Cause]:
     message = scene.message
-    if not isinstance(scene.error, TypeError) or scene.frame:
+    if not isinstance(scene.error, TypeError):
         return
+    if scene.frame:
+        if re.search(r"'(method|function|builtin_function_or_method)'", message):
+            yield Cause("not-called")
+        if "object is not callable" in message and (call := re.search(r"\.(\w+)\(\)", scene.line)):
+            yield Cause("value-called", name=call[1])
+        return
+    if "returned non-iterator" in message and "NoneType" not in message:
+        yield Cause("iter-returns-collection")
     if "NoneType" in message and re.search(r"return|interpreted as an integer", message):
         yield Cause("prints-instead" if scene.printed else "missing-return")
     if "__init__() should return None" in message and "Error" in message.partition(":")[2]:
@@ -201,6 +209,8 @@ def _attributes(scene: Scene) -> Iterator[Cause]:
         spellings = {name, name.lstrip("_"), f"_{name}"}
         if code and spellings & {*code.co_varnames} and not spellings & {*code.co_names}:
             yield Cause("not-stored", name=name)
+    if scene.frame and inspect.isfunction(scene.frame.f_globals.get(name)):
+        yield Cause("function-as-method", name=name)
     if not scene.frame:
         yield Cause("missing-attribute", owner=owner.__name__, name=name)
 

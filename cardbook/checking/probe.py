@@ -157,8 +157,13 @@ class Probe:
     def _method(self, owner: object, name: str) -> object:
         value = getattr(owner, name)
         if not callable(value) and self._is_theirs(owner):
+            if callable(getattr(type(owner), name, None)):
+                cause = Cause("attribute-hides-method", name=name)
+                raise Mismatch(
+                    self.pending.call, "a method", gave="nothing to call", suspects=cause
+                )
             self._slipped(Cause("property-for-method", name=name), "nothing to call", "a method")
-            return lambda: value
+            return lambda *_, **__: value
         return value
 
     def _is_theirs(self, owner: object) -> bool:

@@ -10,7 +10,8 @@ from cardbook.checking.deadline import Stopped
 from cardbook.checking.results import Failure
 from cardbook.checking.values import shorten
 
-_DATACLASS_ERRORS = {
+_DECORATOR_ERRORS = {
+    "__isabstractmethod__": "decorator-order",
     "has no type annotation": "field-without-type",
     "follows default argument": "field-order",
     "mutable default": "mutable-field-default",
@@ -65,8 +66,8 @@ def definition_failure(name: str, error: BaseException, module: str) -> Failure:
         cause = Cause("stub-left")
     elif isinstance(error, NameError) and error.name:
         cause = Cause("undefined-name", name=error.name)
-    elif isinstance(error, TypeError | ValueError):
-        known = (id for words, id in _DATACLASS_ERRORS.items() if words in describe(error))
+    elif isinstance(error, TypeError | ValueError | AttributeError):
+        known = (id for words, id in _DECORATOR_ERRORS.items() if words in describe(error))
         cause = Cause(next(known, cause.id), name=name)
     place, line = locate(error, module)
     return Failure(

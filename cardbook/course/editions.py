@@ -56,7 +56,7 @@ def executed(chapter: Chapter) -> Any:
     resources = {"metadata": {"path": str(chapter.folder)}}
     client = NotebookClient(notebook, resources=resources, record_timing=False, timeout=600)
     client.coalesce_streams = True
-    client.extra_arguments = ["--log-level=ERROR"]
+    client.extra_arguments = ["--IPKernelApp.log_level=ERROR"]
     try:
         client.execute()
     except CellExecutionError as error:

@@ -69,6 +69,8 @@ def _seat(roll: Roll, sheet: Sheet) -> None:
         why = "none of its ids is in the download; is it this assignment's, and not anonymous?"
         raise CardbookError(f"{sheet.table.path}: {why}")
     roll.sheet = sheet
+    if not all(seat.maximum for seat in sheet.seats.values()):
+        roll.warnings.append(f"{sheet.table.path} gives no maximum, so its grades are not scaled.")
     for submission in roll.submissions:
         if submission.id not in sheet.seats:
             roll.warnings.append(f"{submission.student} is not on the sheet: see grades.csv.")

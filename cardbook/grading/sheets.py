@@ -124,7 +124,7 @@ def _canvas(table: Table, column: str | None) -> Sheet:
             if not id.isalnum():
                 why = f'"{id}" is not a Canvas id; has a spreadsheet reformatted it?'
                 raise CardbookError(f"{table.path}, line {table.lines[number]}: {why}")
-            _seat(table, seats, id, Seat(number, row[names].strip(), maximum))
+            _seat(table, seats, id, Seat(number, " ".join(row[names].split()), maximum))
     return Sheet("Canvas", table, seats, grades)
 
 
@@ -143,7 +143,7 @@ def _moodle(table: Table, column: str | None) -> Sheet:
             why = f'"{row[ids]}" is not an identifier like "Participant 12"'
             raise CardbookError(f"{table.path}, line {table.lines[number]}: {why}")
         late = status is not None and bool(re.search(r"\blate\b", row[status], re.IGNORECASE))
-        name = row[ids if names is None else names].strip()
+        name = " ".join(row[ids if names is None else names].split())
         _seat(table, seats, participant[1], Seat(number, name, table.number(number, most), late))
     return Sheet("Moodle", table, seats, grades, comments)
 

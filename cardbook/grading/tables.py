@@ -41,7 +41,7 @@ class Table:
             )
         if grouped := re.fullmatch(r"[+-]?\d{1,3}(?:([.,])\d{3})+(?!\1)[.,]\d+", text):
             text = text.replace(grouped[1], "")
-        if text and not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", text):
+        if text and not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d\d?)?", text):
             raise CardbookError(f"{where} is not a number")
         return float(text.replace(",", ".")) if text else None
 

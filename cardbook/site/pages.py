@@ -57,7 +57,7 @@ def _after_exercise(chapter: Chapter, name: str, solutions: bool) -> str:
     parts = []
     if solutions:
         source = chapter.reference.statement(name).source
-        parts.append(f"````{{dropdown}} Solution: `{name}`\n```python\n{source}\n```\n````")
+        parts.append(f"````{{dropdown}} Solution: {name}\n```python\n{source}\n```\n````")
     library = chapter.reference.modules[0]
     if name in getattr(library, "__all__", ()):
         parts.append(f"In the API reference: {{py:obj}}`{library.__name__}.{name}`.")
@@ -70,7 +70,8 @@ def _columns(chapter: Chapter, names: Sequence[str]) -> str:
         f"{_without_docstrings(chapter.reference.statement(name).source)}\n```\n````\n"
         for name in names
     )
-    return f"`````{{grid}} 1 1 2 2\n:gutter: 2\n:class-container: side-by-side\n{columns}`````"
+    options = ":gutter: 2\n:class-container: side-by-side full-width"
+    return f"`````{{grid}} 1 1 2 2\n{options}\n{columns}`````"
 
 
 def _without_docstrings(source: str) -> str:

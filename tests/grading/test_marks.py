@@ -13,7 +13,15 @@ from cardbook.checking.guard import Limits
 from cardbook.grading.settings import load_settings
 from cardbook.proving.samples import samples_of
 from support import (
-    BOOK, assert_refused, blocks_in, cardbook, edited, full_marks, graded, notebook, write,
+    BOOK,
+    assert_refused,
+    blocks_in,
+    cardbook,
+    edited,
+    full_marks,
+    graded,
+    notebook,
+    write,
 )  # fmt: skip
 
 FULL = full_marks(1)

@@ -11,7 +11,17 @@ from xml.etree import ElementTree
 import pytest
 
 from support import (
-    BOOK, answer, as_bytes, checked, code, edited, full_marks, graded, notebook, python, write,
+    BOOK,
+    answer,
+    as_bytes,
+    checked,
+    code,
+    edited,
+    full_marks,
+    graded,
+    notebook,
+    python,
+    write,
     write_zip,
 )  # fmt: skip
 

@@ -61,7 +61,7 @@ def chromium():
 
 @pytest.fixture
 def open_page(chromium):
-    """Opens pages in a fresh profile. A request to any other server is refused, and is a failure."""
+    """Opens pages in a fresh profile. A request to another server is refused, and is a failure."""
     contexts, strays = [], []
 
     def open_page(url, **options):
