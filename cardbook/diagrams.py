@@ -9,6 +9,7 @@ __all__ = ["class_diagram"]
 _LETTER, _LINE, _GAP, _MARGIN = 8.2, 17, 12, 14
 _SHOWN = 6
 _NOISE = {"__init__", "__post_init__", "__subclasshook__", "__annotate_func__", "__annotate__"}
+_NOISE |= {"__setattr__", "__delattr__", "__replace__"}  # written by the dataclass decorator
 
 
 def class_diagram(*classes: type, members: bool = True) -> Chart:

@@ -12,7 +12,7 @@ _RANKS = {"1": "A", "T": "10", "11": "J", "12": "Q", "13": "K"}
 _WORDS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 # A card is white in every theme, so that its red and black are always readable.
 _CARD = (
-    "display:inline-block;box-sizing:border-box;width:52px;height:74px;margin:2px;padding:3px 5px;"
+    "display:inline-block;box-sizing:border-box;width:50px;height:74px;margin:2px;padding:3px 5px;"
     "border:1px solid #777;border-radius:6px;font-family:Arial,sans-serif;line-height:1.15;"
     "vertical-align:top;text-align:left;"
 )
