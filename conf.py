@@ -22,7 +22,6 @@ nb_execution_raise_on_error = True
 nb_merge_streams = True
 autodoc_default_options = {"members": True, "show-inheritance": True}
 autodoc_member_order = "bysource"
-python_maximum_signature_line_length = 70
 
 html_theme = "sphinx_book_theme"
 html_title = "cardbook"
