@@ -1,5 +1,6 @@
 """The likely cause when an answer raises an error. These rules hold in any exercise."""
 
+import builtins
 import dataclasses
 import difflib
 import inspect
@@ -145,6 +146,10 @@ def _results(scene: Scene) -> Iterator[Cause]:
     if not isinstance(scene.error, TypeError):
         return
     if scene.frame:
+        variables = scene.frame.f_globals | scene.frame.f_locals
+        for name in re.findall(r"(\w+)\(", scene.line) if "not callable" in message else ():
+            if hasattr(builtins, name) and not callable(variables.get(name, print)):
+                yield Cause("builtin-hidden", name=name)
         if re.search(r"'(method|function|builtin_function_or_method)'", message):
             yield Cause("not-called")
         if "object is not callable" in message and (call := re.search(r"\.(\w+)\(\)", scene.line)):

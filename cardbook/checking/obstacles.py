@@ -71,6 +71,13 @@ def _unfit(name: str, script: Script, namespace: Mapping[str, Any]) -> Cause | N
     family = getattr(answer, "__mro__", [answer])
     if any(is_reference(c, m) for c in family for m in [model, *others]) or _wraps(answer, model):
         return Cause("borrowed", name=name)
+    if (
+        len(family) > 2
+        and len(answer.__bases__) == 1
+        and _is_empty(answer)
+        and not _is_empty(model)
+    ):
+        return Cause("empty-class", name=name, parent=family[1].__name__)
     other = getattr(answer, "__name__", name)
     if other != name and other in script.owners and namespace.get(other) is answer:
         return Cause("alias", name=name, other=other)
@@ -80,6 +87,12 @@ def _unfit(name: str, script: Script, namespace: Mapping[str, Any]) -> Cause | N
         if rerun and parent.__module__ == current.__module__ == answer.__module__:
             return Cause("stale-parent", name=name, parent=parent.__name__)
     return None
+
+
+def _is_empty(cls: type) -> bool:
+    """Whether a class has nothing but what Python gives every class."""
+    members = vars(cls).items()
+    return all(key.startswith("_") and not callable(value) for key, value in members)
 
 
 def _wraps(answer: Any, model: Any) -> bool:

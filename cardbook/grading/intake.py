@@ -57,12 +57,12 @@ def take_in(source: Path, book: Book, *, skip: Path | None = None) -> Intake:
         for system, pattern in _SYSTEMS.items():
             tops = {e.path.parts[0]: e for e in candidate if e.path.suffix not in _NOT_WORK}
             if sum(bool(pattern.fullmatch(e.name)) for e in tops.values()) * 2 > len(tops):
-                return _from_system(system, candidate)
+                return _from_system(system, candidate, book)
     if _is_one_workbook(entries, book):
         name = source.resolve().name if source.is_dir() else source.stem
         return Intake("plain", [Submission(name, entries=entries)], [])
     several = len({e.path.parts[0] for e in inside}) > 1 and not _is_one_workbook(inside, book)
-    intake = _plain(inside if several and source.is_file() else entries)
+    intake = _plain(inside if several and source.is_file() else entries, book)
     if not intake.submissions:
         raise CardbookError(f"{source}: there are no submissions in it")
     return intake
@@ -100,7 +100,7 @@ def _is_one_workbook(entries: Sequence[Entry], book: Book) -> bool:
     return len(names) > len(rest) == 0
 
 
-def _plain(entries: Sequence[Entry]) -> Intake:
+def _plain(entries: Sequence[Entry], book: Book) -> Intake:
     by_name: dict[str, Submission] = {}
     left_out = []
     for entry in entries:
@@ -111,13 +111,20 @@ def _plain(entries: Sequence[Entry]) -> Intake:
             continue
         name = Path(top).stem.removesuffix(".ipynb") if is_file else top
         by_name.setdefault(name, Submission(name)).entries.append(entry)
-    for name in list(by_name):  # "pat (1)" is a second download of "pat"
-        if (first := re.sub(r" ?\(\d+\)$", "", name)) != name and first in by_name:
-            by_name[first].entries += by_name.pop(name).entries
-    return Intake("plain", list(by_name.values()), left_out)
+    # "pat (1)" is a second download of "pat"; "pat_01_card" and "pat_02_face_and_ace" are one Pat.
+    chapters = "|".join(chapter.name for chapter in book.chapters)
+    groups: dict[str, list[Submission]] = {}
+    for name, submission in by_name.items():
+        owner = re.sub(rf"(?<=.)(?:[ _-]+(?:{chapters}))?(?: ?\(\d+\))?$", "", name)
+        groups.setdefault(owner, []).append(submission)
+    joined = [
+        Submission(owner, entries=[e for s in group for e in s.entries]) if group[1:] else group[0]
+        for owner, group in groups.items()
+    ]
+    return Intake("plain", joined, left_out)
 
 
-def _from_system(system: str, entries: Sequence[Entry]) -> Intake:
+def _from_system(system: str, entries: Sequence[Entry], book: Book) -> Intake:
     matches = [(entry, _SYSTEMS[system].fullmatch(entry.name)) for entry in entries]
     found = [(entry, match.groupdict()) for entry, match in matches if match]
     title = _shared_title([parts["head"] for _, parts in found if "head" in parts])
@@ -134,7 +141,7 @@ def _from_system(system: str, entries: Sequence[Entry]) -> Intake:
             submission.handed_in = max(when, submission.handed_in or when)
         if parts.get("rest") != ".txt":  # Blackboard's receipt for the attempt
             submission.entries.append(entry)
-    others = _plain([entry for entry, match in matches if not match])  # added by hand
+    others = _plain([entry for entry, match in matches if not match], book)  # added by hand
     return Intake(system, [*by_id.values(), *others.submissions], others.left_out)
 
 

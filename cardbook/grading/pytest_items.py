@@ -36,7 +36,7 @@ class Grading:
         self.marked = lru_cache(maxsize=2)(self._mark)
         self.totals: dict[str, list[float]] = {}
         self.ungraded: dict[str, str] = {}
-        if getattr(config.option, "dist", "no") == "load":
+        if getattr(config.option, "dist", "no") in ("load", "loadgroup"):
             config.option.dist = "loadfile"  # a student's items stay on one worker
 
     @cached_property

@@ -29,7 +29,8 @@ def _python(folder: Path | None, extra: Sequence[Path], **streams: Any) -> subpr
     paths = sorted((str(Path(path).resolve()) for path in sys.path), key=lambda path: path in here)
     environment = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "agg"}
     environment |= {"OPENBLAS_NUM_THREADS": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    environment |= {k: os.environ[k] for k in ("SYSTEMROOT", "LD_LIBRARY_PATH") if k in os.environ}
+    to_start = ("SYSTEMROOT", "PATH") if sys.platform == "win32" else ("LD_LIBRARY_PATH",)
+    environment |= {name: os.environ[name] for name in to_start if name in os.environ}
     arguments = json.dumps([paths, folder and str(folder), list(map(str, extra))])
     return subprocess.Popen(
         [sys.executable, "-P", "-c", _START, arguments],

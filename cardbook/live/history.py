@@ -55,7 +55,7 @@ class History:
         error = result.error_before_exec or result.error_in_exec
         names = set(DEFINITION.findall(result.info.raw_cell))
         for name, old in self._before.items():
-            if self._shell.user_ns.get(name) is old:
+            if (error or name not in names) and self._shell.user_ns.get(name) is old:
                 self._left_over[name] = (old, error)
         if cell_id := getattr(result.info, "cell_id", None):
             self._names_by_cell[cell_id] = names

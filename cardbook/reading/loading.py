@@ -1,6 +1,7 @@
 """Running a script's statements, to get the namespace that its answers live in."""
 
 import ast
+import builtins
 import sys
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -71,8 +72,25 @@ class _Loader:
             waiting = still
         for statement in waiting:
             self._run_one(statement, may_wait=False)
+        for name in self._hidden_too_late(statements):
+            self.namespace.pop(name, None)
         last = max((chapter.number for chapter in self.script.owners.values()), default=0)
         self._stand_in({n for n, c in self.script.owners.items() if c.number == last})
+
+    def _hidden_too_late(self, statements: Sequence[Statement]) -> set[str]:
+        """Built-ins that a cell such as `sum = 0` hides only below the answers that use them.
+
+        Those answers passed their checks in the notebook, and must not fail here.
+        """
+        hidden, used, in_time = set[str](), set[str](), set[str]()
+        for statement in statements:
+            if self.script.answers.get(statement.defines or "") is statement:
+                used |= statement.uses
+                in_time |= hidden & statement.uses
+            hidden |= statement.binds & vars(builtins).keys()
+        return {
+            name for name in (hidden & used) - in_time if not callable(self.namespace.get(name))
+        }
 
     def _run_one(self, statement: Statement, may_wait: bool) -> bool:
         essential, limits = statement in self.essential, self.guard.limits

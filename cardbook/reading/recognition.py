@@ -1,4 +1,4 @@
-"""Which chapters a file is work on. Only its text decides: never its name, ids or metadata."""
+"""Which chapters a file is work on. Its text decides; a module's name only settles a close call."""
 
 import re
 from collections import Counter
@@ -11,6 +11,7 @@ from cardbook.course.chapters import Chapter
 from cardbook.reading.cells import Cell
 from cardbook.reading.statements import DEFINITION
 
+_HEADER = re.compile(r"^class (\w+\(\w+)", re.MULTILINE)
 _BINDS = re.compile(r"^(?:(\w+)\s*=|from\s+([\w.]+)\s+import\s+(\([^)]*|.*))", re.MULTILINE)
 
 
@@ -35,7 +36,8 @@ def recognise(cells: Sequence[Cell], book: Book, wanted: Sequence[Chapter]) -> R
     enough = max(3, max(votes.values(), default=0) / 3)
     if lessons := [chapter for chapter in book.chapters if votes[chapter] >= enough]:
         return Recognition(lessons, True, written)
-    return Recognition(_by_names(code, written, book, wanted), False, written)
+    stem = cells[0].label.removesuffix(".py")
+    return Recognition(_by_names(code, stem, written, book, wanted), False, written)
 
 
 @cache
@@ -47,7 +49,9 @@ def _homes(chapters: tuple[Chapter, ...]) -> dict[str, list[Chapter]]:
     return homes
 
 
-def _by_names(code: str, written: set[str], book: Book, wanted: Sequence[Chapter]) -> list[Chapter]:
+def _by_names(
+    code: str, stem: str, written: set[str], book: Book, wanted: Sequence[Chapter]
+) -> list[Chapter]:
     """Several games have a Card, so the file goes to the one library that it fits best."""
     bound, starred = {name.lower() for name in DEFINITION.findall(code)} | written, set()
     for assigned, module, imported in _BINDS.findall(code):
@@ -60,16 +64,29 @@ def _by_names(code: str, written: set[str], book: Book, wanted: Sequence[Chapter
     for chapter in book.chapters:
         if chapter.library in starred or bound & {name.lower() for name in chapter.lesson.names}:
             libraries.setdefault(chapter.library, []).append(chapter)
-    words = set(re.findall(r"\w+", code))
+    if len(libraries) <= 1:
+        return next(iter(libraries.values()), [])
+    marks = {library: _marks(chapters, written) for library, chapters in libraries.items()}
+    shared = Counter(mark for each in marks.values() for mark in each)
+    present = {*re.findall(r"\w+", code), *_HEADER.findall(code), *written}
 
-    def fit(chapters: list[Chapter]) -> tuple[object, ...]:
-        theirs = {n: c for c in chapters for n in c.lesson.names if n.lower() in written}
-        sources = " ".join(c.reference.statement(n).source for n, c in theirs.items())
-        members = set(re.findall(r"def (\w+)", sources))
-        likeness = len(members & words) - len(members - words) / 4
+    def fit(library: str) -> tuple[bool, bool, int, bool]:
+        chapters, own = libraries[library], {mark for mark in marks[library] if shared[mark] == 1}
         is_wanted = any(chapter in wanted for chapter in chapters)
-        return len(theirs), is_wanted, likeness, chapters[0].library in code
+        named = library.endswith(f".{stem}")
+        evidence = len(own & present) + 2 * named
+        return bool(marks[library]), is_wanted, evidence, library in code
 
-    if len(libraries) == 1:
-        return next(iter(libraries.values()))
-    return max(libraries.values(), key=fit, default=[])
+    return libraries[max(libraries, key=fit)]  # on a tie, the earliest
+
+
+def _marks(chapters: Sequence[Chapter], written: set[str]) -> set[str]:
+    """What would show that the written names are this library's: they, their bases and methods."""
+    marks = set()
+    for chapter in chapters:
+        for name in chapter.lesson.names:
+            if name.lower() in written:
+                source = chapter.reference.statement(name).source
+                members = set(re.findall(r"    def ([a-z]\w*)", source)) - {"rank", "suit"}
+                marks |= {name.lower(), *_HEADER.findall(source), *members}
+    return marks

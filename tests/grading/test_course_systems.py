@@ -59,6 +59,8 @@ def rows(path):
          [("a_b", "a_b", False, 1), ("cd", "cd", False, 0)]),
         ("plain", ["a.ipynb", "a (1).ipynb", "b/x.ipynb", "c.zip", "readme.txt"],
          [("a", "", False, 2), ("b", "", False, 1), ("c", "", False, 1)]),
+        ("plain", ["a_01_card.ipynb", "a_03_factory.ipynb", "b.py"],
+         [("a", "", False, 2), ("b", "", False, 1)]),
         ("plain", ["01_card.ipynb", "02_face_and_ace.ipynb"], [("in", "", False, 2)]),
     ],
 )  # fmt: skip

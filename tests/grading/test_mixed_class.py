@@ -80,6 +80,7 @@ SAME_SCORE = {
     ),
     "answers alone": {"cells": [code("from dataclasses import *\nfrom functools import *")]
                       + [code(answer(name)) for name in BOOK.chapter(1).exercises]},
+    "hides a built-in": notebook(last=["range = hash = 3"]),
     "own name in a hint": notebook(Card=edited("Card", '"Card"', "Card")),
     "with a pdf": {"a.ipynb": notebook(), "a.pdf": "%PDF-1.7", "notes.txt": "hello"},
     **dict.fromkeys(NAMES, notebook()),

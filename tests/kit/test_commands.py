@@ -4,7 +4,19 @@ import json
 
 import pytest
 
-from support import answer, as_bytes, assert_refused, cardbook, checked, edited, notebook, write
+from cardbook.reading.cells import Cell
+from cardbook.reading.recognition import recognise
+from support import (
+    BOOK,
+    answer,
+    as_bytes,
+    assert_refused,
+    cardbook,
+    checked,
+    edited,
+    notebook,
+    write,
+)
 
 BOOK_READERS_MODULE = '''
 """Cards, as someone who has not seen the workbook might write them."""
@@ -166,6 +178,23 @@ def test_one_broken_class_costs_only_itself(tmp_path, old, new, broken):
     )
     found = checked(write(tmp_path / "blackjack.py", module.replace(old, new)))
     assert [name for name in SIX if found[name]["status"] != "passed"] == [broken]
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "chapters"),
+    [
+        ("a.py", "class Card: pass", [1]),
+        ("a.py", "class Card: pass\nclass Deck: pass\nclass Hand: pass", [1, 4, 7]),
+        ("blackjack.py", "class Card: pass\nclass Deck: pass\ndef play(): pass", [1, 4]),
+        ("a.py", "class Card: pass\nclass Hand(list): pass\ndef play(): pass", [10]),
+        ("a.py", "class Card:\n    def pips(self): pass", [11]),
+        ("a.py", "class Card(int): pass", [13]),
+        ("poker.py", "class Card: pass", [13]),
+    ],
+)
+def test_a_module_goes_to_the_game_that_it_fits(name, source, chapters):
+    found = recognise([Cell(name, source)], BOOK, BOOK.chapters)
+    assert [chapter.number for chapter in found.chapters] == chapters
 
 
 def test_a_module_may_import_the_one_beside_it(tmp_path):

@@ -69,6 +69,12 @@ def test_a_changed_answer_is_never_judged_on_the_old_one(run):
     assert "all 3 steps pass" in run(answer("Chip") + "\ncheck('Chip')")
 
 
+def test_a_cell_that_only_quotes_an_answer_does_not_outdate_it(run):
+    assert "all 3 steps pass" in run(
+        answer("Chip"), "text = '''\nclass Chip: pass'''", "check('Chip')"
+    )
+
+
 def test_an_endless_loop_is_a_failed_step(run):
     shown = run(edited("Chip", "return self.value * count", "while True: pass"), "check('Chip')")
     assert "2 of 3" in shown and "did not finish" in shown
