@@ -116,8 +116,8 @@ def _super_call(scene: Scene, frame: FrameType, line: str) -> Iterator[Cause]:
 
 def _parameters(scene: Scene) -> Iterator[Cause]:
     """A call that did not fit the function: the error names the function that was called."""
-    if "takes no arguments" in scene.message and dataclasses.is_dataclass(scene.model):
-        yield Cause("no-decorator")
+    if "() takes no arguments" in scene.message and not scene.frame:
+        yield Cause("no-decorator" if dataclasses.is_dataclass(scene.model) else "no-init")
     called = re.match(r"TypeError: ([\w.]+)\(\) (takes|missing|got)", scene.message)
     for function in functions_of(scene.answer) if called else ():
         if called and function.__qualname__ == called[1]:

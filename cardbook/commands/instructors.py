@@ -40,11 +40,8 @@ def grade(
     out.mkdir(parents=True, exist_ok=True)
     marker, total = Marker(settings), len(roll.submissions)
     records = Records(out / ".records", marker)
-    say(
-        f"{total} students, from a {roll.system} download."
-        if roll.system != "plain"
-        else f"{total} students."
-    )
+    source = "" if roll.system == "plain" else f", from a {roll.system} download"
+    say(f"{total} student{'s' * (total != 1)}{source}.")
     if settings.path:
         say(f"Settings: {settings.path}")
     say(f"Protection: {protection()}.")

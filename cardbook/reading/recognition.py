@@ -70,12 +70,12 @@ def _by_names(
     shared = Counter(mark for each in marks.values() for mark in each)
     present = {*re.findall(r"\w+", code), *_HEADER.findall(code), *written}
 
-    def fit(library: str) -> tuple[bool, bool, int, bool]:
+    def fit(library: str) -> tuple[bool, int, bool, bool]:
         chapters, own = libraries[library], {mark for mark in marks[library] if shared[mark] == 1}
         is_wanted = any(chapter in wanted for chapter in chapters)
         named = library.endswith(f".{stem}")
         evidence = len(own & present) + 2 * named
-        return bool(marks[library]), is_wanted, evidence, library in code
+        return bool(marks[library]), evidence, is_wanted, library in code
 
     return libraries[max(libraries, key=fit)]  # on a tie, the earliest
 
