@@ -62,15 +62,15 @@ def for_nbgrader(notebook: dict[str, Any], chapter: Chapter) -> str:
     return json.dumps(notebook)
 
 
-def against_nbgrader(python: Path, students: int, folder: Path) -> None:
+def against_nbgrader(python: Path, students: int, solved: bool, folder: Path) -> None:
     """Grade one class with both, and compare the CPU time and the verdicts."""
     rng, files = random.Random(0), {}
     for chapter in CHAPTERS:
         name, maker = chapter.lesson.path.name, Maker(chapter)
         files[f"source/cards/{name}"] = for_nbgrader(editions.blank(chapter), chapter)
         for student in range(students):
-            text = for_nbgrader(json.loads(maker.notebook(rng, skill=0.8)), chapter)
-            files[f"submitted/s{student}/cards/{name}"] = text
+            made = editions.solved(chapter) if solved else json.loads(maker.notebook(rng, 0.8))
+            files[f"submitted/s{student}/cards/{name}"] = for_nbgrader(made, chapter)
     files["nbgrader_config.py"] = "c.ClearSolutions.enforce_metadata = False"
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -110,11 +110,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nbgrader", type=Path, help="the Python that has nbgrader installed")
     parser.add_argument("--students", type=int, default=20, help="for the comparison")
+    parser.add_argument("--solved", action="store_true", help="compare on solved notebooks")
     parser.add_argument("--sizes", type=int, nargs="*", default=[100, 1000], help="for the growth")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if options.nbgrader:
-            against_nbgrader(options.nbgrader.absolute(), options.students, Path(scratch))
+            against_nbgrader(
+                options.nbgrader.absolute(), options.students, options.solved, Path(scratch)
+            )
         growth(options.sizes, Path(scratch))
 
 

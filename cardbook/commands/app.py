@@ -12,15 +12,13 @@ app = typer.Typer(
     help="Learn object-oriented design in Python through playing cards.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,  # Rich's tables cut long options short in a narrow terminal
     pretty_exceptions_enable=False,
 )
-_PANELS: dict[str, list[Callable[..., None]]] = {
-    "For students": [students.start, students.check, students.export],
-    "For instructors": [instructors.grade, instructors.gradescope, instructors.sample],
-    "For authors": [authors.solve, authors.verify, authors.refresh],
-}
-for panel, commands in _PANELS.items():
-    for command in commands:
-        app.command(rich_help_panel=panel)(command)
-app.add_typer(games.play, name="play", rich_help_panel="Games")
-app.add_typer(games.simulate, name="simulate", rich_help_panel="Games")
+_COMMANDS: list[Callable[..., None]] = [students.start, students.check, students.export]
+_COMMANDS += [instructors.grade, instructors.gradescope, instructors.sample]
+_COMMANDS += [authors.solve, authors.verify, authors.refresh]
+for command in _COMMANDS:
+    app.command()(command)
+app.add_typer(games.play, name="play")
+app.add_typer(games.simulate, name="simulate")

@@ -13,7 +13,7 @@ from cardbook.course.chapters import Chapter
 
 Folders = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="[CHAPTER_DIR]...", help="Chapters' folders; by default, all of ours."),
+    typer.Argument(metavar="CHAPTER_DIR", help="Chapters' folders; by default, all of ours."),
 ]
 
 

@@ -14,7 +14,7 @@ from cardbook.commands.console import complain, say
 from cardbook.commands.options import Chapters
 from cardbook.errors import CardbookError
 
-Workbook = Annotated[Path, typer.Argument(metavar="[DIR]", help="The folder of your notebooks.")]
+Workbook = Annotated[Path, typer.Argument(metavar="DIR", help="The folder of your notebooks.")]
 
 
 def start(
@@ -53,7 +53,7 @@ def start(
 def check(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Notebooks, folders or .py files."),
+        typer.Argument(metavar="PATH", help="Notebooks, folders or .py files."),
     ] = None,
     chapters: Chapters = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
