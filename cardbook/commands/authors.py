@@ -43,7 +43,7 @@ def verify(
     exercise: Annotated[str | None, typer.Option(help="Only the exercise of this name.")] = None,
     mutations: Annotated[bool, typer.Option(help="Also try mutants of the reference.")] = True,
 ) -> None:
-    """Prove a chapter's checks: stubs fail, right answers pass, wrong ones get their cause."""
+    """Prove a chapter's checks. Stubs fail, right answers pass, wrong ones get their cause."""
     from cardbook.errors import CardbookError
     from cardbook.proving.form import faults_of_form
     from cardbook.proving.verify import verify as verify_exercise
@@ -80,7 +80,7 @@ def verify(
 
 
 def refresh(folders: Folders = None, chapters: Chapters = None) -> None:
-    """Run a lesson, solved, and store its worked examples' outputs in it."""
+    """Store a lesson's example outputs. They come from running it, solved."""
     from cardbook.course import editions
 
     for chapter in _chosen(folders, chapters)[1]:

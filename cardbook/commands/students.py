@@ -25,7 +25,7 @@ def start(
         list[Path] | None, typer.Option(metavar="CHAPTER_DIR", help="Add an instructor's chapter.")
     ] = None,
 ) -> None:
-    """Copy the notebooks into DIR, never over a file that is there, and open JupyterLab."""
+    """Open the workbook in JupyterLab. Missing notebooks are copied in; none is overwritten."""
     from cardbook.checking.shadows import shadow_warnings
     from cardbook.course.book import Book
     from cardbook.course.workbooks import lay_out
