@@ -24,6 +24,8 @@ from cardbook.course.chapters import Chapter
 from cardbook.course.exercises import Step
 
 _SETUP_LINES = 12
+# General causes that give way to a chapter's own, which knows what lies behind them.
+_VAGUE = {"missing-attribute", "iter-returns-collection"}
 
 
 @dataclass(frozen=True)
@@ -149,8 +151,8 @@ class Examination:
 
     def _causes(self, step: Step, run: _Run) -> Iterator[Named]:
         """Candidates for the cause, the surest first."""
+        assert run.error is not None
         error, mismatch, suspects = run.error, run.mismatch, run.mismatch.suspects
-        assert error is not None
         scene = Scene(error, self.answer, self.model, run.printed)
         if error is run.probe.slip:
             yield _fixed(suspects)
@@ -175,7 +177,7 @@ class Examination:
             yield _fixed(suspects)
             return
         general = likely_cause(scene)
-        yield None if general and general.id == "missing-attribute" else general
+        yield None if general and general.id in _VAGUE else general
         yield _for_error(suspects, error)
         yield general
         if is_error_class(mismatch.wanted) and scene.line.startswith(("raise", "assert")):
