@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from types import ModuleType
 from typing import Any
+from unittest import TestCase
 
 from cardbook.checking.anatomy import codes_in, functions_of
 from cardbook.checking.causes import Cause
@@ -74,6 +75,7 @@ def _unfit(name: str, script: Script, namespace: Mapping[str, Any]) -> Cause | N
     if (
         len(family) > 2
         and len(answer.__bases__) == 1
+        and family[1] is not TestCase  # it hands down no tests, and the steps say so better
         and _is_empty(answer)
         and not _is_empty(model)
     ):
