@@ -1,6 +1,7 @@
 """Stopping code that runs for too long, with whatever means the platform has."""
 
 import _thread
+import itertools
 import signal
 import sys
 import threading
@@ -16,6 +17,7 @@ PATIENCE = 8
 after this many times its limit by the clock."""
 
 _TICK = 0.05
+_EVENTS_PER_POLL = 200
 _BROWSER_IS_SLOWER_BY = 4
 _TOOL = 4  # one of the ids that sys.monitoring leaves free
 _Poll = Callable[[FrameType], None]
@@ -47,7 +49,7 @@ def deadline(
             raise error
 
     if not signals:
-        return _by_monitoring(poll)
+        return _by_monitoring(poll) if hasattr(sys, "monitoring") else _by_tracing(poll)
     return _by_alarm(poll) if hasattr(signal, "setitimer") else _by_thread(poll)
 
 
@@ -116,15 +118,33 @@ def _by_thread(poll: _Poll) -> Iterator[None]:
 
 
 @contextmanager
+def _by_tracing(poll: _Poll) -> Iterator[None]:
+    """Python 3.11, outside its main thread. It raises once, so a bare `except:` can outlast it."""
+    events, previous = itertools.count(), sys.gettrace()
+
+    def trace(frame: FrameType, event: str, arg: object) -> Any:
+        if "__file__" in frame.f_globals:
+            return None
+        frame.f_trace_opcodes = True  # a loop on one line brings no line events
+        if next(events) % _EVENTS_PER_POLL == 0:
+            poll(frame)
+        return trace
+
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)
+
+
+@contextmanager
 def _by_monitoring(poll: _Poll) -> Iterator[None]:
     """The browser has neither signals nor threads, so a cell's own jumps and calls are watched.
 
     Unlike a trace function, a monitor is not switched off when it raises, so it gets past a bare
-    `except:`. Python 3.11 has no monitors: outside its main thread, nothing is stopped.
+    `except:`.
     """
-    if (monitoring := getattr(sys, "monitoring", None)) is None:
-        yield
-        return
+    monitoring = vars(sys)["monitoring"]  # new in Python 3.12
     thread, countdown = threading.get_ident(), 0
 
     def on_event(*_: object) -> object:
@@ -134,7 +154,7 @@ def _by_monitoring(poll: _Poll) -> Iterator[None]:
         countdown -= 1
         if countdown < 0 and threading.get_ident() == thread:
             poll(frame)  # once this raises, it is asked again at every event
-            countdown = 200
+            countdown = _EVENTS_PER_POLL
         return None
 
     if monitoring.get_tool(_TOOL) is None:

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -34,6 +35,15 @@ def means(request, monkeypatch):
 def test_a_loop_is_stopped(means, loop):
     with pytest.raises(TimedOut), Guard().watch("loop", 0.05):
         exec(loop, {})
+
+
+def test_a_loop_is_stopped_outside_the_main_thread():
+    def loop():
+        with deadline.deadline(0.05):
+            exec("while True: pass", {})
+
+    with ThreadPoolExecutor() as pool, pytest.raises(TimedOut):
+        pool.submit(loop).result()
 
 
 def test_quick_code_is_left_alone_and_its_output_is_cut(means):
