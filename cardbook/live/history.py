@@ -18,6 +18,7 @@ class History:
 
     def __init__(self) -> None:
         self._shell: Any = None
+        self._seen: list[str] = []
         self._before: dict[str, object] = {}
         self._left_over: dict[str, tuple[object, BaseException | None]] = {}
         self._names_by_cell: dict[str, set[str]] = {}
@@ -32,7 +33,8 @@ class History:
 
     def cells(self) -> list[Cell]:
         """The code that has been run, oldest first, without repeats."""
-        sources = self._shell.history_manager.input_hist_raw if self._shell else []
+        kept = self._shell.history_manager.input_hist_raw if self._shell else []
+        sources = kept if any(kept) else self._seen  # nbval tells the shell to keep no history
         latest = {source.rstrip(): number for number, source in enumerate(sources)}
         ordered = sorted(latest.items(), key=lambda entry: entry[1])
         return [Cell(f"cell [{number}]", source) for source, number in ordered if source]
@@ -43,6 +45,7 @@ class History:
         return old is answer, error
 
     def _starting(self, info: Any) -> None:
+        self._seen.append(info.raw_cell)
         names = set(DEFINITION.findall(info.raw_cell))
         if cell_id := getattr(info, "cell_id", None):
             names = self._names_by_cell[cell_id] = names | self._names_by_cell.get(cell_id, set())
