@@ -17,6 +17,8 @@ _DECORATOR_ERRORS = {
     "mutable default": "mutable-field-default",
     "frozen dataclass from a": "frozen-differs",
 }
+# While pytest itself is running, it refuses a misspelt `parametrize` as the test is defined.
+_MISSPELT_MARK = re.compile(r"Unknown '(\w+)' mark, did you mean '(\w+)'")
 
 
 def describe(error: BaseException) -> str:
@@ -66,6 +68,8 @@ def definition_failure(name: str, error: BaseException, module: str) -> Failure:
         cause = Cause("stub-left")
     elif isinstance(error, NameError) and error.name:
         cause = Cause("undefined-name", name=error.name)
+    elif mark := _MISSPELT_MARK.search(describe(error)):
+        cause = Cause("misspelt-method", found=mark[1], name=mark[2])
     elif isinstance(error, TypeError | ValueError | AttributeError):
         known = (id for words, id in _DECORATOR_ERRORS.items() if words in describe(error))
         cause = Cause(next(known, cause.id), name=name)
