@@ -1,7 +1,5 @@
 """`cardbook play blackjack` and `cardbook simulate blackjack`."""
 
-import json
-import random
 import re
 from contextlib import suppress
 from decimal import Decimal
@@ -12,29 +10,29 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cardbook.commands.console import complain, say
-from cardbook.commands.games import play, simulate
+from cardbook.commands.games import (
+    AsJson,
+    Jobs,
+    chosen_seed,
+    play,
+    print_json,
+    require_at_least,
+    simulate,
+)
 from cardbook.errors import CardbookError
 
 if TYPE_CHECKING:
     from cardgames.blackjack import Rules
 
-_RULES = "Table rules"
 _MOST_MONEY = 10**12
 
-Decks = Annotated[int, typer.Option(help="Decks in the shoe: 1 to 8.", rich_help_panel=_RULES)]
-StopDeal = Annotated[int, typer.Option(help="Decks left undealt: 1 to 3.", rich_help_panel=_RULES)]
+Decks = Annotated[int, typer.Option(help="Decks in the shoe: 1 to 8.")]
+StopDeal = Annotated[int, typer.Option(help="Decks left undealt: 1 to 3.")]
 HitSoft17 = Annotated[
-    bool,
-    typer.Option(
-        "--hit-soft-17/--stand-soft-17", help="What the dealer does.", rich_help_panel=_RULES
-    ),
+    bool, typer.Option("--hit-soft-17/--stand-soft-17", help="What the dealer does.")
 ]
-DoubleAfterSplit = Annotated[
-    bool, typer.Option(help="Whether a split hand may double.", rich_help_panel=_RULES)
-]
-Payout = Annotated[
-    str, typer.Option(metavar="A:B", help="What a blackjack pays.", rich_help_panel=_RULES)
-]
+DoubleAfterSplit = Annotated[bool, typer.Option(help="Whether a split hand may double.")]
+Payout = Annotated[str, typer.Option(metavar="A:B", help="What a blackjack pays.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same cards.")]
 Module = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Use the classes in your own blackjack.py.")
@@ -64,7 +62,7 @@ def play_command(
     hit_soft_17: HitSoft17 = False,
     double_after_split: DoubleAfterSplit = True,
     payout: Payout = "3:2",
-    minimum: Annotated[int, typer.Option(help="The smallest bet.", rich_help_panel=_RULES)] = 5,
+    minimum: Annotated[int, typer.Option(help="The smallest bet.")] = 5,
 ) -> None:
     """Play blackjack against the dealer."""
     from cardbook.games.blackjack_classes import classes_for
@@ -89,7 +87,7 @@ def play_command(
             seats=seats,
             start=money,
             target=target,
-            seed=_chosen(seed),
+            seed=chosen_seed(seed),
             advice=advice,
         )
 
@@ -101,8 +99,8 @@ def simulate_command(
     ] = StrategyName.BASIC,
     rounds: Annotated[int, typer.Option(help="How many to play.")] = 1_000_000,
     seed: Seed = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print only JSON.")] = False,
-    jobs: Annotated[int | None, typer.Option(help="Processes; by default, one a core.")] = None,
+    as_json: AsJson = False,
+    jobs: Jobs = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a chart: .png, .svg or .pdf.")
     ] = None,
@@ -118,15 +116,14 @@ def simulate_command(
     from cardbook.games.blackjack_table import describe
     from cardbook.games.plots import require_plot_file
 
-    for option, number, least in (("--rounds", rounds, 2), ("--jobs", jobs, 1)):
-        if number is not None and number < least:
-            raise CardbookError(f"{option} must be at least {least}, not {number}")
+    require_at_least("--rounds", rounds, 2)
+    require_at_least("--jobs", jobs, 1)
     rules = _rules(decks, stop_deal, hit_soft_17, double_after_split, payout)
     require_plot_file(plot)
     _announce(module)
-    odds = measure(strategy.value, rounds, rules, seed=_chosen(seed), jobs=jobs, module=module)
+    odds = measure(strategy.value, rounds, rules, seed=chosen_seed(seed), jobs=jobs, module=module)
     if as_json:
-        typer.echo(json.dumps({"format": 1, "game": "blackjack", **odds.as_json()}))
+        print_json("blackjack", odds.as_json())
     else:
         for line in (describe(rules), *odds.lines()):
             say(line)
@@ -137,10 +134,6 @@ def simulate_command(
 def _require(option: str, number: float, least: int, most: int) -> None:
     if not least <= number <= most:
         raise CardbookError(f"{option} must be from {least:,} to {most:,}, not {number}")
-
-
-def _chosen(seed: int | None) -> int:
-    return random.randrange(1_000_000) if seed is None else seed
 
 
 def _announce(module: Path | None) -> None:

@@ -1,14 +1,19 @@
 """`cardbook simulate solitaire`."""
 
-import json
-import random
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cardbook.commands.console import say
-from cardbook.commands.games import simulate
+from cardbook.commands.games import (
+    AsJson,
+    Jobs,
+    chosen_seed,
+    print_json,
+    require_at_least,
+    simulate,
+)
 from cardbook.errors import CardbookError
 
 _DEALS = 100_000
@@ -21,8 +26,8 @@ def solitaire(
         typer.Option("--deals", "--rounds", "--games", help=f"How many; {_DEALS:,} by default."),
     ] = None,
     seed: Annotated[int | None, typer.Option(help="The same seed gives the same games.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print only JSON.")] = False,
-    jobs: Annotated[int | None, typer.Option(help="Processes; by default, one a core.")] = None,
+    as_json: AsJson = False,
+    jobs: Jobs = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the histogram: .png, .svg or .pdf.")
     ] = None,
@@ -38,10 +43,9 @@ def solitaire(
     from cardbook.games.plots import require_plot_file
     from cardbook.games.solitaire import Game, Odds, many_games, one_game
 
-    for option, number in (("--deals", deals), ("--jobs", jobs)):
-        if number is not None and number < 1:
-            raise CardbookError(f"{option} must be at least 1, not {number}")
-    seed = random.randrange(1_000_000) if seed is None else seed
+    require_at_least("--deals", deals, 1)
+    require_at_least("--jobs", jobs, 1)
+    seed = chosen_seed(seed)
     result: Game | Odds
     if trace or until_win:
         if plot or (deals and (until_win or deals > 1)):
@@ -51,7 +55,7 @@ def solitaire(
         require_plot_file(plot)
         result = many_games(deals or _DEALS, seed=seed, jobs=jobs, module=module)
     if as_json:
-        typer.echo(json.dumps({"format": 1, "game": "solitaire", **result.as_json()}))
+        print_json("solitaire", result.as_json())
     else:
         for line in result.lines():
             say(line)
