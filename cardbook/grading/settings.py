@@ -2,7 +2,7 @@
 
 import dataclasses
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from pathlib import Path
@@ -56,23 +56,21 @@ class Settings:
         return self.weights.get(str(chapter), 1) * self.weights.get(f"{chapter}.{exercise}", 1)
 
 
-def load_settings(path: Path | None, chapters: str | None, extra: Iterable[Path] = ()) -> Settings:
+def load_settings(path: Path | None, chapters: str | None) -> Settings:
     """Read `path`, or cardbook.toml if there is one here. `chapters` overrides the file's."""
     path = path or next(Path().glob(DEFAULT_NAME), None)
     table = read_toml(path) if path else {}
     try:
-        return _settings(table, path, chapters, extra)
+        return _settings(table, path, chapters)
     except CardbookError as error:
         raise CardbookError(f"{path}: {error}" if path else str(error)) from None
 
 
-def _settings(
-    table: dict[str, Any], path: Path | None, chapters: str | None, extra: Iterable[Path]
-) -> Settings:
+def _settings(table: dict[str, Any], path: Path | None, chapters: str | None) -> Settings:
     kinds = {"chapters": (str, int, list), "extra_chapters": list, "private": list}
     _require(table, kinds | dict.fromkeys(("weights", "limits", "late"), dict), "")
     here = path.parent if path else Path()
-    book = Book([*extra, *(here / str(folder) for folder in table.get("extra_chapters", []))])
+    book = Book([here / str(folder) for folder in table.get("extra_chapters", [])])
     named = table.get("chapters") if chapters is None else chapters
     named = ",".join(map(str, named)) if isinstance(named, list) else named
     limits = table.get("limits", {})
