@@ -46,6 +46,11 @@ class Choice:
     modules: dict[str, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
+    def statuses(self) -> list[tuple[str, str]]:
+        """A status and a message for each fault; or, if no file counts, for the cause of that."""
+        faults = self.faults if self.files else [self.why_nothing]
+        return [(fault.status, str(fault)) for fault in faults]
+
     @property
     def why_nothing(self) -> UnreadableError:
         """The cause, when no file counts for any chapter."""

@@ -55,8 +55,7 @@ class Marker:
 
     def mark(self, choice: Choice, supervisor: Supervisor) -> Marked:
         """Check each file that counts, in a process of its own."""
-        faults = choice.faults if choice.files else [choice.why_nothing]
-        marked = Marked(notes=list(choice.notes), faults=[(f.status, str(f)) for f in faults])
+        marked = Marked(notes=list(choice.notes), faults=choice.statuses())
         groups: dict[tuple[Attempt, str], list[Chapter]] = {}
         for chapter, attempt in choice.files.items():
             groups.setdefault((attempt, chapter.library), []).append(chapter)

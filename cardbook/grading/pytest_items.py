@@ -11,7 +11,6 @@ import pytest
 from cardbook.checking.report import message, printable
 from cardbook.checking.results import ExerciseResult
 from cardbook.course.chapters import Chapter
-from cardbook.errors import UnreadableError
 from cardbook.grading.attempts import Choice, choose
 from cardbook.grading.intake import Submission, take_in, tell_namesakes_apart
 from cardbook.grading.marking import Marked, Marker
@@ -45,9 +44,8 @@ class Grading:
         previews = {}
         for key, submission in self.submissions.items():
             choice = self._choose(submission)
-            faults: list[UnreadableError] = choice.faults if choice.files else [choice.why_nothing]
             files = {str(c.number): attempt.entry.name for c, attempt in choice.files.items()}
-            previews[key] = Marked(files=files, faults=[(f.status, str(f)) for f in faults])
+            previews[key] = Marked(files=files, faults=choice.statuses())
         return previews
 
     @cached_property
