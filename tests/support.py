@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import zipfile
@@ -73,6 +74,11 @@ def python(*arguments, cwd=None, env=None, executable=sys.executable):
         errors="replace",
         timeout=900,
     )
+
+
+def hear_ctrl_c():
+    """A `preexec_fn`: children of a suite started in the background inherit SIGINT as ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def cardbook(*arguments, **options):

@@ -12,6 +12,7 @@ import pytest
 from cardbook.games.blackjack_classes import assemble, quick_classes
 from cardgames import blackjack
 from cardgames.blackjack.quick import QuickRandom
+from support import hear_ctrl_c
 
 COMMAND = [sys.executable, "-m", "cardbook"]
 STACKED = """
@@ -64,6 +65,7 @@ def terminal(module):
             env=os.environ | usual | environment,
             encoding="utf-8",
             timeout=60,
+            preexec_fn=hear_ctrl_c,
         )
         children.append(child)
         return child

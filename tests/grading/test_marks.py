@@ -20,6 +20,7 @@ from support import (
     edited,
     full_marks,
     graded,
+    hear_ctrl_c,
     notebook,
     write,
 )  # fmt: skip
@@ -154,8 +155,7 @@ def test_an_interrupted_run_resumes(tmp_path, grade, how):
     write(tmp_path / "class" / "c.ipynb", notebook(first=["import time; time.sleep(3)"]))
     command = [sys.executable, "-m", "cardbook", "grade", "class", "--out", "out", "--jobs", "1"]
     records = tmp_path / "out" / ".records"
-    default = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
-    with subprocess.Popen(command, cwd=tmp_path, preexec_fn=default) as process:
+    with subprocess.Popen(command, cwd=tmp_path, preexec_fn=hear_ctrl_c) as process:
         while len(list(records.glob("*.json"))) < 2 and process.poll() is None:
             time.sleep(0.02)
         process.send_signal(getattr(signal, how))
