@@ -1,7 +1,7 @@
 """What a chapter's `checks.py` imports. The authors' guide shows how they fit together."""
 
-from cardbook.checking.causes import Cause
 from cardbook.checking.probe import Probe
 from cardbook.course.exercises import Exercise
+from cardbook.results.causes import Cause
 
 __all__ = ["Cause", "Exercise", "Probe"]

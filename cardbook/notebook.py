@@ -4,10 +4,10 @@ import inspect
 from pathlib import Path
 from typing import Any
 
-from cardbook.checking import report
-from cardbook.errors import CardbookError
+from cardbook.base.errors import CardbookError
 from cardbook.live.display import show_code, show_lines
 from cardbook.live.session import Session
+from cardbook.rendering import report
 
 _session = Session()
 _LOADING = "__cardbook_loading__"  # set while a saved file is graded, when these do nothing
@@ -23,14 +23,15 @@ def begin(chapter: int | str | Path) -> None:
         _session.begin(chapter)
 
 
-def check(name: str) -> None:
+def check(name: str, *, part: int | None = None) -> None:
     """Show every step of an exercise, and the first failing one in detail.
 
-    Raises `NotYet` unless the exercise passes.
+    Raises `NotYet` unless the exercise passes. Where a lesson builds an answer in several parts,
+    `part` leaves out the steps of the later ones.
     """
     if _LOADING in (namespace := _caller_namespace()):
         return
-    result = _session.check(name, namespace)
+    result = _session.check(name, namespace, part)
     show_lines(report.lines_of(result), result.status)
     if result.failures:
         state = "not attempted" if result.status == "not_attempted" else "not passing"
@@ -65,7 +66,7 @@ def hint(name: str) -> None:
 def solution(name: str) -> None:
     """Show the reference answer."""
     if _LOADING not in _caller_namespace():
-        source = _session.chapter_with(name).reference.statement(name).source
+        source = _session.chapter_with(name).answer(name)
         show_code({f"{name}, one way to write it": source})
 
 
@@ -75,8 +76,8 @@ def side_by_side(*names: str) -> None:
         return
     sources = {}
     for name in names:
-        answer = _session.judge(_session.chapter_with(name), namespace).script.answers.get(name)
-        sources[name] = answer.source if answer else "# Not written yet."
+        script = _session.judge(_session.chapter_with(name), namespace).script
+        sources[name] = script.source_of(name) or "# Not written yet."
     show_code(sources)
 
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import Any
 
-from cardbook.checking.report import printable
+from cardbook.base.errors import CardbookError
+from cardbook.base.text import printable
 from cardbook.checking.suites import Outcome, outcomes_of
-from cardbook.checking.tracebacks import locate
-from cardbook.errors import CardbookError
+from cardbook.running.tracebacks import locate
 
 __all__ = ["failing_tests", "run_tests"]
 

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from cardbook.checking.engine import Examination
-from cardbook.checking.guard import Guard
+from cardbook.checking.engine import Examination, Explaining
 from cardbook.checking.obstacles import NOT_ATTEMPTED, is_reference, obstacle_to
-from cardbook.checking.results import ExerciseResult, Failure, Status, StepResult
 from cardbook.course.chapters import Chapter
-from cardbook.reading.loading import Loaded, load_only
-from cardbook.reading.script import Script
+from cardbook.results.exercises import ExerciseResult, Failure, Status, StepResult
+from cardbook.running.guard import Guard
+from cardbook.running.loading import Loaded, load_only
+from cardbook.running.script import Script
 
 
 def not_checked(chapter: Chapter, name: str, obstacle: Failure) -> ExerciseResult:
@@ -42,8 +42,9 @@ def _best_of(result: ExerciseResult, other: ExerciseResult) -> ExerciseResult:
 class Judge:
     """Judges the answers in one namespace, which `script` is the source of."""
 
-    def __init__(self, script: Script, loaded: Loaded, guard: Guard) -> None:
+    def __init__(self, script: Script, loaded: Loaded, guard: Guard, explainer: Explaining) -> None:
         self.script, self.loaded, self.guard = script, loaded, guard
+        self.explainer = explainer
         self._verdicts: dict[str, ExerciseResult] = {}
         self._rebuilt: dict[str, Loaded] = {}
 
@@ -68,7 +69,8 @@ class Judge:
         if not self.script.lessons:  # a whole module has its own base classes, which a lesson gives
             shared = owners[name].reference.names.keys() & {s.defines for s in self.script.own}
             answers |= {n: namespace[n] for n in shared if isinstance(namespace.get(n), type)}
-        return Examination(owners[name], name, answers, self.guard)
+        source = self.script.source_of(name)
+        return Examination(owners[name], name, answers, self.guard, self.explainer, source)
 
     def _examine(self, name: str, loaded: Loaded) -> tuple[ExerciseResult, set[str]]:
         if obstacle := obstacle_to(name, self.script, loaded):

@@ -9,11 +9,11 @@ from typing import Any
 from unittest import TestCase
 
 from cardbook.checking.anatomy import codes_in, functions_of
-from cardbook.checking.causes import Cause
-from cardbook.checking.results import Failure
-from cardbook.checking.tracebacks import definition_failure
-from cardbook.reading.loading import MODULE, Loaded
-from cardbook.reading.script import Script
+from cardbook.results.causes import Cause
+from cardbook.results.exercises import Failure
+from cardbook.running.loading import MODULE, Loaded
+from cardbook.running.script import Script
+from cardbook.running.tracebacks import definition_failure
 
 NOT_ATTEMPTED = ("stub", "not-defined", "not-in-file", "not-handed-in")
 

@@ -1,16 +1,19 @@
 """The `probe` fixture: how a step tries things on the student's answer."""
 
+import ast
 import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from types import MethodType
 from typing import Any, NoReturn
 
+from cardbook.base.text import printable
 from cardbook.checking.anatomy import parameters_of, strings_in
-from cardbook.checking.causes import Cause
 from cardbook.checking.expressions import CALL, READ, compile_line
 from cardbook.checking.values import same, show
 from cardbook.course.exercises import Exercise
+from cardbook.results.causes import Cause
+from cardbook.results.exercises import Failure
 
 Named = Cause | str | None
 Suspects = Named | Mapping[Any, Named] | Callable[[Any], Named]
@@ -43,20 +46,43 @@ class Probe:
     and exception classes to those, or a function from the wrong value to one of those or None.
     """
 
-    def __init__(self, exercise: Exercise, names: Mapping[str, Any], memo: dict[Any, Any]) -> None:
+    def __init__(
+        self, exercise: Exercise, names: Mapping[str, Any], memo: dict[Any, Any], source: str
+    ) -> None:
+        self.source = source
+        """The answer as the student wrote it, with their own helpers."""
         self.memo = memo
         """Shared by the steps of one check, for what is costly to find out twice."""
         self._exercise = exercise
         self._names = {**names, READ: self._read, CALL: self._method}
         self.answer: Any = names[exercise.name]
         """The class or function that is being checked."""
-        self.evidence = ""
-        """For an explainer: the text of the failure, from its set-up to what was expected."""
+        self.failure = Failure()
+        """For an explainer: the `setup`, the `call`, what it `gave` or `raised`, and the `line`."""
+        self.error: BaseException | None = None
+        """For an explainer: the exception that ended the step."""
         self.setup: list[str] = []
         self.pending = Mismatch("")
         self.slip: Mismatch | None = None
         self.notes: list[str] = []
         self.used: set[str] = set()
+
+    @property
+    def tree(self) -> ast.Module:
+        """The syntax tree of `source`."""
+        return ast.parse(self.source)
+
+    @property
+    def evidence(self) -> str:
+        """`failure` as text. Older chapters search this, so its wording never changes."""
+        failure = self.failure
+        facts = {"gave": failure.gave, "raised": failure.raised, "expected": failure.expected}
+        lines = [*failure.setup.splitlines(), *failure.call.splitlines()]
+        lines += [f"{label:9} {value}" for label, value in facts.items() if value]
+        lines += failure.picture.splitlines()
+        if failure.line:
+            lines += [f"{'at':9} {failure.place}:", f"    {failure.line}"]
+        return printable("\n".join(lines))
 
     def __getitem__(self, name: str) -> Any:
         """An exercise's object, or a variable that an earlier line has set."""

@@ -16,8 +16,8 @@ from _pytest.fixtures import FixtureFunctionDefinition
 from _pytest.runner import runtestprotocol
 
 from cardbook.checking.anatomy import functions_of
-from cardbook.checking.deadline import Stopped
 from cardbook.checking.suites import Outcome
+from cardbook.running.deadline import Stopped
 
 Run = Callable[[Collection[str] | None], list[Outcome]]
 """Runs every test; or, given names, runs those until one of them fails."""

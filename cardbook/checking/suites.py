@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from cardbook.checking.deadline import TimedOut, deadline
-from cardbook.checking.tracebacks import describe
+from cardbook.running.deadline import TimedOut, deadline
+from cardbook.running.tracebacks import describe
 
 _ABSENT = object()
 _LEAST_SECONDS = 0.25

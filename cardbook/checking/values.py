@@ -1,12 +1,11 @@
 """Comparing and showing values that come from code which cannot be trusted to behave."""
 
 import math
-import re
 from decimal import Decimal
 from numbers import Real
 from typing import Any
 
-_LONGEST = 240
+from cardbook.base.text import shorten
 
 
 def equals_everything(value: Any) -> bool:
@@ -39,13 +38,6 @@ def same(got: Any, expected: Any) -> bool:
             return False
         return bool(got == expected) or (kind is float and math.isclose(got, expected))
     return not equals_everything(got) and bool(got == expected)
-
-
-def shorten(text: str) -> str:
-    """Text of a length fit for a report, without the addresses that differ from run to run."""
-    if len(text) > _LONGEST:
-        text = f"{text[: _LONGEST - 40]} … {text[-30:]}"
-    return re.sub(r" at 0x[0-9a-fA-F]+|(?<=[<' ])(?:__main__|submission)\.", "", text)
 
 
 def show(value: object) -> str:

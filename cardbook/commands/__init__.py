@@ -2,13 +2,13 @@
 
 import sys
 
-from cardbook.errors import CardbookError
+from cardbook.base.errors import CardbookError
 
 
 def main() -> None:
     """Run the command line. A fault that is the user's to mend is one line, and exit status 2."""
     from cardbook.commands.app import app
-    from cardbook.commands.console import complain
+    from cardbook.rendering.console import complain
 
     try:
         app(prog_name="cardbook")

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from cardbook.commands.console import say
 from cardbook.commands.options import Chapters
 from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
+from cardbook.rendering.console import say
 
 Folders = Annotated[
     list[Path] | None,
@@ -28,8 +28,8 @@ def solve(
     chapters: Chapters = None,
 ) -> None:
     """Write the solved notebooks. A file that is already there is left alone."""
+    from cardbook.base.files import write_new
     from cardbook.course import editions
-    from cardbook.files import write_new
 
     for chapter in Book().select(chapters):
         path = folder / chapter.lesson.path.name
@@ -44,7 +44,7 @@ def verify(
     mutations: Annotated[bool, typer.Option(help="Also try mutants of the reference.")] = True,
 ) -> None:
     """Prove a chapter's checks. Stubs fail, right answers pass, wrong ones get their cause."""
-    from cardbook.errors import CardbookError
+    from cardbook.base.errors import CardbookError
     from cardbook.proving.form import faults_of_form
     from cardbook.proving.verify import verify as verify_exercise
 

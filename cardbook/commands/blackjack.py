@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cardbook.commands.console import complain, say
+from cardbook.base.errors import CardbookError
 from cardbook.commands.games import (
     AsJson,
     Jobs,
@@ -19,7 +19,7 @@ from cardbook.commands.games import (
     require_at_least,
     simulate,
 )
-from cardbook.errors import CardbookError
+from cardbook.rendering.console import complain, say
 
 if TYPE_CHECKING:
     from cardgames.blackjack import Rules

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cardbook.errors import CardbookError
+from cardbook.base.errors import CardbookError
 
 play = typer.Typer(help="Play a game in the terminal.", no_args_is_help=True)
 simulate = typer.Typer(help="Play a game many times, and report the odds.", no_args_is_help=True)

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from cardbook.commands.console import complain, say
 from cardbook.commands.options import Chapters, SettingsFile
+from cardbook.rendering.console import complain, say
 
 
 def grade(
@@ -27,13 +27,13 @@ def grade(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
+    from cardbook.base.machine import cores
     from cardbook.grading.batch import Records, mark_all
-    from cardbook.grading.marking import Marker
     from cardbook.grading.outputs import write_outputs
     from cardbook.grading.roll import call_roll
-    from cardbook.grading.settings import load_settings
     from cardbook.isolation.sandbox import protection
-    from cardbook.machine import cores
+    from cardbook.marking.marker import Marker
+    from cardbook.marking.settings import load_settings
 
     settings = load_settings(settings_file, chapters)
     roll = call_roll(submissions, out, settings, sheet, column)
@@ -83,9 +83,9 @@ def gradescope(
     settings_file: SettingsFile = None,
 ) -> None:
     """Write an autograder zip for Gradescope."""
-    from cardbook.files import write_whole
+    from cardbook.base.files import write_whole
     from cardbook.grading.gradescope_zip import autograder
-    from cardbook.grading.settings import load_settings
+    from cardbook.marking.settings import load_settings
 
     write_whole(out, autograder(load_settings(settings_file, chapters)))
     say(f"Wrote {out}. Upload it under Configure Autograder.")

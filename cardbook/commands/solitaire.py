@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cardbook.commands.console import say
+from cardbook.base.errors import CardbookError
 from cardbook.commands.games import (
     AsJson,
     Jobs,
@@ -14,7 +14,7 @@ from cardbook.commands.games import (
     require_at_least,
     simulate,
 )
-from cardbook.errors import CardbookError
+from cardbook.rendering.console import say
 
 _DEALS = 100_000
 

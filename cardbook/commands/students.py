@@ -10,9 +10,9 @@ from typing import Annotated
 
 import typer
 
-from cardbook.commands.console import complain, say
+from cardbook.base.errors import CardbookError
 from cardbook.commands.options import Chapters
-from cardbook.errors import CardbookError
+from cardbook.rendering.console import complain, say
 
 Workbook = Annotated[Path, typer.Argument(metavar="DIR", help="The folder of your notebooks.")]
 
@@ -26,9 +26,9 @@ def start(
     ] = None,
 ) -> None:
     """Open the workbook in JupyterLab. Missing notebooks are copied in; none is overwritten."""
-    from cardbook.checking.shadows import shadow_warnings
     from cardbook.course.book import Book
-    from cardbook.course.workbooks import lay_out
+    from cardbook.handouts.workbooks import lay_out
+    from cardbook.running.shadows import shadow_warnings
 
     book = Book(extra or ())
     chosen = book.select(chapters)
@@ -59,10 +59,10 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
 ) -> None:
     """Check saved work in a fresh process. Exit 0: all pass; 1: not yet; 2: unreadable."""
-    from cardbook.checking import report
-    from cardbook.grading.marking import Marker
-    from cardbook.grading.own_work import own_work
     from cardbook.isolation.supervisor import Supervisor
+    from cardbook.marking.marker import Marker
+    from cardbook.marking.own_work import own_work
+    from cardbook.rendering import report
 
     settings, choice = own_work(paths or [], chapters)
     marker = Marker(settings)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from cardbook.base.errors import CardbookError
 from cardbook.course.chapters import Chapter
-from cardbook.errors import CardbookError
 
 
 @cache

@@ -10,11 +10,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from cardbook.base.errors import CardbookError
+from cardbook.base.text import read_text
 from cardbook.course.exercises import Exercise
 from cardbook.course.lessons import Lesson
-from cardbook.course.reference import Reference
-from cardbook.errors import CardbookError
-from cardbook.reading.text import read_text
+from cardbook.course.reference import Reference, statements_of
+from cardbook.source.statements import as_cell, needed_for
 
 FORMAT = 1
 
@@ -99,6 +100,26 @@ class Chapter:
             return list(own)
         inherited = self.hints(exercise.like.name, step_id) if exercise.like else []
         return [exercise.rename(hint) for hint in inherited]
+
+    def answer(self, name: str) -> str:
+        """The reference answer as a cell: with those of its helpers that the lesson lacks.
+
+        What stands in the stub's own cell is the student's to replace, so it is not relied on.
+        """
+        home, own = self.reference.home(name), self.lesson.stubs[name].cell.source
+        if not self.settings.get("open"):
+            return self.reference.statement(name).source
+        cells = [cell for text, cell in self.lesson.statements.items() if text != own]
+        given = {each for cell in cells for statement in cell for each in statement.binds}
+        needed = needed_for([name], [s for s in statements_of(home) if not s.binds <= given])
+        return as_cell(needed)
+
+    def with_answer(self, name: str, answer: str) -> str:
+        """The text of an exercise's cell, with an answer in the place of its stub."""
+        stub = self.lesson.stubs[name]
+        return (
+            answer if self.settings.get("open") else stub.cell.source.replace(stub.source, answer)
+        )
 
     def _module(self, source: str) -> ModuleType:
         """A module given by its name, or by a path from this folder."""

@@ -7,9 +7,9 @@ from typing import Any
 
 import nbformat
 
+from cardbook.base.errors import CardbookError
+from cardbook.base.text import read_text
 from cardbook.course.chapters import Chapter
-from cardbook.errors import CardbookError
-from cardbook.reading.text import read_text
 
 EXAMPLE = "nbval-check-output"
 """The tag of a worked example: its output is stored in the lesson, and nbval compares it."""
@@ -40,10 +40,10 @@ def solved(chapter: Chapter, answers: Mapping[str, str] | None = None) -> Any:
     """The lesson with each stub replaced by the reference answer, or by one from `answers`."""
     notebook = source_of(chapter)
     for name, stub in chapter.lesson.stubs.items():
-        answer = (answers or {}).get(name, chapter.reference.statement(name).source)
+        answer = (answers or {}).get(name, chapter.answer(name))
         for cell in notebook.cells:
             if cell.cell_type == "code" and cell.source.rstrip() == stub.cell.source:
-                cell.source = cell.source.replace(stub.source, answer)
+                cell.source = chapter.with_answer(name, answer)
     return notebook
 
 

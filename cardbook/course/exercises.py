@@ -3,26 +3,24 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, TypeVar
 
-if TYPE_CHECKING:
-    from cardbook.checking.causes import Cause
-    from cardbook.checking.probe import Probe
-
-Test = TypeVar("Test", bound=Callable[["Probe"], None])
-Explainer = Callable[["Probe"], "Cause | str | None"]
+# Both are called with a `Probe`.
+Test = TypeVar("Test", bound=Callable[[Any], None])
+Explainer = Callable[[Any], Any]
 
 
 @dataclass(frozen=True)
 class Step:
     """One named test of an answer."""
 
-    test: Callable[["Probe"], None]
+    test: Callable[[Any], None]
     title: str
     points: int
     basic: bool
     seconds: float | None
     browser: bool
+    part: int
 
     @property
     def id(self) -> str:
@@ -55,15 +53,18 @@ class Exercise:
         basic: bool = False,
         seconds: float | None = None,
         browser: bool = True,
+        part: int | None = None,
     ) -> Callable[[Test], Test]:
         """Add the decorated test as the next step.
 
         When a `basic` step fails, later failures are taken to share its cause. `seconds` raises
         the step's time limit. ``browser=False`` marks a step that cannot run in JupyterLite.
+        `part` starts a later part of a long exercise, for ``check(name, part=2)``.
         """
 
         def add(test: Test) -> Test:
-            self._steps.append(Step(test, title, points, basic, seconds, browser))
+            number = part or max((step.part for step in self.steps), default=1)
+            self._steps.append(Step(test, title, points, basic, seconds, browser, number))
             return test
 
         return add

@@ -4,11 +4,12 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from cardbook.errors import CardbookError
-from cardbook.reading.cells import read_cells
-from cardbook.reading.statements import Statement, parse_cell
+from cardbook.base.errors import CardbookError
+from cardbook.course.questions import Question, questions_in
+from cardbook.source.cells import read_cells
+from cardbook.source.statements import Statement, parse_cell
 
-_CHECK = re.compile(r"""^check\(["'](\w+)["']\)""", re.MULTILINE)
+_CHECK = re.compile(r"""^check\(["'](\w+)["'][,)]""", re.MULTILINE)
 
 
 class Lesson:
@@ -25,6 +26,11 @@ class Lesson:
         """The first heading."""
         heading = re.match(r"#\s+(.*)", self.cells[0].source)
         return heading[1] if heading else self.path.stem
+
+    @cached_property
+    def questions(self) -> dict[str, Question]:
+        """The questions that are answered in prose, by id."""
+        return questions_in(self.cells)
 
     @cached_property
     def statements(self) -> dict[str, list[Statement]]:

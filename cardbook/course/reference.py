@@ -8,9 +8,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from cardbook.errors import CardbookError
-from cardbook.reading.cells import read_cells
-from cardbook.reading.statements import Statement, parse_cell
+from cardbook.base.errors import CardbookError
+from cardbook.source.cells import read_cells
+from cardbook.source.statements import Statement, parse_cell
 
 
 @cache

@@ -6,19 +6,19 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from cardbook.base.errors import CardbookError
+from cardbook.base.files import write_whole
+from cardbook.base.text import read_text
 from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
-from cardbook.errors import CardbookError
 from cardbook.exporting.linking import Linker, in_running_order
 from cardbook.exporting.writing import module_text
-from cardbook.files import write_whole
-from cardbook.grading.own_work import own_work
-from cardbook.grading.settings import Settings
 from cardbook.isolation.jobs import Job
 from cardbook.isolation.supervisor import Supervisor
-from cardbook.reading.cells import Cell
-from cardbook.reading.script import Script
-from cardbook.reading.text import read_text
+from cardbook.marking.own_work import own_work
+from cardbook.marking.settings import Settings
+from cardbook.running.script import Script
+from cardbook.source.cells import Cell
 
 _SEAL = "# cardbook export, format 1, {}. Once you edit this file, export leaves it alone.\n"
 

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 
 from cardbook.course.chapters import Chapter
 from cardbook.course.reference import statements_of
-from cardbook.reading.script import Script
-from cardbook.reading.statements import Statement
+from cardbook.running.script import Script
+from cardbook.source.statements import Statement
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from cardbook.exporting.linking import Linker, Piece
-from cardbook.reading.script import STILL_THE_REFERENCE
-from cardbook.reading.statements import Statement
+from cardbook.running.script import STILL_THE_REFERENCE
+from cardbook.source.statements import Statement
 
 
 def module_text(

@@ -10,7 +10,7 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import Progress
 
-from cardbook.machine import cores
+from cardbook.base.machine import cores
 
 Result = TypeVar("Result")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from cardbook.errors import CardbookError
+from cardbook.base.errors import CardbookError
 from cardbook.games.modules import blaming, load_rules
 from cardgames import blackjack
 from cardgames.blackjack.quick import QuickCard, QuickHand

@@ -9,9 +9,9 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from cardbook.checking.tracebacks import describe
-from cardbook.errors import CardbookError
-from cardbook.reading.text import read_text
+from cardbook.base.errors import CardbookError
+from cardbook.base.text import read_text
+from cardbook.running.tracebacks import describe
 
 
 def load_rules(path: Path | None, reference: str, *needs: str) -> ModuleType:

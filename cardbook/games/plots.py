@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cardbook.errors import CardbookError
+from cardbook.base.errors import CardbookError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from cardbook.live.display import for_console
+from cardbook.base.text import for_console
 
 _RANKS = {1: "A", 11: "J", 12: "Q", 13: "K"}
 _PIPS = str.maketrans("♢♡", "♦♥")

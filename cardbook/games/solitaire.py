@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cardbook.errors import CardbookError
+from cardbook.base.errors import CardbookError
 from cardbook.games.batches import run_batches
 from cardbook.games.modules import blaming, load_rules
 from cardbook.games.plots import plot_to

@@ -8,12 +8,13 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from pathlib import Path
 
+from cardbook.base.files import write_whole
 from cardbook.course.versions import code_version
-from cardbook.files import write_whole
-from cardbook.grading.attempts import Choice, choose
 from cardbook.grading.intake import Submission
-from cardbook.grading.marking import Marked, Marker
 from cardbook.isolation.supervisor import Supervisor
+from cardbook.marking.attempts import Choice, choose
+from cardbook.marking.marker import Marked, Marker
+from cardbook.results.codec import from_json, to_json
 
 _WORTH_ANOTHER_TRY = ("timed_out", "crashed")
 
@@ -34,7 +35,7 @@ class Records:
         """The numbers of the chapters that each student handed in."""
 
     def __getitem__(self, submission: Submission) -> Marked:
-        return Marked.from_json(self._paths[submission.key].read_text(encoding="utf-8"))
+        return from_json(self._paths[submission.key].read_text(encoding="utf-8"), Marked)
 
     def make(self, submission: Submission, supervisor: Supervisor) -> bool:
         """See that a student has a record. Returns whether an earlier run had made it."""
@@ -45,11 +46,11 @@ class Records:
         try:
             marked = self[submission]
             found = not any(status in _WORTH_ANOTHER_TRY for status, _ in marked.faults)
-        except (OSError, ValueError, TypeError, LookupError):
+        except (OSError, ValueError):
             found = False
         if not found:
             marked = self._marker.mark(choice, supervisor)
-            write_whole(path, marked.to_json())
+            write_whole(path, to_json(marked))
         self.chapters[submission.key] = list(marked.files)
         return found
 

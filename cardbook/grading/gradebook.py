@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from cardbook.checking.report import printable
+from cardbook.base.errors import CardbookError
+from cardbook.base.text import printable
 from cardbook.course.chapters import Chapter
-from cardbook.errors import CardbookError
 from cardbook.grading.intake import Submission
 from cardbook.grading.scores import Manual, Score
 from cardbook.grading.tables import csv_text, figure, from_text, plain, read_table

@@ -6,14 +6,15 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from cardbook.checking.report import exercise_json, headline, printable
-from cardbook.files import write_whole
-from cardbook.grading.attempts import choose
-from cardbook.grading.entries import folder_entries
-from cardbook.grading.marking import Marker
+from cardbook.base.files import write_whole
+from cardbook.base.text import printable
 from cardbook.grading.scores import tidy
-from cardbook.grading.settings import DEFAULT_NAME, load_settings
 from cardbook.isolation.supervisor import Supervisor
+from cardbook.marking.attempts import choose
+from cardbook.marking.entries import folder_entries
+from cardbook.marking.marker import Marker
+from cardbook.marking.settings import DEFAULT_NAME, load_settings
+from cardbook.rendering.report import exercise_json, headline
 
 
 def results_for(root: Path) -> dict[str, Any]:

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from importlib.metadata import requires
 from pathlib import Path
 
+from cardbook.base.errors import CardbookError
 from cardbook.course.versions import files_in, product_folders
-from cardbook.errors import CardbookError
-from cardbook.grading.marking import Marker
-from cardbook.grading.settings import DEFAULT_NAME, Settings
+from cardbook.marking.marker import Marker
+from cardbook.marking.settings import DEFAULT_NAME, Settings
 
 
 def autograder(settings: Settings) -> bytes:
@@ -20,7 +20,9 @@ def autograder(settings: Settings) -> bytes:
         raise CardbookError("say which chapters the assignment has, with --chapters or in settings")
     Marker(settings)  # tries the private checks now, and not on the first student
     needed = [
-        r for r in requires("cardbook") or () if r.startswith(("pytest<", "pytest>", "psutil"))
+        r
+        for r in requires("cardbook") or ()
+        if r.startswith(("pytest<", "pytest>", "psutil", "cattrs"))
     ]
     files: dict[str, str | bytes] = {
         "requirements.txt": "".join(f"{r}\n" for r in needed if "extra" not in r),

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
+from cardbook.base.errors import CardbookError
 from cardbook.course.book import Book
-from cardbook.errors import CardbookError
-from cardbook.grading.entries import Entry, file_entry, folder_entries, zip_entries
+from cardbook.marking.entries import Entry, file_entry, folder_entries, zip_entries
 
 _SYSTEMS = {
     "Moodle": re.compile(r"(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?:/.*|[^/]*)"),

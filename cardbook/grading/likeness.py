@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cardbook.checking.fingerprints import fingerprint
 from cardbook.course.chapters import Chapter
 from cardbook.grading.scores import Score
+from cardbook.source.fingerprints import fingerprint
 
 _NAMED = 3
 

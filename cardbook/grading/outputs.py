@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from cardbook.checking.report import exercise_json
+from cardbook.base.files import write_whole
 from cardbook.course.chapters import Chapter
-from cardbook.files import write_whole
 from cardbook.grading.batch import Records
 from cardbook.grading.gradebook import gradebook_text
 from cardbook.grading.likeness import Likeness
-from cardbook.grading.marking import Marker
 from cardbook.grading.pages import Tally, class_page, feedback_page, page_name
 from cardbook.grading.roll import Roll
 from cardbook.grading.scores import Manual, Score, score_of
 from cardbook.isolation.sandbox import protection
+from cardbook.marking.marker import Marker
+from cardbook.rendering.report import exercise_json
 
 FORMAT = 1
 
@@ -83,6 +83,7 @@ def _results_json(
         student |= {"penalty": score.penalty, **vars(score.manual), "flags": score.flags}
         student |= {"files": marked.files, "feedback": f"feedback/{score.page}"}
         student["notes"] = marked.notes + [text for _, text in marked.faults]
+        student["written"] = marked.written
         student["exercises"] = [exercise_json(result) for result in shown]
         text = json.dumps(student, ensure_ascii=False)
         yield ("," if number else "") + "\n" + text

@@ -12,12 +12,13 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from cardbook.base.text import printable
 from cardbook.charts import bar_chart
-from cardbook.checking import report
-from cardbook.checking.results import ExerciseResult, Failure
 from cardbook.course.chapters import Chapter
 from cardbook.grading.scores import Score
 from cardbook.grading.tables import figure
+from cardbook.rendering import report
+from cardbook.results.exercises import ExerciseResult, Failure
 
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)", re.IGNORECASE)
 _ABSENCES = ("stub", "not-in-file", "not-handed-in", "")
@@ -56,7 +57,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        finalize=lambda value: report.printable(value) if type(value) is str else value,
+        finalize=lambda value: printable(value) if type(value) is str else value,
     )
     templates.filters.update(figure=figure, prose=_prose, evidence=report.evidence)
     templates.globals.update(marks=report.MARKS, headline=report.headline)
@@ -64,7 +65,7 @@ def _templates() -> Environment:
 
 
 def _prose(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(report.printable(text)))))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(printable(text)))))
 
 
 def page_name(student: str, taken: set[str]) -> str:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cardbook.checking.report import printable
-from cardbook.errors import CardbookError
+from cardbook.base.errors import CardbookError
+from cardbook.base.text import printable
 from cardbook.grading.gradebook import read_manual
 from cardbook.grading.intake import Submission, take_in, tell_namesakes_apart
 from cardbook.grading.scores import Manual
-from cardbook.grading.settings import Settings
 from cardbook.grading.sheets import Sheet, read_sheet, sheet_beside
 from cardbook.isolation.sandbox import readable_paths
+from cardbook.marking.settings import Settings
 
 
 @dataclass

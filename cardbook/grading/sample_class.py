@@ -6,11 +6,11 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from cardbook.base.errors import CardbookError
 from cardbook.course import editions
 from cardbook.course.chapters import Chapter
-from cardbook.errors import CardbookError
+from cardbook.course.samples import samples_of
 from cardbook.grading.tables import csv_text
-from cardbook.proving.samples import samples_of
 
 _SLOW = ("endless", "out-of-memory")  # real classes have few, and each waits out a time limit
 

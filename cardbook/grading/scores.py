@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from cardbook.checking.results import ExerciseResult
 from cardbook.grading.intake import Submission
-from cardbook.grading.settings import Settings
 from cardbook.grading.tables import figure
+from cardbook.marking.settings import Settings
+from cardbook.results.exercises import ExerciseResult
 
 
 @dataclass(frozen=True)

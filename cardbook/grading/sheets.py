@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardbook.errors import CardbookError
+from cardbook.base.errors import CardbookError
 from cardbook.grading.scores import Score
 from cardbook.grading.tables import Table, csv_text, figure, plain, read_table
 

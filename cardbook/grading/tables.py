@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardbook.errors import CardbookError
-from cardbook.reading.text import decode, read_bytes
+from cardbook.base.errors import CardbookError
+from cardbook.base.text import decode, read_bytes
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _PLAIN_NUMBER = re.compile(r"[+-]?[\d.,]*")

@@ -10,16 +10,18 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
-from cardbook.checking.deadline import Stopped, TimedOut
-from cardbook.checking.fingerprints import fingerprint
-from cardbook.checking.guard import Guard, Limits, Output
 from cardbook.checking.judge import Judge
-from cardbook.checking.tracebacks import describe
 from cardbook.course.book import Book
+from cardbook.explaining import Explainer
 from cardbook.isolation import sandbox
-from cardbook.isolation.jobs import MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
-from cardbook.reading.loading import load
-from cardbook.reading.script import Script
+from cardbook.isolation.jobs import JOB, MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
+from cardbook.results.codec import from_json, to_json
+from cardbook.running.deadline import Stopped, TimedOut
+from cardbook.running.guard import Guard, Limits, Output
+from cardbook.running.loading import load
+from cardbook.running.script import Script
+from cardbook.running.tracebacks import describe
+from cardbook.source.fingerprints import fingerprint
 
 _exit = os._exit  # a student's cell may replace the one in `os`
 _ENDS = {"time": TimedOut, "memory": MemoryError, "crash": Stopped}
@@ -68,7 +70,7 @@ def work_on(job: Job, book: Book, guard: Guard) -> Outcome:
     chapters = [book.chapter(number) for number in job.chapters]
     lessons = [book.chapter(number) for number in job.lessons]
     script = Script(job.cells, book.owners(chapters[-1]), lessons)
-    judge = Judge(script, load(script, guard), guard)
+    judge = Judge(script, load(script, guard), guard, Explainer())
     if job.private is not None:
         from cardbook.checking.private import run_private
 
@@ -79,13 +81,14 @@ def work_on(job: Job, book: Book, guard: Guard) -> Outcome:
         [judge.verdict(name) for name in stubs],
         judge.loaded.notes[:50],
         {name: digest for name, digest in found.items() if digest},
+        answers={name: text for name in stubs if (text := script.source_of(name))},
     )
 
 
 def run(folder: Path, book: Book, readable: Sequence[Path]) -> NoReturn:
     """Do the job in a folder, confined to that folder, and end the process."""
     try:
-        job, work = Job.read(folder), folder / WORK
+        job, work = from_json((folder / JOB).read_text(encoding="ascii"), Job), folder / WORK
         marker, outcome = ((folder / name).open("r+b", buffering=0) for name in (MARKER, OUTCOME))
         sandbox.die_with_parent()
         for number in job.chapters:  # while their files can all still be read
@@ -95,7 +98,7 @@ def run(folder: Path, book: Book, readable: Sequence[Path]) -> NoReturn:
         sandbox.confine(readable, work)
         guard = MarkingGuard(job, marker)
         try:
-            outcome.write(work_on(job, book, guard).to_json().encode("ascii"))
+            outcome.write(to_json(work_on(job, book, guard)).encode("ascii"))
         except BaseException as error:
             guard._mark({"error": describe(error)[:60]})
             raise

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cardbook.errors import CardbookError
+from cardbook.base.errors import CardbookError
 
 _START = (
     "import json, sys; sys.path[:], *rest = json.loads(sys.argv[1]); "

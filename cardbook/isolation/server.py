@@ -9,12 +9,13 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from cardbook.checking.guard import Guard, Limits
 from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
 from cardbook.isolation import child, sandbox
 from cardbook.isolation.jobs import Job
-from cardbook.reading.cells import Cell
+from cardbook.results.codec import from_json, to_json
+from cardbook.running.guard import Guard, Limits
+from cardbook.source.cells import Cell
 
 
 def main(folder: str | None, extra: list[str]) -> None:
@@ -46,10 +47,11 @@ def _warm_up(book: Book, number: str) -> None:
         if number == "pytest":
             import cardbook.checking.private  # noqa: F401
         else:
-            child.work_on(reference_job(book.chapter(int(number))), book, Guard())
+            job = reference_job(book.chapter(int(number)))
+            child.work_on(from_json(to_json(job), Job), book, Guard())
 
 
 def reference_job(chapter: Chapter) -> Job:
     """The job of checking a chapter's solved notebook."""
-    answers = [Cell(name, chapter.reference.statement(name).source) for name in chapter.exercises]
+    answers = [Cell(name, chapter.answer(name)) for name in chapter.exercises]
     return Job([*chapter.lesson.code, *answers], [chapter.number], [chapter.number], Limits())

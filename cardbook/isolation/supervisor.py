@@ -13,11 +13,12 @@ from typing import Any
 
 import psutil
 
-from cardbook.checking.deadline import PATIENCE
-from cardbook.errors import UnreadableError
-from cardbook.isolation.jobs import MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
+from cardbook.base.errors import UnreadableError
+from cardbook.isolation.jobs import JOB, MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
 from cardbook.isolation.launchers import Forker, Spawner, can_fork
 from cardbook.isolation.sandbox import has_seccomp
+from cardbook.results.codec import from_json, to_json
+from cardbook.running.deadline import PATIENCE
 
 _POLL = 0.1
 _GRACE = 0.5
@@ -89,7 +90,7 @@ def _lay_out(folder: Path, job: Job, modules: Mapping[str, bytes]) -> None:
     (folder / WORK).mkdir()
     (folder / MARKER).touch()
     (folder / OUTCOME).touch()
-    job.save(folder)
+    (folder / JOB).write_text(to_json(job), encoding="ascii")
     for name, content in modules.items():
         (folder / WORK / name).write_bytes(content)
 
@@ -133,7 +134,6 @@ def _marker(folder: Path) -> dict[str, Any]:
 
 
 def _outcome(folder: Path) -> Outcome | None:
-    malformed = suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError)
-    with malformed, (folder / OUTCOME).open(encoding="ascii") as file:
-        return Outcome.from_json(file.read(_LARGEST_OUTCOME))
+    with suppress(ValueError), (folder / OUTCOME).open(encoding="ascii") as file:
+        return from_json(file.read(_LARGEST_OUTCOME), Outcome)
     return None

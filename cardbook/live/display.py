@@ -12,8 +12,9 @@ from pygments import lex
 from pygments.lexers import PythonLexer
 from pygments.token import Comment, Keyword, String
 
-from cardbook.checking.report import indented
+from cardbook.base.text import for_console
 from cardbook.live.history import running_shell
+from cardbook.rendering.report import indented
 
 COLORS = {"passed": "#2a9d50", "failed": "#e5484d", "not_attempted": "#c98a00", "": "#3e8ede"}
 _CODE = "font-family:var(--jp-code-font-family,monospace);font-size:0.92em;white-space:pre-wrap"
@@ -24,19 +25,6 @@ _STYLES = {
     "cause": "margin:0.4em 0 0.4em 1.5em;font-weight:600;max-width:46em",
     "note": "margin-top:0.4em;max-width:46em",
 }
-_FALLBACK = str.maketrans(
-    {"✓": "+", "✗": "x", "○": "o", "·": ".", "♣": "C", "♢": "D", "♡": "H", "♠": "S", "…": "..."}
-)
-
-
-def for_console(text: str, encoding: str | None) -> str:
-    """The text, changed only as far as a console such as Windows' cp1252 needs."""
-    try:
-        text.encode(encoding or "utf-8")
-    except UnicodeEncodeError:
-        encoded = text.translate(_FALLBACK).encode(encoding or "ascii", "backslashreplace")
-        return encoded.decode(encoding or "ascii")
-    return text
 
 
 def publish(text: str, html: str) -> None:

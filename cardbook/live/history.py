@@ -3,8 +3,8 @@
 import sys
 from typing import Any
 
-from cardbook.reading.cells import Cell
-from cardbook.reading.statements import DEFINITION
+from cardbook.source.cells import Cell
+from cardbook.source.statements import DEFINITION
 
 
 def running_shell() -> Any:

@@ -6,19 +6,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cardbook.checking.causes import Cause
-from cardbook.checking.guard import Guard
+from cardbook.base.errors import CardbookError
 from cardbook.checking.judge import Judge
 from cardbook.checking.obstacles import because
-from cardbook.checking.results import ExerciseResult
-from cardbook.checking.shadows import shadow_warnings
-from cardbook.checking.tracebacks import describe
 from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
-from cardbook.errors import CardbookError
+from cardbook.course.exercises import Exercise
+from cardbook.explaining import Explainer
 from cardbook.live.history import History
-from cardbook.reading.loading import Loaded
-from cardbook.reading.script import Script
+from cardbook.results.causes import Cause
+from cardbook.results.exercises import ExerciseResult
+from cardbook.running.guard import Guard
+from cardbook.running.loading import Loaded
+from cardbook.running.script import Script
+from cardbook.running.shadows import shadow_warnings
+from cardbook.running.tracebacks import describe
 
 
 class Session:
@@ -68,11 +70,15 @@ class Session:
                 loaded.failures[name] = replace(failure, raised=describe(error) if error else "")
             elif name in script.ends_on_stub:
                 loaded.stand_ins.add(name)
-        return Judge(script, loaded, Guard())
+        return Judge(script, loaded, Guard(), Explainer())
 
-    def check(self, name: str, namespace: dict[str, Any]) -> ExerciseResult:
+    def check(
+        self, name: str, namespace: dict[str, Any], part: int | None = None
+    ) -> ExerciseResult:
         """The verdict on an exercise, with what only a live notebook can know."""
         result = self.judge(self.chapter_with(name), namespace).verdict(name)
+        if part is not None:
+            result = _through(part, self.chapter_with(name).exercises[name], result)
         notes = [*result.notes, *shadow_warnings(Path().glob("*.py"))]
         if result.status == "failed" and not result.obstacle:
             if self._last_failed.get(name) is namespace[name]:
@@ -85,3 +91,14 @@ class Session:
         hints = chapter.hints(name, step_id)
         self._hints_given[name, step_id] += 1
         return hints[: self._hints_given[name, step_id]], len(hints)
+
+
+def _through(part: int, exercise: Exercise, result: ExerciseResult) -> ExerciseResult:
+    """The result of the steps up to the end of one part."""
+    if part not in (parts := sorted({step.part for step in exercise.steps})):
+        raise CardbookError(f"{exercise.name} has no part {part!r}; it has {parts}.")
+    wanted = {step.id for step in exercise.steps if step.part <= part}
+    steps = tuple(step for step in result.steps if step.id in wanted)
+    if all(step.passed for step in steps) and steps != result.steps:
+        return ExerciseResult(result.chapter, result.exercise, "passed", steps)
+    return replace(result, steps=steps)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from cardbook.course.chapters import Chapter
-from cardbook.proving.samples import samples_of
+from cardbook.course.samples import samples_of
 
 
 def faults_of_form(chapter: Chapter) -> Iterator[str]:

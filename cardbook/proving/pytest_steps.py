@@ -18,7 +18,7 @@ class ChecksFile(pytest.File):
         chapter = Chapter(self.path.parent)
         for exercise in chapter.exercises.values():
             for step in exercise.steps:
-                probe = Probe(exercise, names_for(chapter, {}), {})
+                probe = Probe(exercise, names_for(chapter, {}), {}, chapter.answer(exercise.name))
                 name = f"{step.id}[{exercise.name}]"
                 yield pytest.Function.from_parent(self, name=name, callobj=_bound(step.test, probe))
 

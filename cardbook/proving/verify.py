@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from cardbook.checking.guard import Guard, Limits
 from cardbook.checking.judge import Judge
-from cardbook.checking.report import as_text
-from cardbook.checking.results import ExerciseResult
 from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
+from cardbook.course.samples import Sample, equivalents_of, samples_of
+from cardbook.explaining import Explainer
 from cardbook.proving.mutations import mutants_of
-from cardbook.proving.samples import Sample, equivalents_of, samples_of
-from cardbook.reading.cells import Cell
-from cardbook.reading.loading import load
-from cardbook.reading.script import Script
+from cardbook.rendering.report import as_text
+from cardbook.results.exercises import ExerciseResult
+from cardbook.running.guard import Guard, Limits
+from cardbook.running.loading import load
+from cardbook.running.script import Script
+from cardbook.source.cells import Cell
 
 
 @dataclass
@@ -33,7 +34,7 @@ def judge_of(book: Book, chapter: Chapter, code: str, guard: Guard | None = None
     """The judge of a blank lesson to which a student has added one cell."""
     guard = guard or Guard()
     script = Script([*chapter.lesson.code, Cell("cell 0", code)], book.owners(chapter), [chapter])
-    return Judge(script, load(script, guard), guard)
+    return Judge(script, load(script, guard), guard, Explainer())
 
 
 def verify(book: Book, chapter: Chapter, name: str, *, mutate: bool = True) -> Evidence:
@@ -42,7 +43,7 @@ def verify(book: Book, chapter: Chapter, name: str, *, mutate: bool = True) -> E
     right = sum(sample.cause is None for sample in samples)
     evidence = Evidence(name, right, len(samples) - right)
     evidence.faults += _stub_faults(book, chapter, name)
-    solution = Sample(name, "the solution", chapter.reference.statement(name).source, None, None)
+    solution = Sample(name, "the solution", chapter.answer(name), None, None)
     for sample in [solution, *samples]:
         result = judge_of(book, chapter, sample.code).verdict(name)
         if fault := _sample_fault(sample, result):

@@ -7,9 +7,9 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import ExtensionMetadata
 
+from cardbook.base.files import write_whole
 from cardbook.course import editions
 from cardbook.course.book import Book
-from cardbook.files import write_whole
 from cardbook.site import browser, pages, runs
 
 

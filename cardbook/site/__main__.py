@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 from sphinx.cmd.build import build_main
 
-from cardbook.commands.console import complain, say
 from cardbook.course.book import chapters_folder
+from cardbook.rendering.console import complain, say
 
 
 def main(

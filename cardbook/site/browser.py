@@ -12,10 +12,10 @@ from typing import Any
 
 from nbformat.v4 import new_markdown_cell
 
+from cardbook.base.errors import CardbookError
+from cardbook.base.files import write_whole
 from cardbook.course import editions
 from cardbook.course.book import Book
-from cardbook.errors import CardbookError
-from cardbook.files import write_whole
 
 _RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 _LOCK = "pyodide-lock.json"

@@ -7,11 +7,11 @@ from typing import Any
 
 import nbformat
 
+from cardbook.base.files import write_whole
+from cardbook.base.machine import cores
 from cardbook.course import editions
 from cardbook.course.chapters import Chapter
 from cardbook.course.versions import code_version
-from cardbook.files import write_whole
-from cardbook.machine import cores
 
 
 def run_all(chapters: Sequence[Chapter], cache: Path) -> None:

@@ -175,7 +175,7 @@ def test_immutable(probe: Probe) -> None:
     expect_read_only(probe, "card.suit", "'♠'")
 
 
-@card.step("is worth its rank")
+@card.step("is worth its rank", part=2)
 def test_values(probe: Probe) -> None:
     for rank in range(2, 11):
         probe.equal(f"Card({rank}, '♠').hardValue", rank)
@@ -206,7 +206,7 @@ def test_image(probe: Probe) -> None:
             expect_image(probe, "Card({}).image", rank, suit)
 
 
-@card.step("equals any card of its rank", points=2)
+@card.step("equals any card of its rank", points=2, part=3)
 def test_equality(probe: Probe) -> None:
     probe.equal("Card(10, '♣') == Card(10, '♣')", True, "no-eq")
     probe.equal("Card(10, '♣') == Card(10, '♠')", True, "compares-suits")

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from cardbook.authoring import Cause, Exercise, Probe
-from cardbook.checking.deadline import IN_BROWSER, Stopped
 from cardbook.checking.probe import Mismatch
 from cardbook.checking.suites import Bug, Trial, planted, try_bugs
+from cardbook.running.deadline import IN_BROWSER, Stopped
 
 from . import bugs, slips
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cardbook.machine import cores
+from cardbook.base.machine import cores
 from cardbook.proving.form import faults_of_form
 from cardbook.proving.verify import judge_of, verify
 from support import BOOK, cardbook, full_marks

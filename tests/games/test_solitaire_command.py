@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from cardbook.base.errors import CardbookError
 from cardbook.commands.app import app
-from cardbook.errors import CardbookError
 from cardgames import solitaire
 
 

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from cardbook.errors import CardbookError
+from cardbook.base.errors import CardbookError
 from cardbook.grading.intake import take_in
 from cardbook.grading.sheets import read_sheet
 from support import BOOK, cardbook, full_marks, graded, notebook, write, write_zip

@@ -9,9 +9,9 @@ import time
 
 import pytest
 
-from cardbook.checking.guard import Limits
-from cardbook.grading.settings import load_settings
-from cardbook.proving.samples import samples_of
+from cardbook.course.samples import samples_of
+from cardbook.marking.settings import load_settings
+from cardbook.running.guard import Limits
 from support import (
     BOOK,
     assert_refused,

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from cardbook.reading.cells import Cell
-from cardbook.reading.recognition import recognise
+from cardbook.course.recognition import recognise
+from cardbook.source.cells import Cell
 from support import (
     BOOK,
     answer,

@@ -6,11 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cardbook.checking import deadline, engine
-from cardbook.checking.deadline import TimedOut
-from cardbook.checking.guard import Guard
+from cardbook.checking import engine
 from cardbook.course.book import Book
 from cardbook.proving.verify import judge_of
+from cardbook.running import deadline
+from cardbook.running.deadline import TimedOut
+from cardbook.running.guard import Guard
 from support import write
 
 

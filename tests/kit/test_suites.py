@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cardbook.checking.deadline import Stopped, TimedOut, deadline
+from cardbook.base.errors import CardbookError
 from cardbook.checking.suites import Bug, Patch, outcomes_of, planted, try_bugs
-from cardbook.errors import CardbookError
+from cardbook.running.deadline import Stopped, TimedOut, deadline
 from cardbook.testing import failing_tests, run_tests
 
 

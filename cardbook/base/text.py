@@ -1,0 +1,63 @@
+"""Text files, in whichever encoding an editor or a spreadsheet saved them."""
+
+import codecs
+import re
+from pathlib import Path
+
+from cardbook.base.errors import UnreadableError
+
+_LONGEST = 240
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_FALLBACK = str.maketrans(
+    {"✓": "+", "✗": "x", "○": "o", "·": ".", "♣": "C", "♢": "D", "♡": "H", "♠": "S", "…": "..."}
+)
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, or UTF-16 with its mark, or else Windows-1252; with every line ending as \\n."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            # Not final: a file that was cut inside its last character is still UTF-8.
+            text = codecs.getincrementaldecoder("utf-8-sig")().decode(data, final=False)
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's contents, or an error of one line."""
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise UnreadableError("missing", f"{path}: no such file") from None
+    except OSError as error:
+        raise UnreadableError("unreadable", f"{path}: {error.strerror}") from None
+
+
+def read_text(path: Path) -> str:
+    """A file's text, or an error of one line."""
+    return decode(read_bytes(path))
+
+
+def printable(text: str) -> str:
+    """A student's text with control characters spelt out, so that it cannot drive a terminal."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def for_console(text: str, encoding: str | None) -> str:
+    """The text, changed only as far as a console such as Windows' cp1252 needs."""
+    try:
+        text.encode(encoding or "utf-8")
+    except UnicodeEncodeError:
+        encoded = text.translate(_FALLBACK).encode(encoding or "ascii", "backslashreplace")
+        return encoded.decode(encoding or "ascii")
+    return text
+
+
+def shorten(text: str) -> str:
+    """Text of a length fit for a report, without the addresses that differ from run to run."""
+    if len(text) > _LONGEST:
+        text = f"{text[: _LONGEST - 40]} … {text[-30:]}"
+    return re.sub(r" at 0x[0-9a-fA-F]+|(?<=[<' ])(?:__main__|submission)\.", "", text)

@@ -1,0 +1,92 @@
+"""Which chapters a file is work on. Its text decides; a module's name only settles a close call."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from cardbook.course.book import Book
+from cardbook.course.chapters import Chapter
+from cardbook.source.cells import Cell
+from cardbook.source.statements import DEFINITION
+
+_HEADER = re.compile(r"^class (\w+\(\w+)", re.MULTILINE)
+_BINDS = re.compile(r"^(?:(\w+)\s*=|from\s+([\w.]+)\s+import\s+(\([^)]*|.*))", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Recognition:
+    """The chapters. `from_lesson` says that the file began as their notebook."""
+
+    chapters: list[Chapter]
+    from_lesson: bool
+    written: set[str]
+    """The lower-cased names that it defines in cells which are not the lesson's."""
+
+
+def recognise(cells: Sequence[Cell], book: Book, wanted: Sequence[Chapter]) -> Recognition:
+    """Go by the lesson's cells that are left; if none are, by the names that the file defines."""
+    homes = _homes(tuple(book.chapters))
+    code = "\n".join(cell.source for cell in cells if cell.is_code)
+    changed = "\n".join(cell.source for cell in cells if cell.source not in homes)
+    written = {name.lower() for name in DEFINITION.findall(changed)}
+    votes = Counter(homes[c.source][0] for c in cells if len(homes.get(c.source, ())) == 1)
+    votes.update({c: 3 for c in book.chapters if f'begin("{c.name}")' in code})
+    enough = max(3, max(votes.values(), default=0) / 3)
+    if lessons := [chapter for chapter in book.chapters if votes[chapter] >= enough]:
+        return Recognition(lessons, True, written)
+    stem = cells[0].label.removesuffix(".py")
+    return Recognition(_by_names(code, stem, written, book, wanted), False, written)
+
+
+@cache
+def _homes(chapters: tuple[Chapter, ...]) -> dict[str, list[Chapter]]:
+    homes: dict[str, list[Chapter]] = {}
+    for chapter in chapters:
+        for source in {cell.source for cell in chapter.lesson.cells}:
+            homes.setdefault(source, []).append(chapter)
+    return homes
+
+
+def _by_names(
+    code: str, stem: str, written: set[str], book: Book, wanted: Sequence[Chapter]
+) -> list[Chapter]:
+    """Several games have a Card, so the file goes to the one library that it fits best."""
+    bound, starred = {name.lower() for name in DEFINITION.findall(code)} | written, set()
+    for assigned, module, imported in _BINDS.findall(code):
+        bound.update(name.lower() for name in re.findall(r"\w+", imported))
+        if any(assigned in chapter.lesson.names for chapter in book.chapters):
+            bound.add(assigned.lower())
+        if imported.startswith("*"):
+            starred.add(module)
+    libraries: dict[str, list[Chapter]] = {}
+    for chapter in book.chapters:
+        if chapter.library in starred or bound & {name.lower() for name in chapter.lesson.names}:
+            libraries.setdefault(chapter.library, []).append(chapter)
+    if len(libraries) <= 1:
+        return next(iter(libraries.values()), [])
+    marks = {library: _marks(chapters, written) for library, chapters in libraries.items()}
+    shared = Counter(mark for each in marks.values() for mark in each)
+    present = {*re.findall(r"\w+", code), *_HEADER.findall(code), *written}
+
+    def fit(library: str) -> tuple[bool, int, bool, bool]:
+        chapters, own = libraries[library], {mark for mark in marks[library] if shared[mark] == 1}
+        is_wanted = any(chapter in wanted for chapter in chapters)
+        named = library.endswith(f".{stem}")
+        evidence = len(own & present) + 2 * named
+        return bool(marks[library]), evidence, is_wanted, library in code
+
+    return libraries[max(libraries, key=fit)]  # on a tie, the earliest
+
+
+def _marks(chapters: Sequence[Chapter], written: set[str]) -> set[str]:
+    """What would show that the written names are this library's: they, their bases and methods."""
+    marks = set()
+    for chapter in chapters:
+        for name in chapter.lesson.names:
+            if name.lower() in written:
+                source = chapter.reference.statement(name).source
+                members = set(re.findall(r"    def ([a-z]\w*)", source)) - {"rank", "suit"}
+                marks |= {name.lower(), *_HEADER.findall(source), *members}
+    return marks

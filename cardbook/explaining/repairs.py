@@ -1,0 +1,94 @@
+"""Slips that leave no trace in a failure, such as `__rep__` for `__repr__`.
+
+Each is found by a guess, which is then put to the test: the class is mended for a moment, and the
+guess counts only if that changes how the step goes.
+"""
+
+import difflib
+import inspect
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from types import CodeType, FunctionType
+from typing import Any
+
+from cardbook.checking.anatomy import function_in, functions_of, own_classes, parameters_of
+from cardbook.results.causes import Cause
+
+_SPECIAL = ["init", "post_init", "new", "str", "repr", "hash", "eq", "lt", "le", "gt", "ge"]
+_SPECIAL += ["len", "iter", "next", "getitem", "contains", "add", "call"]
+_WORDS = {"string": "str", "tostring": "str", "equal": "eq", "equals": "eq", "length": "len"}
+_WORDS |= {"lte": "le", "gte": "ge", "leq": "le", "geq": "ge", "int": "init", "less": "lt"}
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A member that a class would have, but for a slip."""
+
+    cause: Cause
+    owner: type
+    name: str
+    member: object
+
+    @contextmanager
+    def applied(self) -> Iterator[None]:
+        """Give the class that member for the length of the block."""
+        setattr(self.owner, self.name, self.member)
+        try:
+            yield
+        finally:
+            delattr(self.owner, self.name)
+
+
+def repairs_for(answer: Any, model: Any) -> Iterator[Repair]:
+    """Guesses at what the student meant, given the reference `model`."""
+    if getattr(model, "__name__", "").startswith("Test"):
+        return  # the names in a class of tests are the student's to choose
+    for cls in own_classes(answer):
+        wanted = {f"__{name}__" for name in _SPECIAL}
+        wanted |= {name for name in dir(model) if not name.startswith("_")}
+        missing = sorted(wanted - vars(cls).keys())
+        for found, member in list(vars(cls).items()):
+            special = found.startswith("__") and not function_in(member)
+            if found not in wanted and not special and (name := _meant(cls, found, missing)):
+                yield Repair(Cause("misspelt-method", found=found, name=name), cls, name, member)
+        for name in missing:
+            stray = vars(sys.modules[cls.__module__]).get(name)
+            if parameters_of(function_in(stray))[:1] == ["self"]:
+                yield Repair(Cause("outside-class", name=name), cls, name, stray)
+        for outer in functions_of(cls):
+            for code in outer.__code__.co_consts:
+                if isinstance(code, CodeType) and code.co_name in missing and not code.co_freevars:
+                    cause = Cause("nested-method", name=code.co_name, outer=outer.__name__)
+                    yield Repair(cause, cls, code.co_name, FunctionType(code, outer.__globals__))
+
+
+def _meant(cls: type, found: str, missing: list[str]) -> str | None:
+    found = found.removeprefix(f"_{cls.__name__}")  # Python mangles `__init_`
+    if hasattr(object, found) or (found.lstrip("_") in dir(cls) and found.startswith("_")):
+        return None
+    bare = _bare(found)
+    bare = _WORDS.get(bare, bare.removeprefix("get"))
+    by_bare = {_bare(name): name for name in missing}
+    close = difflib.get_close_matches(bare, by_bare, n=1, cutoff=0.75)
+    return by_bare[close[0]] if close else None
+
+
+def _bare(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
+def swapped_parameters(answer: Any, model: Any) -> Cause | None:
+    """The cause, if the answer takes the model's parameters in another order."""
+    found, wanted = _positional(answer), _positional(model)
+    if found != wanted and sorted(found) == sorted(wanted):
+        return Cause("parameter-order", found=", ".join(found), wanted=", ".join(wanted))
+    return None
+
+
+def _positional(function: Any) -> list[str]:
+    if not parameters_of(function):
+        return []
+    parameters = inspect.signature(function).parameters.values()
+    return [p.name for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]

@@ -1,0 +1,68 @@
+"""The likely cause when an answer gives the wrong value. These rules hold in any exercise."""
+
+import inspect
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from cardbook.checking.probe import NOTHING
+from cardbook.checking.values import equals_everything, show
+from cardbook.results.causes import Cause
+
+
+def value_cause(got: Any, wanted: Any, printed: str) -> Cause | None:
+    """The cause that the first matching rule names."""
+    return None if got is NOTHING else next(_causes(got, wanted, printed), None)
+
+
+def is_error_class(value: object) -> bool:
+    """Whether this is an exception class, as `Probe.raises` expects."""
+    return isinstance(value, type) and issubclass(value, BaseException)
+
+
+def _causes(got: Any, wanted: Any, printed: str) -> Iterator[Cause]:
+    if is_error_class(wanted):
+        if isinstance(got, BaseException) or is_error_class(got):
+            yield Cause("error-returned")
+        return
+    if got is NotImplementedError or isinstance(got, NotImplementedError):
+        yield Cause("not-implemented-mixup")
+    if got is None:
+        yield Cause("prints-instead" if printed else "missing-return")
+    if equals_everything(got):
+        yield Cause("equals-everything")
+    if inspect.isroutine(got) and not callable(wanted):
+        yield Cause("not-called")
+    if isinstance(got, type) and not isinstance(wanted, type):
+        yield Cause("class-for-instance", name=got.__name__)
+    if isinstance(got, str) and isinstance(wanted, str):
+        yield from _text_causes(got, wanted)
+    elif type(got) is not type(wanted) and _bare(got) == _bare(wanted):
+        yield Cause("wrong-type", found=_a(type(got)), wanted=_a(type(wanted)))
+
+
+def _text_causes(got: str, wanted: str) -> Iterator[Cause]:
+    for character in got:
+        if unicodedata.category(character) in ("Mn", "Cf") and character not in wanted:
+            yield Cause("invisible-character", found=f"U+{ord(character):04X}")
+    if got.split() == wanted.split() or got.replace(" ", "") == wanted.replace(" ", ""):
+        yield Cause("spacing")
+    if len(got) == len(wanted):
+        pairs = [(a, b) for a, b in zip(got, wanted, strict=True) if a != b]
+        if pairs and all(_outline(a) == _outline(b) for a, b in pairs):
+            found, right = (f"{c} (U+{ord(c):04X})" for c in pairs[0])
+            yield Cause("look-alike", found=found, wanted=right)
+
+
+def _outline(character: str) -> str:
+    """The same for a symbol's filled and hollow forms, and for a letter's typographic ones."""
+    name = unicodedata.name(unicodedata.normalize("NFKC", character)[0], character)
+    return name.removeprefix("BLACK ").removeprefix("WHITE ")
+
+
+def _bare(value: object) -> str:
+    return show(value).strip("'\"[](){},")
+
+
+def _a(kind: type) -> str:
+    return f"{'an' if kind.__name__[0].lower() in 'aeiou' else 'a'} {kind.__name__}"

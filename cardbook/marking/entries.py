@@ -1,0 +1,143 @@
+"""Files in folders and zips, listed alike. Nothing is unpacked to a path that a zip gives."""
+
+import io
+import os
+import re
+import time
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from cardbook.base.errors import UnreadableError
+from cardbook.base.text import read_bytes
+from cardbook.running.guard import Limits
+
+_JUNK = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages", "node_modules"}
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file; or, with no `read`, a folder. Of two attempts, the greater `when` is the later."""
+
+    name: str
+    size: int = 0
+    when: tuple[float, ...] = ()
+    read: Callable[[], bytes] | None = None
+    refusal: str = ""
+
+    @property
+    def path(self) -> PurePosixPath:
+        """The name, to take apart."""
+        return PurePosixPath(self.name)
+
+
+def _is_junk(part: str) -> bool:
+    return part in _JUNK or (part.startswith(".") and part not in (".", ".."))
+
+
+def _clean(name: str) -> str:
+    """The same name for Zoë from macOS and from Windows, and one that UTF-8 can hold."""
+    return unicodedata.normalize("NFC", name.encode("utf-8", "replace").decode("utf-8"))
+
+
+def file_entry(path: Path, name: str) -> Entry:
+    """The entry for a file on disk."""
+    try:
+        status = path.stat()
+    except OSError:
+        return Entry(name, read=partial(read_bytes, path))  # which names the cause
+    return Entry(_clean(name), status.st_size, (status.st_mtime,), partial(read_bytes, path))
+
+
+def folder_entries(root: Path, *, skip: Path | None = None) -> Iterator[Entry]:
+    """What is under a folder. A link is followed only at the top, where no student put it."""
+    for top in sorted(root.iterdir()):
+        if _is_junk(top.name) or top.resolve() == skip:
+            continue
+        if top.is_file():
+            yield file_entry(top, top.name)
+        for parent, folders, files in os.walk(top):
+            folders[:] = sorted(name for name in folders if not _is_junk(name))
+            if {"pyvenv.cfg", "chapter.toml"} & set(files):  # an environment, or a chapter's source
+                folders[:] = files[:] = []
+            yield Entry(_clean(Path(parent).relative_to(root).as_posix()))
+            for path in (Path(parent, name) for name in sorted(files) if not _is_junk(name)):
+                entry = file_entry(path, path.relative_to(root).as_posix())
+                if path.is_symlink() and not path.resolve().is_relative_to(top.resolve()):
+                    yield replace(entry, refusal="is a link that points outside its folder")
+                elif path.is_file():
+                    yield entry
+
+
+def zip_entries(source: Path | io.BytesIO, label: str) -> list[Entry]:
+    """What is in a zip."""
+    try:
+        archive = zipfile.ZipFile(source)
+    except _ZIP_ERRORS:
+        raise UnreadableError("truncated", f"{label}: the zip is cut short or damaged") from None
+    entries = []
+    for info in archive.infolist():
+        name = info.filename
+        if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
+            with suppress(UnicodeError):
+                name = name.encode("cp437").decode("utf-8")
+        name = _clean(name).replace("\\", "/").removeprefix("./").rstrip("/")
+        outside = re.search(r"^/|^\w:|(^|/)\.\.(/|$)", name)
+        if outside or (name and not any(map(_is_junk, name.split("/")))):
+            read = None if info.is_dir() else partial(_read, archive, info, label)
+            refusal = "points outside its folder" if outside else ""
+            when = time.mktime((*info.date_time, 0, 0, -1))
+            entries.append(Entry(name, info.file_size, (when,), read, refusal))
+    return entries
+
+
+def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, label: str) -> bytes:
+    try:
+        with archive.open(info) as file:
+            return file.read(info.file_size)  # no more than was declared, and held to the limit
+    except _ZIP_ERRORS as error:
+        why = "it needs a password" if info.flag_bits & 1 else str(error)
+        raise UnreadableError(
+            "unreadable", f"{label}: cannot read {info.filename}: {why}"
+        ) from None
+
+
+def opened(entries: Iterable[Entry], limits: Limits) -> list[Entry]:
+    """One student's files, with zips opened. Raises if they are past a limit."""
+    files, pending = [], [(entry, 0) for entry in entries]
+    count = total = 0
+    for entry, depth in pending:
+        count, total = count + bool(entry.read), total + entry.size
+        reasons = {
+            entry.refusal: entry.refusal,
+            f"is past the limit of {limits.file_mb} MB for a file": entry.size
+            > limits.file_mb << 20,
+            f"is past the limit of {4 * limits.file_mb} MB in all": total
+            > 4 * limits.file_mb << 20,
+            f"is past the limit of {limits.files} files": count > limits.files,
+            f"is past the limit of {limits.zip_depth} nested zips": depth > limits.zip_depth,
+        }
+        if reason := next((reason for reason, holds in reasons.items() if holds), None):
+            raise UnreadableError("refused", f"{entry.name} {reason}")
+        if entry.read and entry.size and entry.path.suffix.lower() == ".zip":
+            try:
+                inside = zip_entries(io.BytesIO(entry.read()), entry.name)
+            except UnreadableError as error:
+                files.append(replace(entry, read=partial(_raise, error)))
+                continue
+            for each in inside:
+                named = replace(each, name=f"{entry.name}/{each.name}", when=entry.when + each.when)
+                pending.append((named, depth + 1))
+        elif entry.read:
+            files.append(entry)
+    return files
+
+
+def _raise(error: Exception) -> bytes:
+    raise error

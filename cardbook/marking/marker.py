@@ -1,0 +1,152 @@
+"""One student's results. `check`, `grade`, pytest and Gradescope all get them from here."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+
+from cardbook.base.errors import CardbookError, UnreadableError
+from cardbook.checking.judge import not_checked
+from cardbook.checking.obstacles import because
+from cardbook.course.chapters import Chapter
+from cardbook.course.questions import written_answers
+from cardbook.isolation.jobs import Job, Outcome
+from cardbook.isolation.server import reference_job
+from cardbook.isolation.supervisor import Supervisor
+from cardbook.marking.attempts import Attempt, Choice
+from cardbook.marking.settings import PRIVATE, Private, Settings
+from cardbook.results.causes import Cause
+from cardbook.results.exercises import ExerciseResult, StepResult
+
+
+@dataclass
+class Marked:
+    """What checking found. `faults` has a status and a message for each file that defeated it."""
+
+    results: list[ExerciseResult] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    faults: list[tuple[str, str]] = field(default_factory=list)
+    fingerprints: dict[str, str] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)
+    """The source of each answer, under a key such as "1.Card"."""
+    written: dict[str, str] = field(default_factory=dict)
+    """The prose of each written answer, under the chapter's number and the question's id."""
+
+    def status(self, chapters: Sequence[Chapter]) -> tuple[str, str]:
+        """ "graded", unless a chapter is lacking and a file that may be it could not be graded."""
+        lacking = not self.files or any(str(c.number) not in self.files for c in chapters)
+        return self.faults[0] if self.faults and lacking else ("graded", "")
+
+
+class Marker:
+    """Marks students by one set of settings."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._private_tests = {check: self._try_on_reference(check) for check in settings.private}
+
+    def mark(self, choice: Choice, supervisor: Supervisor) -> Marked:
+        """Check each file that counts, in a process of its own."""
+        marked = Marked(notes=list(choice.notes), faults=choice.statuses())
+        groups: dict[tuple[Attempt, str], list[Chapter]] = {}
+        for chapter, attempt in choice.files.items():
+            groups.setdefault((attempt, chapter.library), []).append(chapter)
+        for (attempt, _), chapters in groups.items():
+            try:
+                self._mark_file(attempt, chapters, choice, supervisor, marked)
+            except UnreadableError as error:
+                marked.faults.insert(0, (error.status, str(error)))
+        return marked
+
+    def results_for(self, marked: Marked, chapters: Sequence[Chapter]) -> list[ExerciseResult]:
+        """A result for every exercise of these chapters, whether it was handed in or not."""
+        results = []
+        for chapter in chapters:
+            if str(chapter.number) in marked.files:
+                results += [r for r in marked.results if r.chapter == chapter.number]
+                continue
+            absent = because(Cause("not-handed-in", number=chapter.number))
+            results += [not_checked(chapter, name, absent) for name in chapter.exercises]
+            results += [replace(r, status="not_attempted") for r in self._private(chapter, {})]
+        return results
+
+    def _mark_file(
+        self,
+        attempt: Attempt,
+        chapters: list[Chapter],
+        choice: Choice,
+        supervisor: Supervisor,
+        marked: Marked,
+    ) -> None:
+        name, numbers = attempt.entry.name, [chapter.number for chapter in chapters]
+        lessons = [c.number for c in attempt.found.chapters] if attempt.found.from_lesson else []
+        job = Job(attempt.cells, numbers, lessons, self.settings.limits)
+        outcome = supervisor.run(job, name, choice.modules)
+        _require_expected_steps(outcome, chapters, name)
+        passed = {}
+        for check in self.settings.private:
+            if check.chapter in chapters:
+                private = replace(job, private=check.source)
+                try:
+                    passed[check] = supervisor.run(private, name, choice.modules).private
+                except UnreadableError as error:  # its words could quote the private source
+                    message = f"{name}: the private checks could not be run on it"
+                    raise UnreadableError(error.status, message) from None
+        marked.results += outcome.results
+        marked.results += [r for chapter in chapters for r in self._private(chapter, passed)]
+        marked.files.update(dict.fromkeys(map(str, numbers), name))
+        marked.notes += [f"{name}, {note}" for note in outcome.notes]
+        for result in outcome.results:
+            if digest := outcome.fingerprints.get(result.exercise):
+                marked.fingerprints[f"{result.chapter}.{result.exercise}"] = digest
+        for chapter in chapters:
+            code = {n: outcome.answers[n] for n in chapter.exercises if n in outcome.answers}
+            prose = written_answers(attempt.cells, chapter.lesson.questions)
+            marked.answers.update({f"{chapter.number}.{n}": text for n, text in code.items()})
+            marked.written.update({f"{chapter.number}.{n}": text for n, text in prose.items()})
+
+    def _private(
+        self, chapter: Chapter, passed: dict[Private, dict[str, bool]]
+    ) -> list[ExerciseResult]:
+        """A chapter's private tests as one more exercise, whose steps have only numbers."""
+        tests = [
+            (check.points, passed.get(check, {}).get(test, False))
+            for check, names in self._private_tests.items()
+            if check.chapter is chapter
+            for test in names
+        ]
+        steps = tuple(
+            StepResult(f"private_{n}", f"private check {n}", points, "passed" if ok else "failed")
+            for n, (points, ok) in enumerate(tests, start=1)
+        )
+        if not steps:
+            return []
+        all_pass = all(step.passed for step in steps)
+        return [ExerciseResult(chapter.number, PRIVATE, "passed" if all_pass else "failed", steps)]
+
+    def _try_on_reference(self, check: Private) -> list[str]:
+        """The names of a private file's tests. One that fails the reference would fail everyone."""
+        job = replace(reference_job(check.chapter), private=check.source)
+        with closing(Supervisor(self.settings.book.extra)) as supervisor:
+            passed = supervisor.run(job, str(check.path), {}).private
+        if not passed:
+            raise CardbookError(f"{check.path}: pytest cannot load it, or finds no test in it")
+        if failing := [name for name, ok in passed.items() if not ok]:
+            raise CardbookError(
+                f"{check.path}: {failing[0]} does not pass on the reference answers"
+            )
+        return list(passed)
+
+
+def _require_expected_steps(outcome: Outcome, chapters: Sequence[Chapter], name: str) -> None:
+    """The outcome comes from a process that ran a student's code, so hold it to our own list."""
+    expected = [
+        (c.number, e.name, [(step.id, step.points) for step in e.steps])
+        for c in chapters
+        for e in c.exercises.values()
+    ]
+    got = [
+        (r.chapter, r.exercise, [(s.id, s.max_points) for s in r.steps]) for r in outcome.results
+    ]
+    if got != expected:
+        raise UnreadableError("crashed", f"{name}: checking it gave results of the wrong form")

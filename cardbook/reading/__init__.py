@@ -1,1 +1,0 @@
-"""From a file to its cells, their statements, and the namespace that those define."""

@@ -1,0 +1,1 @@
+"""One report, as text, HTML or JSON."""

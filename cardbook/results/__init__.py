@@ -1,0 +1,1 @@
+"""What checking finds, as frozen data, and its JSON."""

@@ -1,0 +1,171 @@
+"""Stopping code that runs for too long, with whatever means the platform has."""
+
+import _thread
+import itertools
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from types import FrameType
+from typing import Any
+
+IN_BROWSER = sys.platform == "emscripten"
+PATIENCE = 8
+"""Limits are in CPU time, so that a busy machine fails nobody. Code that only waits is stopped
+after this many times its limit by the clock."""
+
+_TICK = 0.05
+_EVENTS_PER_POLL = 200
+_BROWSER_IS_SLOWER_BY = 4
+_TOOL = 4  # one of the ids that sys.monitoring leaves free
+_Poll = Callable[[FrameType], None]
+
+
+class Stopped(BaseException):
+    """Student code was stopped. It is not an Exception, so that `except Exception` misses it."""
+
+
+class TimedOut(Stopped):
+    """Student code did not finish in time."""
+
+
+def deadline(
+    seconds: float, impatient: Callable[[FrameType], bool] = lambda frame: False
+) -> AbstractContextManager[None]:
+    """Raise `TimedOut` in the block after `seconds`; much sooner in a frame that is `impatient`."""
+    signals = not IN_BROWSER and threading.current_thread() is threading.main_thread()
+    limit = seconds * _BROWSER_IS_SLOWER_BY if IN_BROWSER else seconds
+    cpu = time.monotonic if IN_BROWSER else time.process_time
+    started, started_cpu = time.monotonic(), cpu()
+
+    def poll(frame: FrameType) -> None:
+        used = max(cpu() - started_cpu, (time.monotonic() - started) / PATIENCE)
+        if (used > limit or (used > limit / 10 and impatient(frame))) and not _is_ours(frame):
+            error = TimedOut(f"still running after {limit:g} s, so it was stopped")
+            if signals:
+                _raise_again_if_caught(frame, error)
+            raise error
+
+    if not signals:
+        return _by_monitoring(poll) if hasattr(sys, "monitoring") else _by_tracing(poll)
+    return _by_alarm(poll) if hasattr(signal, "setitimer") else _by_thread(poll)
+
+
+def _is_ours(frame: FrameType) -> bool:
+    """An error raised in our own set-up or clean-up would leave it half done."""
+    name = str(frame.f_globals.get("__name__"))
+    return name in (__name__, "cardbook.running.guard", "contextlib")
+
+
+def _raise_again_if_caught(frame: FrameType | None, error: TimedOut) -> None:
+    """Get past a bare `except:` in a loop, by raising again on its first line."""
+
+    def trace(frame: FrameType, event: str, arg: object) -> Any:
+        if event == "line":
+            raise error
+        return trace
+
+    while frame and not str(frame.f_globals.get("__name__")).startswith("cardbook"):
+        if "__file__" not in frame.f_globals:  # a cell's code: libraries must clean up in peace
+            frame.f_trace = trace
+        frame = frame.f_back
+    if sys.gettrace() is None:
+        sys.settrace(lambda frame, event, arg: None)
+
+
+@contextmanager
+def _handling(number: int, poll: _Poll) -> Iterator[None]:
+    tracer = sys.gettrace()
+    previous = signal.signal(number, lambda _, frame: poll(frame) if frame else None)
+    try:
+        yield
+    finally:
+        signal.signal(number, signal.SIG_DFL if previous is None else previous)
+        if sys.gettrace() is not tracer:
+            sys.settrace(tracer)
+
+
+@contextmanager
+def _by_alarm(poll: _Poll) -> Iterator[None]:
+    """Linux and macOS."""
+    with _handling(signal.SIGALRM, poll):
+        previous = signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, *previous)
+
+
+@contextmanager
+def _by_thread(poll: _Poll) -> Iterator[None]:
+    """Windows has no alarms, but a thread can have the main thread run a signal's handler."""
+    done = threading.Event()
+
+    def tick() -> None:
+        while not done.wait(_TICK):
+            _thread.interrupt_main(signal.SIGTERM)
+
+    with _handling(signal.SIGTERM, poll):
+        thread = threading.Thread(target=tick, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            done.set()
+            thread.join()
+
+
+@contextmanager
+def _by_tracing(poll: _Poll) -> Iterator[None]:
+    """Python 3.11, outside its main thread. It raises once, so a bare `except:` can outlast it."""
+    events, previous = itertools.count(), sys.gettrace()
+
+    def trace(frame: FrameType, event: str, arg: object) -> Any:
+        if "__file__" in frame.f_globals:
+            return None
+        frame.f_trace_opcodes = True  # a loop on one line brings no line events
+        if next(events) % _EVENTS_PER_POLL == 0:
+            poll(frame)
+        return trace
+
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)
+
+
+@contextmanager
+def _by_monitoring(poll: _Poll) -> Iterator[None]:
+    """The browser has neither signals nor threads, so a cell's own jumps and calls are watched.
+
+    Unlike a trace function, a monitor is not switched off when it raises, so it gets past a bare
+    `except:`.
+    """
+    monitoring = vars(sys)["monitoring"]  # new in Python 3.12
+    thread, countdown = threading.get_ident(), 0
+
+    def on_event(*_: object) -> object:
+        nonlocal countdown
+        if "__file__" in (frame := sys._getframe(1)).f_globals:
+            return monitoring.DISABLE
+        countdown -= 1
+        if countdown < 0 and threading.get_ident() == thread:
+            poll(frame)  # once this raises, it is asked again at every event
+            countdown = _EVENTS_PER_POLL
+        return None
+
+    if monitoring.get_tool(_TOOL) is None:
+        monitoring.use_tool_id(_TOOL, "cardbook")
+    events = (monitoring.events.JUMP, monitoring.events.PY_START)
+    before = monitoring.get_events(_TOOL)
+    previous = [monitoring.register_callback(_TOOL, event, on_event) for event in events]
+    monitoring.set_events(_TOOL, sum(events))
+    try:
+        yield
+    finally:
+        monitoring.set_events(_TOOL, before)
+        for event, callback in zip(events, previous, strict=True):
+            monitoring.register_callback(_TOOL, event, callback)

@@ -1,0 +1,88 @@
+"""The conditions under which every piece of a student's code runs."""
+
+import builtins
+import io
+import random
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from types import CodeType, FrameType
+from typing import NoReturn
+
+from cardbook.running.deadline import Stopped, TimedOut, deadline
+
+__all__ = ["Guard", "Limits", "Output", "Stopped"]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What a submission may use. The instructors' manual describes each."""
+
+    step_seconds: float = 2
+    cell_seconds: float = 1
+    file_seconds: float = 180
+    memory_mb: int = 1024
+    output_kb: int = 64
+    file_mb: int = 25
+    files: int = 500
+    zip_depth: int = 3
+
+
+class Output(io.TextIOBase):
+    """Keeps the start of what is printed, and drops the rest."""
+
+    encoding = "utf-8"
+
+    def __init__(self, limit: int) -> None:
+        self.text = ""
+        self.cut = False
+        self._limit = limit
+
+    def write(self, text: str) -> int:
+        """Keep as much of `text` as there is room for."""
+        room = self._limit - len(self.text)
+        self.text += text[:room]
+        self.cut = self.cut or len(text) > room
+        return len(text)
+
+
+class Guard:
+    """Runs code under a deadline, with its output captured, no keyboard, and `random` seeded."""
+
+    def __init__(self, limits: Limits | None = None) -> None:
+        self.limits = limits or Limits()
+        self._endless: set[CodeType] = set()
+
+    @contextmanager
+    def watch(self, label: str, seconds: float) -> Iterator[Output]:
+        """Guard a block. `label` names it for a supervisor, should it end the process."""
+        output = Output(self.limits.output_kb * 1024)
+        saved = sys.stdout, sys.stderr, builtins.input
+        state = random.getstate()
+        sys.stdout = sys.stderr = output
+        builtins.input = _no_input
+        random.seed(0)
+        try:
+            with deadline(seconds, self._is_in_endless_code):
+                yield output
+        finally:
+            sys.stdout, sys.stderr, builtins.input = saved
+            random.setstate(state)
+
+    def found_endless(self, error: BaseException, code: CodeType) -> None:
+        """Wait only briefly for this function from now on: ten steps may call it."""
+        if isinstance(error, TimedOut):
+            self._endless.add(code)
+
+    def start_again_without(self, label: str, error: BaseException) -> None:
+        """Under a supervisor, begin again in a new process and skip that block. Here, carry on."""
+
+    def _is_in_endless_code(self, frame: FrameType | None) -> bool:
+        while frame and frame.f_code not in self._endless:
+            frame = frame.f_back
+        return frame is not None
+
+
+def _no_input(prompt: object = "", /) -> NoReturn:
+    raise EOFError("input() was called, but nobody is there to type during a check")

@@ -1,0 +1,151 @@
+"""Running a script's statements, to get the namespace that its answers live in."""
+
+import ast
+import builtins
+import sys
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any
+
+from cardbook.results.exercises import Failure
+from cardbook.running.guard import Guard, Stopped
+from cardbook.running.script import Script
+from cardbook.running.tracebacks import definition_failure, describe
+from cardbook.source.statements import Statement
+
+MODULE = "submission"
+_KIT_CALLS = {"begin", "check", "hint", "progress", "side_by_side", "solution"}
+
+
+@dataclass
+class Loaded:
+    """A namespace, why any answer is missing from it, and remarks on the other cells."""
+
+    namespace: dict[str, Any]
+    failures: dict[str, Failure] = field(default_factory=dict)
+    stand_ins: set[str] = field(default_factory=set)
+    notes: list[str] = field(default_factory=list)
+
+
+def load(script: Script, guard: Guard) -> Loaded:
+    """Run all that the student wrote, and only as much of the lesson as that uses."""
+    essential = set(script.needed_for(script.owners))
+    own = {statement for statement in script.own if not _calls_the_kit(statement)}
+    used = script.needed_for(name for s in own - essential for name in s.uses)
+    chosen = essential | own | set(used)
+    loader = _Loader(script, guard, essential, replaced=())
+    loader.run([statement for statement in script.statements if statement in chosen])
+    for broken in script.broken:
+        loader.loaded.notes.append(f"{broken.cell.label}: {describe(broken.error)}")
+    return loader.loaded
+
+
+def load_only(
+    script: Script, guard: Guard, names: Collection[str], replaced: Collection[str]
+) -> Loaded:
+    """Define `names` afresh, with the reference in place of each answer in `replaced`."""
+    statements = script.needed_for(names)
+    loader = _Loader(script, guard, set(statements), replaced)
+    loader.run([s for s in statements if s.is_import or s.binds.isdisjoint(replaced)])
+    return loader.loaded
+
+
+class _Loader:
+    def __init__(
+        self, script: Script, guard: Guard, essential: set[Statement], replaced: Collection[str]
+    ) -> None:
+        self.script, self.guard, self.essential = script, guard, essential
+        module = sys.modules[MODULE] = ModuleType(MODULE)  # dataclasses look it up by name
+        self.loaded = Loaded(vars(module))
+        self.namespace = self.loaded.namespace
+        self.namespace.update(display=print, __cardbook_loading__=True)
+        self.absent = {n for n in script.owners if n in replaced or n not in script.bound}
+        self.defined: dict[str, Any] = {}
+        self.spare_seconds = 5 * guard.limits.cell_seconds
+
+    def run(self, statements: Sequence[Statement]) -> None:
+        # What meets a name too early waits for the rest: cells are often out of order.
+        waiting = [s for s in statements if not self._run_one(s, may_wait=True)]
+        while len(still := [s for s in waiting if not self._run_one(s, True)]) < len(waiting):
+            waiting = still
+        for statement in waiting:
+            self._run_one(statement, may_wait=False)
+        for name in self._hidden_too_late(statements):
+            self.namespace.pop(name, None)
+        last = max((chapter.number for chapter in self.script.owners.values()), default=0)
+        self._stand_in({n for n, c in self.script.owners.items() if c.number == last})
+
+    def _hidden_too_late(self, statements: Sequence[Statement]) -> set[str]:
+        """Built-ins that a cell such as `sum = 0` hides only below the answers that use them.
+
+        Those answers passed their checks in the notebook, and must not fail here.
+        """
+        hidden, used, in_time = set[str](), set[str](), set[str]()
+        for statement in statements:
+            if self.script.answers.get(statement.defines or "") is statement:
+                used |= statement.uses
+                in_time |= hidden & statement.uses
+            hidden |= statement.binds & vars(builtins).keys()
+        return {
+            name for name in (hidden & used) - in_time if not callable(self.namespace.get(name))
+        }
+
+    def _run_one(self, statement: Statement, may_wait: bool) -> bool:
+        essential, limits = statement in self.essential, self.guard.limits
+        if not essential and self.spare_seconds <= 0:
+            return True
+        self._stand_in(statement.uses)
+        place = f"{statement.cell.label}, line {statement.line}"
+        seconds = limits.cell_seconds * (1 if not essential else 10)
+        try:
+            with self.guard.watch(place, seconds) as output:
+                exec(statement.code, self.namespace)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            if may_wait and isinstance(error, NameError) and essential:
+                return False
+            if isinstance(error, Stopped | MemoryError):
+                self.guard.start_again_without(place, error)  # it may hold on to the memory
+                self.spare_seconds -= limits.cell_seconds
+            self._failed(statement, place, error)
+            return True
+        if output.cut:
+            self.loaded.notes.append(f"{place}: printed too much, and its output was cut")
+        if statement.is_import:
+            self.namespace.update(self.defined)  # an import never replaces an answer
+        else:
+            names = statement.binds & self.script.answers.keys() & self.namespace.keys()
+            self.defined.update({name: self.namespace[name] for name in names})
+        return True
+
+    def _failed(self, statement: Statement, place: str, error: BaseException) -> None:
+        self.loaded.notes.append(f"{place}: {describe(error)}")
+        name = statement.defines
+        if name and self.script.answers.get(name) is statement:
+            self.loaded.failures[name] = definition_failure(name, error, MODULE)
+            self.absent.add(name)
+
+    def _stand_in(self, names: Collection[str]) -> None:
+        """Put the reference in place of each of these answers that is absent."""
+        for name, chapter in self.script.owners.items():
+            if name in names and name in self.absent:
+                self.absent.remove(name)
+                if name in self.namespace and name not in self.script.bound:
+                    continue  # it came with `import *`
+                self._stand_in(chapter.reference.statement(name).uses)
+                answers = {n: self.namespace[n] for n in self.script.owners if n in self.namespace}
+                self.namespace[name] = chapter.reference.names[name]
+                with suppress(Exception):  # the student's parent class may not allow it
+                    self.namespace[name] = chapter.reference.stand_in(name, answers)
+                self.defined[name] = self.namespace[name]
+                self.loaded.stand_ins.add(name)
+
+
+def _calls_the_kit(statement: Statement) -> bool:
+    match statement.node:
+        case ast.Expr(ast.Call(ast.Name(name))):
+            return name in _KIT_CALLS
+    return False
