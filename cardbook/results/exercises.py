@@ -8,8 +8,24 @@ State = Literal["passed", "failed", "same_cause", "not_run"]
 
 
 @dataclass(frozen=True)
+class Quote:
+    """Lines of the answer to look at, under the words that `lead` to them.
+
+    `numbers` count from 1 in the answer's source, and `values` tells what the lines saw.
+    """
+
+    lead: str
+    lines: tuple[str, ...] = ()
+    numbers: tuple[int, ...] = ()
+    values: str = ""
+
+
+@dataclass(frozen=True)
 class Failure:
-    """What was tried, what came of it, and why. `cause` is an id; `explanation` is its text."""
+    """What was tried, what came of it, and why. `cause` is an id; `explanation` is its text.
+
+    `place` and `line` are where an error was raised; `quotes` are where the fault lies.
+    """
 
     setup: str = ""
     call: str = ""
@@ -21,6 +37,7 @@ class Failure:
     line: str = ""
     cause: str = ""
     explanation: str = ""
+    quotes: tuple[Quote, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,87 @@
+"""Reports and code as fragments of HTML, for a notebook and for the grader's pages alike.
+
+Everything is escaped here. Styles are inline and inherit the page's colours, so that a fragment
+needs no style sheet and suits any theme.
+"""
+
+import re
+from collections.abc import Collection, Iterable
+from html import escape
+
+from pygments import lex
+from pygments.lexers import PythonLexer
+from pygments.token import Comment, Keyword, String
+
+from cardbook.base.text import printable
+from cardbook.rendering.report import Line, lines_of
+from cardbook.results.exercises import ExerciseResult
+
+COLORS = {"passed": "#2a9d50", "failed": "#e5484d", "not_attempted": "#c98a00", "": "#3e8ede"}
+_CODE = "font-family:var(--jp-code-font-family,monospace);font-size:0.92em;white-space:pre-wrap"
+_CODE += ";overflow-wrap:anywhere"
+_MARKED = "background:#e5484d30;color:inherit"
+_STYLES = {
+    "headline": "font-weight:bold;margin-bottom:0.2em",
+    "evidence": f"margin-left:1.5em;padding:0 0.6em;background:#8881;{_CODE}",
+    "quote": f"margin-left:1.5em;padding:0 0.6em 0 calc(0.6em + 4ch);{_MARKED};{_CODE}",
+    "cause": "margin:0.4em 0 0.4em 1.5em;font-weight:600;max-width:46em",
+    "remark": "margin:0.4em 0 0.4em 1.5em;max-width:46em",
+    "note": "margin-top:0.4em;max-width:46em",
+}
+_TAGS = {Keyword: "b", Comment: "i", String.Doc: "i"}  # no colour is readable in every theme
+
+
+def report_html(result: ExerciseResult, *, points: bool = True) -> str:
+    """An exercise's report for a page: each separate failure in detail, and its points."""
+    aside = f"{result.points} of {result.max_points}" if points else ""
+    return lines_html(lines_of(result, every_failure=True), result.status, aside)
+
+
+def lines_html(lines: Iterable[Line], status: str = "", aside: str = "") -> str:
+    """A report's lines in a box whose edge has the colour of the status."""
+    box = f"border-left:4px solid {COLORS[status]};padding:0.4em 0.9em;line-height:1.5"
+    body = f'<span style="float:right">{escape(aside)}</span>' if aside else ""
+    body += "".join(_line_html(kind, line) for kind, line in lines)
+    return f'<div class="cardbook-report tex2jax_ignore" style="{box}">{body}</div>'
+
+
+def prose_html(text: str) -> str:
+    """A sentence, with what is in `backticks` set as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(text)))
+
+
+def answer_html(source: str, result: ExerciseResult) -> str:
+    """An answer's code, with the lines marked that its result points at or remarks on."""
+    quotes = [quote for failure in result.failures[:1] for quote in failure.quotes]
+    rows = dict(enumerate((line.strip() for line in source.split("\n")), start=1))
+    marked: list[int | str] = [remark.line for remark in result.advice]
+    for quote in quotes:  # by number where it fits, since two lines may read the same
+        pairs = zip(quote.numbers, quote.lines, strict=False)
+        marked += [number if rows.get(number) == text.strip() else text for number, text in pairs]
+    return code_html(source, marked if quotes else [*marked, *result.lines])
+
+
+def code_html(source: str, marked: Collection[int | str] = ()) -> str:
+    """Highlighted code. A line is in a `<mark>` if `marked` has its text, or its number from 1."""
+    source = printable(source.replace("\r\n", "\n")).rstrip()
+    rows = [""]
+    for token, text in lex(source, PythonLexer(stripnl=False)):
+        tag = next((tag for kind, tag in _TAGS.items() if token in kind), None)
+        for at, piece in enumerate(map(escape, text.split("\n"))):
+            rows += [""] * bool(at)
+            rows[-1] += f"<{tag}>{piece}</{tag}>" if tag and piece else piece
+    wanted = {each.strip() if isinstance(each, str) else each for each in marked} - {""}
+    pairs = enumerate(zip(source.split("\n"), rows, strict=False), start=1)
+    body = "\n".join(
+        f'<mark style="{_MARKED}">{row}</mark>' if {number, text.strip()} & wanted else row
+        for number, (text, row) in pairs
+    )
+    style = f"padding:0.6em;background:#8881;line-height:1.4;{_CODE}"
+    return f'<div class="cardbook-source tex2jax_ignore" style="{style}">{body}</div>'
+
+
+def _line_html(kind: str, line: str) -> str:
+    html = escape(line) if kind in ("evidence", "quote") else prose_html(line)
+    if kind in COLORS:
+        html = f'<b style="color:{COLORS[kind]}" aria-hidden="true">{html[0]}</b>{html[1:]}'
+    return f'<div style="{_STYLES.get(kind, "")}">{html}</div>'
