@@ -1,6 +1,6 @@
-"""Text files, in whichever encoding an editor or a spreadsheet saved them."""
+"""Reading text, and making it fit to show."""
 
-import codecs
+import io
 import re
 from pathlib import Path
 
@@ -13,17 +13,17 @@ _FALLBACK = str.maketrans(
 )
 
 
-def decode(data: bytes) -> str:
-    """UTF-8, or UTF-16 with its mark, or else Windows-1252; with every line ending as \\n."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            # Not final: a file that was cut inside its last character is still UTF-8.
-            text = codecs.getincrementaldecoder("utf-8-sig")().decode(data, final=False)
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def decode(data: bytes, name: str = "the file") -> str:
+    """UTF-8, with every line ending as \\n. Any other encoding is refused, never guessed at."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        if error.reason == "unexpected end of data":
+            raise UnreadableError("truncated", f"{name}: it is cut short; save it again") from None
+        line = error.object.count(b"\n", 0, error.start) + 1
+        kind = "CSV UTF-8" if name.lower().endswith((".csv", ".tsv")) else "UTF-8"
+        why = f"line {line} is not UTF-8 text; save the file again, as {kind}"
+        raise UnreadableError("unreadable", f"{name}: {why}") from None
 
 
 def read_bytes(path: Path) -> bytes:
@@ -38,7 +38,7 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """A file's text, or an error of one line."""
-    return decode(read_bytes(path))
+    return decode(read_bytes(path), str(path))
 
 
 def printable(text: str) -> str:

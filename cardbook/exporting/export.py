@@ -1,13 +1,12 @@
 """Which modules a workbook gives, and writing them without losing anyone's edits."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from cardbook.base.errors import CardbookError
-from cardbook.base.files import write_whole
+from cardbook.base.files import write_new, write_whole
 from cardbook.base.text import read_text
 from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
@@ -19,12 +18,14 @@ from cardbook.marking.own_work import own_work
 from cardbook.marking.settings import Settings
 from cardbook.running.script import Script
 from cardbook.source.cells import Cell
+from cardbook.source.exports import is_as_exported, sealed
 
-_SEAL = "# cardbook export, format 1, {}. Once you edit this file, export leaves it alone.\n"
+# pytest looks upwards for its settings, and would take those of the project around the workbook.
+_PYTEST_INI = "[pytest]\npythonpath = .\n"
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Exported:
     """What became of one module."""
 
     headline: str
@@ -32,7 +33,7 @@ class Outcome:
     details: list[str]
 
 
-def export_workbook(folder: Path, out: Path) -> Iterator[Outcome]:
+def export_workbook(folder: Path, out: Path) -> Iterator[Exported]:
     """Write a module for each game that has an answer, and the tests that go with it."""
     notebooks = sorted(folder.glob("*.ipynb")) if folder.is_dir() else [folder]
     if not notebooks:
@@ -66,7 +67,7 @@ def _linker(book: Book, library: str, scripts: Mapping[Chapter, Script]) -> Link
     return Linker(book.owners(last), scripts, library)
 
 
-def _export(path: Path, linker: Linker, local: Mapping[str, str], settings: Settings) -> Outcome:
+def _export(path: Path, linker: Linker, local: Mapping[str, str], settings: Settings) -> Exported:
     chapters = list(dict.fromkeys(linker.owners.values()))
     library = chapters[0].reference.modules[0]
     is_game = library.__name__ == linker.library
@@ -76,10 +77,12 @@ def _export(path: Path, linker: Linker, local: Mapping[str, str], settings: Sett
     roots = [piece for piece in found if piece]
     others = {name: module for name, module in local.items() if name != linker.library}
     text = module_text(linker, in_running_order(roots), roots, {} if is_game else others)
-    if path.exists() and not _is_as_exported(read_text(path)):
+    if path.exists() and not is_as_exported(read_text(path)):
         advice = "To export again, rename it, or use --out for another folder."
-        return Outcome(f"Kept {path}, because you have edited it.", False, [advice])
-    write_whole(path, _sealed(text))
+        return Exported(f"Kept {path}, because you have edited it.", False, [advice])
+    write_whole(path, sealed(text))
+    if path.name.startswith("test_"):
+        write_new(path.with_name("pytest.ini"), _PYTEST_INI)
     theirs = [name for name in linker.owners if linker.is_theirs(name)]
     lists = {
         "Yours": theirs,
@@ -100,12 +103,4 @@ def _export(path: Path, linker: Linker, local: Mapping[str, str], settings: Sett
         failing = [result.exercise for result in results if result.status == "failed"]
         lists[f"Not passing there yet (see `cardbook check {path}`)"] = failing
     details = [f"{title}: {', '.join(names)}" for title, names in lists.items() if names]
-    return Outcome(f"Wrote {path}", True, details)
-
-
-def _sealed(text: str) -> str:
-    return _SEAL.format(hashlib.sha256(text.encode("utf-8")).hexdigest()[:12]) + text
-
-
-def _is_as_exported(text: str) -> bool:
-    return text == _sealed(text.partition("\n")[2])
+    return Exported(f"Wrote {path}", True, details)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from cardbook.exporting.linking import Linker, Piece
-from cardbook.running.script import STILL_THE_REFERENCE
+from cardbook.source.exports import filled_in
 from cardbook.source.statements import Statement
 
 
@@ -22,8 +22,8 @@ def module_text(
         for statement in piece.statements:
             text = _renamed(statement, {old: new for old, new in renames.items() if old != new})
             is_exercise = names[piece] in linker.owners and statement.defines
-            remark = STILL_THE_REFERENCE if is_exercise else "# From the reference library."
-            blocks.setdefault(text, f"{remark}\n{text}" if piece.origin.module else text)
+            marked = filled_in(text) if is_exercise else f"# From the reference library.\n{text}"
+            blocks.setdefault(text, marked if piece.origin.module else text)
     imports = "\n".join(_import_lines(linker, local))
     return (
         "\n\n\n".join([f"from __future__ import annotations\n\n{imports}", *blocks.values()]) + "\n"

@@ -7,10 +7,8 @@ from functools import cached_property
 
 from cardbook.course.chapters import Chapter
 from cardbook.source.cells import Cell
+from cardbook.source.exports import is_filled_in
 from cardbook.source.statements import Broken, Statement, as_cell, needed_for, parse_cell
-
-STILL_THE_REFERENCE = "# Still the reference's answer."
-"""`cardbook export` puts this above each answer that it filled in, which then earns nothing."""
 
 
 class Script:
@@ -87,8 +85,8 @@ class Script:
         name = statement.defines
         if name is None or name not in self.owners:
             return False
-        if f"{STILL_THE_REFERENCE}\n{statement.source}" in statement.cell.source:
-            return statement.source == self.owners[name].reference.statement(name).source
+        if is_filled_in(statement, self.owners[name].reference.statement(name).source):
+            return True
         stub = self.owners[name].lesson.stubs[name]
         unfinished = "NotImplementedError" in statement.source
         if unfinished or not self.owners[name].settings.get("open"):

@@ -4,6 +4,7 @@ A notebook is read as plain JSON, not through nbformat: Colab's fail validation,
 may depend on ids, tags or metadata.
 """
 
+import codecs
 import json
 import re
 from dataclasses import dataclass
@@ -30,16 +31,18 @@ def read_cells(path: Path) -> list[Cell]:
 
 def parse_cells(data: bytes, name: str) -> list[Cell]:
     """The cells of a notebook, or a Python file as one cell. The contents decide which it is."""
-    text = decode(data).lstrip("\ufeff")
-    start = text[:1000].lstrip().lower()
+    start = data[:1000].removeprefix(codecs.BOM_UTF8).lstrip().lower()
+    if start.startswith((b"%pdf", b"<!doctype html", b"<html")):
+        kind = "a PDF" if start.startswith(b"%") else "an HTML"
+        raise UnreadableError("wrong_format", f"{name}: this is {kind} export, not the .ipynb file")
+    if b"\0\0" in start:
+        raise UnreadableError("wrong_format", f"{name}: not a notebook or a Python file")
+    text = decode(data, name).lstrip("\ufeff")
     if not text or text.isspace():
         raise UnreadableError("empty", f"{name}: the file is empty")
-    if start.startswith(("%pdf", "<!doctype html", "<html")):
-        kind = "a PDF" if start.startswith("%") else "an HTML"
-        raise UnreadableError("wrong_format", f"{name}: this is {kind} export, not the .ipynb file")
-    if "\0" in start:
-        raise UnreadableError("wrong_format", f"{name}: not a notebook or a Python file")
-    if start.startswith("{") or name.lower().endswith(".ipynb"):
+    if "\0" in text[:1000]:
+        raise UnreadableError("unreadable", f"{name}: not UTF-8 text; save it again, as UTF-8")
+    if start.startswith(b"{") or name.lower().endswith(".ipynb"):
         return _notebook_cells(text, name)
     if _ends_in_mid_statement(text):
         raise UnreadableError("truncated", f"{name}: the file is cut short, in mid-statement")
