@@ -1,16 +1,25 @@
 """The `probe` fixture: how a step tries things on the student's answer."""
 
 import ast
+import builtins
+import io
+import random
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import redirect_stdout
 from dataclasses import dataclass
+from itertools import islice
 from types import MethodType
 from typing import Any, NoReturn
 
 from cardbook.base.text import printable
 from cardbook.checking.anatomy import parameters_of, strings_in
+from cardbook.checking.comparisons import Comparison
 from cardbook.checking.expressions import CALL, READ, compile_line
+from cardbook.checking.likeness import ITEMS_TAKEN, expectation, narrowed
+from cardbook.checking.oracle import result_of
 from cardbook.checking.values import same, show
+from cardbook.course.chapters import Chapter
 from cardbook.course.exercises import Exercise
 from cardbook.results.causes import Cause
 from cardbook.results.exercises import Failure
@@ -18,6 +27,7 @@ from cardbook.results.exercises import Failure
 Named = Cause | str | None
 Suspects = Named | Mapping[Any, Named] | Callable[[Any], Named]
 NOTHING: Any = object()
+_TIGHT = (ast.Name, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.ListComp)
 
 
 @dataclass
@@ -47,8 +57,14 @@ class Probe:
     """
 
     def __init__(
-        self, exercise: Exercise, names: Mapping[str, Any], memo: dict[Any, Any], source: str
+        self,
+        exercise: Exercise,
+        names: Mapping[str, Any],
+        memo: dict[Any, Any],
+        source: str,
+        chapter: Chapter | None = None,
     ) -> None:
+        self._chapter = chapter
         self.source = source
         """The answer as the student wrote it, with their own helpers."""
         self.memo = memo
@@ -61,6 +77,7 @@ class Probe:
         """For an explainer: the `setup`, the `call`, what it `gave` or `raised`, and the `line`."""
         self.error: BaseException | None = None
         """For an explainer: the exception that ended the step."""
+        self.comparisons: list[Comparison] = []
         self.setup: list[str] = []
         self.pending = Mismatch("")
         self.slip: Mismatch | None = None
@@ -118,6 +135,69 @@ class Probe:
         if not same(got, expected):
             raise Mismatch(self.name(call), show(expected), got, wanted=expected, suspects=cause)
 
+    def agrees(
+        self,
+        call: str,
+        inputs: Iterable[Any] = ((),),
+        cause: Suspects = None,
+        *,
+        effects: bool = False,
+    ) -> None:
+        """Expect a call to do what it does with the reference, for each input, smallest first.
+
+        `call` is a function's name, or lines with a `{}` where the input goes. An input that is a
+        tuple holds several arguments. With `effects`, or where the reference returns None, a list,
+        dict or set in the input must also be left as the reference leaves it.
+        """
+        comparison = Comparison.of(self.setup, self.name(call), inputs)
+        self.comparisons.append(comparison)
+        for given in comparison.inputs:
+            result = self._agree(comparison.lines(given), cause)
+            if effects or result.get("gave", NOTHING) is None:
+                for lines in comparison.aftermath(given) if "gave" in result else ():
+                    self._agree(lines, cause)
+        self.setup[:] = comparison.setup
+
+    def _agree(self, lines: list[str], cause: Suspects) -> dict[str, Any]:
+        assert self._chapter is not None
+        result = result_of(self._chapter, self.name("\n".join(lines)))
+        *setup, call = lines
+        self.setup.clear()
+        random.seed(0)
+        for line in setup:
+            self.run(line, cause)
+        if "raised" in result:
+            error = self._names.get(result["raised"]) or getattr(builtins, result["raised"], None)
+            self._raises(call, error or Exception, cause, take=True)
+        elif result["printed"]:
+            with redirect_stdout(io.StringIO()) as output:
+                self._gives(call, result["gave"], cause)
+            if output.getvalue().rstrip() != result["printed"].rstrip():
+                gave, expected = (show(text) for text in (output.getvalue(), result["printed"]))
+                self.fail(call, gave=f"the output {gave}", expected=f"the output {expected}")
+        else:
+            self._gives(call, result["gave"], cause)
+        return result
+
+    def _gives(self, call: str, described: Any, cause: Suspects) -> None:
+        wanted = expectation(described)
+        got = self._try(call, "", cause, wanted)
+        if isinstance(got, Iterator) and isinstance(described, dict) and "items" in described:
+            call = f"list({call})"
+            got = self._taken(got, call, show(wanted))
+        if not same(got, wanted):
+            path, got, wanted = narrowed(got, wanted)
+            if path and not isinstance(ast.parse(call).body[0].value, _TIGHT):  # type: ignore[attr-defined]
+                call = f"({call})"
+            raise Mismatch(self.name(call + path), show(wanted), got, wanted=wanted, suspects=cause)
+
+    def _taken(self, items: Iterator[Any], call: str, expected: str) -> list[Any]:
+        """A generator's lines run only now, so this is where it may raise."""
+        self.pending = Mismatch(self.name(call), expected)
+        taken = list(islice(items, ITEMS_TAKEN))
+        self.pending = Mismatch("")
+        return taken
+
     def holds(
         self, call: str, test: Callable[[Any], object], expected: str, cause: Suspects = None
     ) -> Any:
@@ -129,9 +209,14 @@ class Probe:
 
     def raises(self, call: str, error: type[Exception], cause: Suspects = None) -> None:
         """Expect an expression or a statement to raise this error."""
+        self._raises(call, error, cause, take=False)
+
+    def _raises(self, call: str, error: type[Exception], cause: Suspects, take: bool) -> None:
         expected = f"{error.__name__} to be raised"
         try:
             got = self._try(call, expected, cause, error)
+            if take and isinstance(got, Iterator):
+                got = self._taken(got, call := f"list({call})", expected)
         except error as raised:
             if isinstance(raised, NotImplementedError | RecursionError):
                 raise  # these are RuntimeErrors, but never the one that a brief means

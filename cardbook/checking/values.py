@@ -1,11 +1,20 @@
 """Comparing and showing values that come from code which cannot be trusted to behave."""
 
 import math
+from abc import ABC, abstractmethod
 from decimal import Decimal
 from numbers import Real
 from typing import Any
 
 from cardbook.base.text import shorten
+
+
+class Pattern(ABC):
+    """Stands for an expected value that cannot be compared with `==`."""
+
+    @abstractmethod
+    def fits(self, got: Any) -> bool:
+        """Whether a value is as expected."""
 
 
 def equals_everything(value: Any) -> bool:
@@ -36,7 +45,11 @@ def same(got: Any, expected: Any) -> bool:
     if kind in (int, float):
         if isinstance(got, bool) or not isinstance(got, Real | Decimal) or equals_everything(got):
             return False
-        return bool(got == expected) or (kind is float and math.isclose(got, expected))
+        if kind is float and math.isnan(expected):
+            return math.isnan(got)
+        return got == expected or (kind is float and math.isclose(got, expected, abs_tol=1e-12))
+    if isinstance(expected, Pattern):
+        return expected.fits(got)
     return not equals_everything(got) and bool(got == expected)
 
 

@@ -11,13 +11,14 @@ _KEYS = {"name", "cause", "code", "edit", "edits", "of", "steps_lost"}
 
 @dataclass(frozen=True)
 class Sample:
-    """An answer. A wrong one has the `cause` that must be named, and a right one has none."""
+    """An answer. A wrong one must fail and, if it has a `cause`, get that first."""
 
     exercise: str
     name: str
     code: str
-    cause: str | None
-    steps_lost: int | None
+    right: bool = True
+    cause: str | None = None
+    steps_lost: int | None = None
 
 
 def samples_of(chapter: Chapter, exercise: str) -> list[Sample]:
@@ -30,13 +31,12 @@ def samples_of(chapter: Chapter, exercise: str) -> list[Sample]:
             where = f"{chapter.name}/samples.toml, {exercise}, {name}"
             if unknown := entry.keys() - _KEYS:
                 raise CardbookError(f"{where}: unknown key {min(unknown)!r}")
-            if ("cause" in entry) != (kind == "wrong"):
-                raise CardbookError(f"{where}: a wrong sample has a cause; a right one has none")
+            if "cause" in entry and kind == "right":
+                raise CardbookError(f"{where}: a right sample has no cause")
             bases = {None: chapter.answer(exercise)}
             code = _code(entry, bases | {s.name: s.code for s in samples}, where)
-            samples.append(
-                Sample(exercise, name, code, entry.get("cause"), entry.get("steps_lost"))
-            )
+            cause, lost = entry.get("cause"), entry.get("steps_lost")
+            samples.append(Sample(exercise, name, code, kind == "right", cause, lost))
     return samples
 
 
@@ -46,7 +46,8 @@ def equivalents_of(chapter: Chapter, exercise: str) -> dict[str, str]:
 
 
 def _table(chapter: Chapter, exercise: str) -> dict[str, Any]:
-    tables = read_toml(chapter.folder / "samples.toml")
+    path = chapter.folder / "samples.toml"
+    tables = read_toml(path) if path.is_file() else {}
     if unknown := tables.keys() - chapter.exercises.keys():
         raise CardbookError(f"{chapter.name}/samples.toml: {min(unknown)} is not an exercise")
     return dict(tables.get(exercise, {}))

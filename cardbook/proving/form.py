@@ -24,16 +24,11 @@ def faults_of_form(chapter: Chapter) -> Iterator[str]:
     shown: set[str | None] = set()
     for name, exercise in chapter.exercises.items():
         steps = [step.id for step in exercise.steps]
-        samples = samples_of(chapter, name)
-        shown.update(sample.cause for sample in samples)
+        shown.update(sample.cause for sample in samples_of(chapter, name))
         if not steps or len(set(steps)) < len(steps):
             yield f"{name} needs at least one step, and a different function name for each"
-        if sum(sample.cause is None for sample in samples) < 2:
-            yield f"{name} needs two right samples that work differently from the reference"
-        if not any(sample.cause for sample in samples):
-            yield f"{name} needs a wrong sample"
-        yield from (f"{name} has no hint for {id}" for id in steps if not chapter.hints(name, id))
         for id in chapter.advice["hints"].get(name, {}).keys() - set(steps):
             yield f"{name} has hints for {id}, which is not one of its steps"
-    for cause in chapter.advice["causes"].keys() - shown:
-        yield f"no wrong sample shows the cause {cause}"
+    if any(shown):  # samples are optional, but those that prove causes must prove them all
+        for cause in sorted(chapter.advice["causes"].keys() - shown):
+            yield f"no wrong sample shows the cause {cause}"

@@ -18,7 +18,8 @@ class ChecksFile(pytest.File):
         chapter = Chapter(self.path.parent)
         for exercise in chapter.exercises.values():
             for step in exercise.steps:
-                probe = Probe(exercise, names_for(chapter, {}), {}, chapter.answer(exercise.name))
+                source = chapter.answer(exercise.name)
+                probe = Probe(exercise, names_for(chapter, {}), {}, source, chapter)
                 name = f"{step.id}[{exercise.name}]"
                 yield pytest.Function.from_parent(self, name=name, callobj=_bound(step.test, probe))
 

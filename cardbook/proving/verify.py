@@ -40,16 +40,15 @@ def judge_of(book: Book, chapter: Chapter, code: str, guard: Guard | None = None
 def verify(book: Book, chapter: Chapter, name: str, *, mutate: bool = True) -> Evidence:
     """Try the stub, the solution, the samples and, if asked, the mutants of one exercise."""
     samples = samples_of(chapter, name)
-    right = sum(sample.cause is None for sample in samples)
-    evidence = Evidence(name, right, len(samples) - right)
+    right = sum(sample.right for sample in samples)
+    evidence = try_mutants(book, chapter, name) if mutate else Evidence(name)
+    evidence.right, evidence.wrong = right, len(samples) - right
     evidence.faults += _stub_faults(book, chapter, name)
-    solution = Sample(name, "the solution", chapter.answer(name), None, None)
+    solution = Sample(name, "the solution", chapter.answer(name))
     for sample in [solution, *samples]:
         result = judge_of(book, chapter, sample.code).verdict(name)
         if fault := _sample_fault(sample, result):
             evidence.faults.append(f"{sample.name} {fault}:\n{as_text(result)}")
-    if mutate:
-        _try_mutants(book, chapter, solution, evidence)
     return evidence
 
 
@@ -59,25 +58,31 @@ def _stub_faults(book: Book, chapter: Chapter, name: str) -> Iterator[str]:
     # Indented under an `if`, the stub is not recognised, and has to fail on its merits.
     hidden = "if True:\n    " + chapter.lesson.stubs[name].source.replace("\n", "\n    ")
     result = judge_of(book, chapter, hidden).verdict(name)
-    if result.points or result.obstacle:
+    works = chapter.settings.get("open") and "NotImplementedError" not in hidden
+    if works and (result.status == "passed" or result.obstacle):
+        yield f"the stub must run, and then fail a step:\n{as_text(result)}"
+    elif not works and (result.points or result.obstacle):
         yield f"the stub must run, and then fail every step:\n{as_text(result)}"
 
 
 def _sample_fault(sample: Sample, result: ExerciseResult) -> str | None:
-    if sample.cause is None:
+    if sample.right:
         return None if result.status == "passed" else "must pass"
+    if result.status != "failed":
+        return "must fail"
     named = [failure.cause or "no cause" for failure in result.failures]
-    if named[:1] != [sample.cause]:
-        return f"must get the cause {sample.cause}, but gets {named[0] if named else 'a pass'}"
+    if sample.cause and named[0] != sample.cause:
+        return f"must get the cause {sample.cause}, but gets {named[0]}"
     lost = sum(not step.passed for step in result.steps)
     if sample.steps_lost not in (None, lost):
         return f"must lose {sample.steps_lost} steps, but loses {lost}"
     return None
 
 
-def _try_mutants(book: Book, chapter: Chapter, solution: Sample, evidence: Evidence) -> None:
-    name, reasons = solution.exercise, equivalents_of(chapter, solution.exercise)
-    for mutant in mutants_of(solution.code):
+def try_mutants(book: Book, chapter: Chapter, name: str) -> Evidence:
+    """Try every mutant of one exercise's solution."""
+    evidence, reasons = Evidence(name), equivalents_of(chapter, name)
+    for mutant in mutants_of(chapter.answer(name)):
         evidence.mutants += 1
         judge = judge_of(book, chapter, mutant.code, Guard(Limits(cell_seconds=0.2)))
         if name not in judge.loaded.failures and judge.examination(name, judge.loaded).passes():
@@ -87,3 +92,4 @@ def _try_mutants(book: Book, chapter: Chapter, solution: Sample, evidence: Evide
             evidence.faults.append(f"a mutant survives: {survivor}")
     for listed in reasons.keys() - evidence.survivors.keys():
         evidence.faults.append(f"listed as equivalent, but not a surviving mutant: {listed}")
+    return evidence

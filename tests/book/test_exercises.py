@@ -6,8 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cardbook.base.machine import cores
+from cardbook.course.samples import equivalents_of
 from cardbook.proving.form import faults_of_form
-from cardbook.proving.verify import judge_of, verify
+from cardbook.proving.mutations import mutants_of
+from cardbook.proving.verify import judge_of, try_mutants, verify
 from support import BOOK, cardbook, full_marks
 
 EXERCISES = [
@@ -18,24 +20,18 @@ EXERCISES = [
 
 
 def test_the_book_is_whole():
-    assert [chapter.number for chapter in BOOK.chapters] == list(range(1, 14))
+    assert set(range(1, 14)) <= {chapter.number for chapter in BOOK.chapters}
 
 
 @pytest.mark.parametrize("chapter", BOOK.chapters, ids=lambda chapter: chapter.name)
 def test_form(chapter):
     assert list(faults_of_form(chapter)) == []
-    assert 4 <= len(chapter.exercises) <= 6
+    assert chapter.settings.get("open") or 4 <= len(chapter.exercises) <= 6
+    for name, exercise in chapter.exercises.items():
+        assert [step.id for step in exercise.steps if not chapter.hints(name, step.id)] == []
     assert "By the end of this chapter you can:" in chapter.lesson.cells[0].source
     assert any("## Questions and answers" in cell.source for cell in chapter.lesson.cells)
     assert chapter.lesson.cells[-1].source == "progress()"
-
-
-@pytest.mark.parametrize(("chapter", "name"), EXERCISES)
-def test_the_stub_earns_nothing_and_the_solution_everything(chapter, name):
-    stub = judge_of(BOOK, chapter, "").verdict(name)
-    solution = judge_of(BOOK, chapter, chapter.reference.statement(name).source).verdict(name)
-    assert (stub.status, stub.points) == ("not_attempted", 0)
-    assert (solution.status, solution.points) == ("passed", solution.max_points)
 
 
 @pytest.mark.parametrize(("chapter", "name"), EXERCISES)
@@ -46,13 +42,23 @@ def test_importing_the_reference_earns_nothing(chapter, name):
     assert (result.points, result.failures[0].cause) == (0, "borrowed")
 
 
-@pytest.mark.parametrize("part", [(1, 6), (7, 9), (10, 13)], ids=str)
-def test_samples_get_their_verdicts_and_mutants_are_caught(part):
-    chapters = BOOK.select("{}-{}".format(*part))
-    found = [verify(BOOK, chapter, name) for chapter in chapters for name in chapter.exercises]
-    assert [fault for each in found for fault in each.faults] == []
-    survivors, mutants = sum(len(e.survivors) for e in found), sum(e.mutants for e in found)
-    assert survivors / mutants <= 0.02
+@pytest.mark.parametrize(("chapter", "name"), EXERCISES)
+def test_the_stub_the_solution_and_the_samples_get_their_verdicts(chapter, name):
+    found = verify(BOOK, chapter, name, mutate=False)
+    assert found.faults == []
+    assert found.right >= 2 and found.wrong >= 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("chapter", "name"), EXERCISES)
+def test_mutants_are_caught(chapter, name):
+    assert try_mutants(BOOK, chapter, name).faults == []
+
+
+def test_few_mutants_are_excused():
+    named = [(chapter, name) for chapter in BOOK.chapters for name in chapter.exercises]
+    excused = sum(len(equivalents_of(chapter, name)) for chapter, name in named)
+    assert excused <= 0.02 * sum(len(mutants_of(chapter.answer(name))) for chapter, name in named)
 
 
 @pytest.mark.slow
@@ -73,5 +79,8 @@ def test_saved_notebooks_score_nothing_blank_and_everything_solved(tmp_path):
     assert (blank.returncode, solved.returncode) == (1, 0)
     blank, solved = json.loads(blank.stdout), json.loads(solved.stdout)
     assert {exercise["status"] for exercise in blank["exercises"]} == {"not_attempted"}
-    assert (blank["points"], solved["points"]) == (0, full_marks(*range(1, 14)))
+    assert (blank["points"], solved["points"]) == (
+        0,
+        full_marks(*(c.number for c in BOOK.chapters)),
+    )
     assert blank["notes"] == solved["notes"] == []

@@ -1,0 +1,112 @@
+"""The lines that `probe.agrees` tries: a call with gaps in it, filled from each input."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count, islice
+from typing import Any
+
+from cardbook.base.errors import CardbookError
+
+MOST_INPUTS = 10_000
+_GAP = re.compile(r"\{(\w*)\}")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One use of `agrees`. `setup` has the lines that the step had run; `inputs` is by size."""
+
+    setup: tuple[str, ...]
+    call: str
+    inputs: tuple[Any, ...]
+
+    @classmethod
+    def of(cls, setup: Iterable[str], call: str, inputs: Iterable[Any]) -> "Comparison":
+        """A comparison as an author writes it."""
+        call = textwrap.dedent(call).strip()
+        given = list(islice(inputs, MOST_INPUTS + 1))
+        if not 0 < len(given) <= MOST_INPUTS:
+            raise CardbookError(f"agrees({call!r}, ...) needs from 1 to {MOST_INPUTS:,} inputs")
+        if re.fullmatch(r"[\w.]+", call) and given != [()]:
+            call += "({})"
+        given.sort(key=lambda each: len(literal(each)))
+        return cls(tuple(setup), call, tuple(given))
+
+    def lines(self, given: Any) -> list[str]:
+        """The statements for one input. The last is the one whose value is compared.
+
+        >>> Comparison((), "a = f({})\\na.top", ()).lines((1, "x"))
+        ["a = f(1, 'x')", 'a.top']
+        >>> Comparison((), "f({}) + g({})", ()).lines((1, [2]))
+        ['f(1) + g([2])']
+        """
+        texts = {key: literal(value) for key, value in self._arguments(given).items()}
+        return [*self.setup, *_statements(self._filled(texts))]
+
+    def aftermath(self, given: Any) -> list[list[str]]:
+        """For each list, dict or set in an input, statements that show it after the call.
+
+        >>> Comparison((), "f({})", ()).aftermath(([2, 1], 5))
+        [['argument = [2, 1]', 'f(argument, 5)', 'argument']]
+        """
+        values = self._arguments(given)
+        texts = {key: literal(value) for key, value in values.items()}
+        return [
+            [
+                *self.setup,
+                f"argument = {texts[key]}",
+                *_statements(self._filled(texts | {key: "argument"})),
+                "argument",
+            ]
+            for key, value in values.items()
+            if isinstance(value, list | dict | set)
+        ]
+
+    def _arguments(self, given: Any) -> dict[str, Any]:
+        if isinstance(given, Mapping) and any(map(str.isidentifier, _GAP.findall(self.call))):
+            return dict(given)
+        return {str(at): v for at, v in enumerate(given if type(given) is tuple else [given])}
+
+    def _filled(self, texts: dict[str, str]) -> str:
+        gaps, numbers = _GAP.findall(self.call), map(str, count())
+        if gaps == [""]:
+            return _GAP.sub(lambda _: ", ".join(texts.values()), self.call)
+        keys = [gap or next(numbers) for gap in gaps]
+        if set(keys) != texts.keys():
+            found = ", ".join(texts.values())
+            raise CardbookError(f"agrees: the input ({found}) does not fit the gaps in {self.call}")
+        filling = iter(keys)
+        return _GAP.sub(lambda _: texts[next(filling)], self.call)
+
+
+def literal(value: Any) -> str:
+    """Python for a value, which is the same in every process.
+
+    >>> literal([{"b", "a"}, (1,), {2: float("inf")}])
+    "[{'a', 'b'}, (1,), {2: float('inf')}]"
+    """
+    kind = type(value)
+    if kind is list:
+        return f"[{', '.join(map(literal, value))}]"
+    if kind is tuple:
+        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+    if kind is set and value:
+        return "{" + ", ".join(sorted(map(literal, value))) + "}"
+    if kind is dict:
+        return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
+    text = repr(value)
+    return f"float({text!r})" if kind is float and text[-1].isalpha() else text
+
+
+@lru_cache(maxsize=20_000)
+def _statements(code: str) -> tuple[str, ...]:
+    try:
+        body = ast.parse(code).body
+    except SyntaxError:
+        raise CardbookError(
+            f"agrees: {code!r} is not Python. An input is written with its repr."
+        ) from None
+    return tuple(ast.get_source_segment(code, each) or "" for each in body)

@@ -1,0 +1,62 @@
+"""The reference's side of `probe.agrees`: lines of Python in, what came of them out, as JSON."""
+
+import ast
+import io
+import random
+import traceback
+from contextlib import redirect_stdout
+from functools import cache
+from typing import Any
+
+from cardbook.base.errors import CardbookError
+from cardbook.checking.likeness import described
+from cardbook.course.chapters import Chapter
+
+# Raised by the step's own line, these mean a slip of the author's, which every answer would share.
+_SLIPS = (NameError, AttributeError, TypeError)
+
+
+@cache
+def results_of(chapter: Chapter) -> dict[str, dict[str, Any]]:
+    """Every result that is known so far, by the text of its lines.
+
+    The reference is run only for what is not here. So where it is withheld, results that were
+    taken from here while the steps ran on it, and are put back, stand in for it.
+    """
+    return {}
+
+
+def result_of(chapter: Chapter, lines: str) -> dict[str, Any]:
+    """What the last of these lines `gave` and `printed` in the reference, or what it `raised`."""
+    known = results_of(chapter)
+    if lines not in known:
+        known[lines] = _run(chapter, lines)
+    return known[lines]
+
+
+def _run(chapter: Chapter, lines: str) -> dict[str, Any]:
+    names = {**chapter.reference.names, **getattr(chapter.checks, "GIVEN", {})}
+    *setup, last = ast.parse(lines).body
+    random.seed(0)
+    try:
+        with redirect_stdout(io.StringIO()):
+            exec(compile(ast.Module(setup, []), "<step>", "exec"), names)
+    except Exception as error:
+        raise _unfit(chapter, lines, error) from error
+    try:
+        with redirect_stdout(io.StringIO()) as output:
+            if isinstance(last, ast.Expr):
+                value = eval(compile(ast.Expression(last.value), "<step>", "eval"), names)
+            else:
+                value = exec(compile(ast.Module([last], []), "<step>", "exec"), names)  # type: ignore[func-returns-value]
+            return {"gave": described(value), "printed": output.getvalue()}
+    except Exception as error:
+        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+        if isinstance(error, _SLIPS) and frames[-1].f_code.co_filename == "<step>":
+            raise _unfit(chapter, lines, error) from error
+        return {"raised": type(error).__name__}
+
+
+def _unfit(chapter: Chapter, lines: str, error: Exception) -> CardbookError:
+    problem = f"{type(error).__name__}: {error}"
+    return CardbookError(f"{chapter.name}: the reference cannot run {lines!r}: {problem}")

@@ -1,0 +1,206 @@
+"""`probe.agrees`: an answer is compared with the reference, and the smallest failure is shown."""
+
+import json
+
+import pytest
+
+from cardbook.base.errors import CardbookError
+from cardbook.checking.engine import names_for
+from cardbook.checking.oracle import results_of
+from cardbook.checking.probe import Mismatch, Probe
+from cardbook.checking.values import show
+from cardbook.course.chapters import Chapter
+from cardbook.course.exercises import Exercise
+from support import write
+
+REFERENCE = """
+import random
+from fractions import Fraction
+
+class Loaded(ValueError):
+    pass
+
+class Die:
+    def __init__(self, top):
+        if top not in range(1, 7):
+            raise Loaded(top)
+        self.top, self._secret = top, 1
+
+    @property
+    def flipped(self):
+        return Die(7 - self.top)
+
+    def turn(self, by):
+        self.top = (self.top + by - 1) % 6 + 1
+
+def best(rolls, k=1):
+    return sorted(rolls, reverse=True)[:k]
+
+def dice(tops):
+    return [Die(top) for top in tops]
+
+def kinds(tops):
+    return {Die(top): top for top in tops}
+
+def tidy(rolls):
+    rolls.sort()
+
+def faces(n):
+    yield from range(1, 12 // n)
+
+def mean(rolls):
+    return sum(rolls) / len(rolls), Fraction(1, len(rolls)), set(rolls), range(len(rolls))
+
+def announce(top):
+    print("rolled", top)
+
+def roll():
+    return random.randint(1, 1000)
+"""
+
+
+@pytest.fixture
+def chapter(tmp_path):
+    write(tmp_path / "20_dice" / "answers.py", REFERENCE)
+    write(tmp_path / "20_dice" / "checks.py", "")
+    return Chapter(write(tmp_path / "20_dice/chapter.toml", 'reference = ["answers.py"]').parent)
+
+
+def probe_of(chapter, old="", new=""):
+    assert old in REFERENCE
+    answers = {"__name__": "student"}
+    exec(REFERENCE.replace(old, new), answers)
+    return Probe(Exercise("Die"), names_for(chapter, answers), {}, "", chapter)
+
+
+def transcript(probe, *arguments, **options):
+    with pytest.raises(Mismatch) as raised:
+        probe.agrees(*arguments, **options)
+    found = raised.value
+    return [*probe.setup, found.call, found.gave or show(found.got), found.expected]
+
+
+CALLS = [
+    ("best", [[3, 1], ([4, 6, 5], 2), []]),
+    ("Die({}).flipped", range(8)),
+    ("die = Die({top})\ndie.turn({by})\ndie.top", [{"top": 5, "by": 3}]),
+    ("Die({}).top + Die({}).top", [(1, 2)]),
+    ("dice", [[1, 2]]),
+    ("kinds", [[1, 2]]),
+    ("tidy", [[2, 1]]),
+    ("faces", [0, 3]),
+    ("mean", [[1, 2, 4], []]),
+    ("announce", [3]),
+    ("roll()", [()]),
+]
+
+
+@pytest.mark.parametrize(("call", "inputs"), CALLS)
+def test_a_copy_of_the_reference_agrees_even_with_its_recorded_results(chapter, call, inputs):
+    probe_of(chapter).agrees(call, inputs)
+    probe, recorded = probe_of(chapter), json.dumps(results_of(chapter))
+    results_of(chapter).update(json.loads(recorded))
+    chapter.reference.names.clear()
+    probe.agrees(call, inputs)
+    assert json.dumps(results_of(chapter)) == recorded
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "call", "inputs", "expected"),
+    [
+        ("=True", "=False", "best", [[5, 3, 9], [1], [1, 2]], ["best([1, 2])", "[1]", "[2]"]),
+        ("7 - self.top", "self.top", "Die({}).flipped", [2], ["Die(2).flipped.top", "2", "5"]),
+        (
+            "(top) for top in tops]",
+            "(1) for _ in tops]",
+            "dice",
+            [[1, 2]],
+            ["dice([1, 2])[1].top", "1", "2"],
+        ),
+        (
+            "rolls.sort()",
+            "sorted(rolls)",
+            "tidy",
+            [[2, 1]],
+            ["argument = [2, 1]", "tidy(argument)", "argument", "[2, 1]", "[1, 2]"],
+        ),
+        ("range(1, 12", "range(2, 12", "faces", [4], ["list(faces(4))", "[2]", "[1, 2]"]),
+        (
+            "raise Loaded(top)",
+            "pass",
+            "Die({}).top",
+            [7],
+            ["Die(7).top", "7", "Loaded to be raised"],
+        ),
+        (
+            "% 6 + 1",
+            "% 6",
+            "d = Die(5); d.turn({}); d.top",
+            [1],
+            ["d = Die(5)", "d.turn(1)", "d.top", "5", "6"],
+        ),
+        (
+            '"rolled"',
+            '"got"',
+            "announce",
+            [3],
+            ["announce(3)", r"the output 'got 3\n'", r"the output 'rolled 3\n'"],
+        ),
+    ],
+)
+def test_the_smallest_failure_is_shown_as_lines_to_paste(chapter, old, new, call, inputs, expected):
+    assert transcript(probe_of(chapter, old, new), call, inputs) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "call", "inputs"),
+    [
+        ("self.top, self._secret = top, 1", "self.top, self.extra = top, 2", "Die", [3]),
+        ("yield from range(1, 12 // n)", "return list(range(1, 12 // n))", "faces", [0, 3]),
+        (
+            "return sorted(rolls, reverse=True)",
+            "rolls.sort(); return rolls[::-1]",
+            "best",
+            [[2, 1]],
+        ),
+        ("sum(rolls) / len(rolls)", "sum(r / len(rolls) for r in rolls)", "mean", [[1, 2, 4]]),
+    ],
+)
+def test_what_a_brief_cannot_have_fixed_is_left_free(chapter, old, new, call, inputs):
+    probe = probe_of(chapter, old, new)
+    probe.agrees(call, inputs)
+    assert probe.setup == []
+
+
+def test_effects_hold_an_answer_to_leaving_its_argument_alone(chapter):
+    probe = probe_of(
+        chapter, "return sorted(rolls, reverse=True)", "rolls.sort(); return rolls[::-1]"
+    )
+    found = transcript(probe, "best", [([2, 1], 1)], effects=True)
+    assert found == ["argument = [2, 1]", "best(argument, 1)", "argument", "[1, 2]", "[2, 1]"]
+
+
+def test_each_input_starts_from_the_steps_own_setup(chapter):
+    probe = probe_of(chapter, "% 6 + 1", "% 7 + 1")
+    probe.start("die = Die(5)")
+    assert transcript(probe, "die.turn({})\ndie.top", [1, 1, 2])[:2] == [
+        "die = Die(5)",
+        "die.turn(2)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("call", "inputs", "cause"),
+    [
+        ("bets", [[1]], "NameError"),
+        ("Die({}).tpo", [1], "AttributeError"),
+        ("best", [(1, 2, 3)], "TypeError"),
+        ("best", [], "needs from 1 to 10,000 inputs"),
+        ("best", iter(int, 1), "needs from 1 to 10,000 inputs"),
+        ("best", [object()], "is not Python"),
+        ("best({}, {})", [[1]], "does not fit the gaps"),
+    ],
+)
+def test_an_authors_slip_is_named_and_never_counts_as_agreement(chapter, call, inputs, cause):
+    with pytest.raises(CardbookError, match=cause):
+        probe_of(chapter).agrees(call, inputs)
