@@ -1,0 +1,141 @@
+"""An assignment as it is stored: enough to score it without the submissions or the settings."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+from cardbook.marking.marker import Marked
+from cardbook.results.exercises import ExerciseResult
+
+
+def digest(*facts: object) -> str:
+    """A short name for plain data."""
+    return hashlib.sha256(ascii(facts).encode("ascii")).hexdigest()[:16]
+
+
+def answer_digests(marked: Marked) -> dict[str, str]:
+    """A digest of each answer that was given. Blank lines and trailing spaces play no part."""
+    untried = {f"{r.chapter}.{r.exercise}" for r in marked.results if r.status == "not_attempted"}
+    return {
+        key: digest([line.rstrip() for line in text.splitlines() if line.strip()])
+        for key, text in (marked.answers | marked.written).items()
+        if key not in untried
+    }
+
+
+@dataclass(frozen=True)
+class RubricItem:
+    """Something that a marker can tick. With negative `points` it is a deduction."""
+
+    question: str
+    id: str
+    text: str
+    points: float
+
+
+@dataclass(frozen=True)
+class Question:
+    """An exercise, or a question that is answered in prose. Its `key` is like "1.Card"."""
+
+    key: str
+    title: str
+    written: bool = False
+    prompt: str = ""
+
+    @property
+    def chapter(self) -> int:
+        """The number of its chapter."""
+        return int(self.key.partition(".")[0])
+
+
+@dataclass(frozen=True)
+class Late:
+    """Who is late, and what it costs. Times are local, in ISO form; costs are shares."""
+
+    penalty: float = 0
+    per_day: float = 0
+    grace_minutes: float = 0
+    due: str = ""
+    students: tuple[str, ...] = ()
+    excused: tuple[str, ...] = ()
+    extensions: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Student:
+    """One student's part in one assignment. Their results are in a file of their own, `work`."""
+
+    name: str
+    id: str = ""
+    status: str = "missing"
+    reason: str = "nothing was handed in"
+    work: str = ""
+    earned: dict[int, float] = field(default_factory=dict)
+    """The checks' points for each chapter, after weights."""
+    answers: dict[str, str] = field(default_factory=dict)
+    """The digest of each answer, by question. The same answers have the same digest."""
+    late: bool = False
+    """Whether the course system says so."""
+    handed_in: str = ""
+    address: str = ""
+    """Where their page goes in feedback.zip."""
+    group: str = ""
+    flags: list[str] = field(default_factory=list)
+    listed: bool = True
+    """Whether the last download or sheet had them. If not, only their marks keep them here."""
+    handed: str = ""
+    """A digest of the files that were checked."""
+    added_over: list[str] | None = None
+    """For work that was added on its own: `handed` of each submission that it replaced."""
+    checks: str = ""
+    """A digest of the private checks that their work was given."""
+
+    @property
+    def key(self) -> str:
+        """What a mark calls them."""
+        return self.id or self.name
+
+    @property
+    def version(self) -> str:
+        """A digest of all their answers, which a mark on the whole assignment records."""
+        return digest(sorted(self.answers.items())) if self.answers else self.status
+
+
+@dataclass
+class Assignment:
+    """What was set, by which rules, and who handed in what.
+
+    Marks name it by `id`, which never changes and is safe as a folder's name. `name` is what
+    people call it: the same, until the settings give it another.
+    """
+
+    id: str
+    name: str
+    titles: dict[int, str] = field(default_factory=dict)
+    """The title of each chapter that counts, by number."""
+    system: str = "plain"
+    source: str = ""
+    """The name of the last whole download."""
+    students: list[Student] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    absent: list[ExerciseResult] = field(default_factory=list)
+    """The results of a student who hands in nothing."""
+    weights: dict[str, float] = field(default_factory=dict)
+    late: Late = field(default_factory=Late)
+    missing_is_zero: bool = False
+    rubric: list[RubricItem] = field(default_factory=list)
+    """The rubric as the settings have it. `rubrics.rubric_of` adds the markers' changes."""
+    settings: str = ""
+    """The name of the settings file, if there was one."""
+    checks: str = ""
+    protection: str = ""
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def chapters(self) -> list[int]:
+        """The numbers of its chapters."""
+        return sorted(self.titles)
+
+    def results(self, marked: Marked) -> list[ExerciseResult]:
+        """A result for every exercise that was set, whether it was handed in or not."""
+        found = {(result.chapter, result.exercise): result for result in marked.results}
+        return [found.get((blank.chapter, blank.exercise), blank) for blank in self.absent]
