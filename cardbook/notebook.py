@@ -88,7 +88,7 @@ def progress() -> None:
     if (chapter := _session.chapter) is None:
         raise CardbookError("Run the notebook's first code cell, the one with begin(...), first.")
     judge = _session.judge(chapter, namespace)
-    results = [judge.verdict(name) for name in chapter.exercises]
+    results = [judge.mark(name) for name in chapter.exercises]
     points, total = sum(r.points for r in results), sum(r.max_points for r in results)
     following = next((result.exercise for result in results if result.failures), None)
     show_lines(

@@ -4,9 +4,10 @@ A step is a pytest test, but the engine calls it directly: a session of pytest c
 as much as all of a chapter's steps together.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Protocol
 
 from cardbook.base.text import shorten
@@ -17,6 +18,7 @@ from cardbook.course.exercises import Step
 from cardbook.results.exercises import ExerciseResult, Failure, State, StepResult
 from cardbook.running.deadline import IN_BROWSER, Stopped
 from cardbook.running.guard import Guard
+from cardbook.running.script import Script
 from cardbook.running.tracebacks import describe, locate, student_frames
 
 _SETUP_LINES = 12
@@ -43,10 +45,10 @@ class Run:
 
 
 class Explaining(Protocol):
-    """What is passed in to say why a step failed."""
+    """What is passed in to say why an answer failed."""
 
-    def cause(self, examination: "Examination", step: Step, run: Run, failure: Failure) -> Failure:
-        """The failure, with its cause if one is found."""
+    def explain(self, examination: "Examination", result: ExerciseResult) -> ExerciseResult:
+        """The result with its causes and lines. No step passes or fails that did not before."""
 
 
 def names_for(chapter: Chapter, answers: Mapping[str, Any]) -> dict[str, Any]:
@@ -55,24 +57,48 @@ def names_for(chapter: Chapter, answers: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class Examination:
-    """The steps of one exercise, run on one set of answers."""
+    """The steps of one exercise, run on the answers in a namespace.
+
+    `script` is the source of that namespace. `unfinished` are the earlier answers that this one
+    builds on and that do not pass.
+    """
 
     def __init__(
-        self,
-        chapter: Chapter,
-        name: str,
-        answers: Mapping[str, Any],
-        guard: Guard,
-        explainer: Explaining,
-        source: str,
+        self, script: Script, name: str, namespace: Mapping[str, Any], guard: Guard
     ) -> None:
-        self.chapter, self.guard, self.explainer = chapter, guard, explainer
-        self.source = source
-        self.exercise = chapter.exercises[name]
-        self.names = names_for(chapter, answers)
-        self.answer, self.model = answers[name], chapter.reference.names[name]
+        self.script, self.guard = script, guard
+        self.chapter = script.owners[name]
+        self.exercise = self.chapter.exercises[name]
+        self.names = self.names_in(namespace)
+        self.answer, self.model = self.names[name], self.chapter.reference.names[name]
+        self.unfinished: list[str] = []
         self.used: set[str] = set()
         self.memo: dict[Any, Any] = {}
+        self.runs: dict[str, Run] = {}
+        """The run of each step that `result` found to fail, by its id."""
+
+    @cached_property
+    def source(self) -> str:
+        """The answer as the student wrote it, with their own helpers."""
+        return self.script.source_of(self.exercise.name)
+
+    @cached_property
+    def _own_bases(self) -> set[str]:
+        """A whole module has its own base classes, which a lesson gives."""
+        if self.script.lessons:
+            return set()
+        return self.chapter.reference.names.keys() & {s.defines or "" for s in self.script.own}
+
+    def names_in(self, namespace: Mapping[str, Any]) -> dict[str, Any]:
+        """What a step's lines can see, when the answers are those of this namespace."""
+        name, owners = self.exercise.name, self.script.owners
+        answers = {each: namespace[each] for each in owners if each in namespace}
+        # The parent that it really has, should a later cell have given that name to another class.
+        for parent in getattr(answers[name], "__mro__", ())[:0:-1]:
+            if parent.__name__ != name and parent.__name__ in owners:
+                answers[parent.__name__] = parent
+        answers |= {n: namespace[n] for n in self._own_bases if isinstance(namespace.get(n), type)}
+        return names_for(self.chapter, answers)
 
     def passes(self) -> bool:
         """Whether every step passes. It stops at the first that does not, and explains nothing."""
@@ -80,10 +106,9 @@ class Examination:
         return all(run.error is None and run.probe.slip is None for run in runs)
 
     def result(self) -> ExerciseResult:
-        """Every step's state, with each cause reported once."""
+        """Every step's state, and what was seen of each failure. It looks for no causes."""
         results, notes = [], dict[str, None]()
-        seen: set[object] = set()
-        slipped = basics_fail = False
+        slipped = False
         for step in self.exercise.steps:
             title = self.exercise.rename(step.title)
             if IN_BROWSER and not step.browser:
@@ -94,27 +119,40 @@ class Examination:
             notes.update(dict.fromkeys(run.probe.notes))
             if run.error is None and run.probe.slip and not slipped:
                 run, slipped = replace(run, error=run.probe.slip), True
-            state: State = "passed"
-            failure = None
-            if run.error is not None:
-                failure = self._explain(step, run)
+            if run.error is None:
+                results.append(StepResult(step.id, title, step.points, "passed"))
+            else:
+                self.runs[step.id] = run
+                failure = self._failure(step, run)
+                results.append(StepResult(step.id, title, step.points, "failed", failure))
+        passed = all(result.passed for result in results)
+        number, name = self.chapter.number, self.exercise.name
+        steps = self.each_cause_once(results)
+        return ExerciseResult(
+            number, name, "passed" if passed else "failed", steps, notes=tuple(notes)
+        )
+
+    def each_cause_once(self, results: Iterable[StepResult]) -> tuple[StepResult, ...]:
+        """The results, with `same_cause` for each failure that an earlier one accounts for."""
+        settled, seen, basics_fail = [], set[object](), False
+        for step, result in zip(self.exercise.steps, results, strict=True):
+            state: State = result.state
+            if failure := result.failure:
                 keys = {failure.explanation, failure.line and (failure.place, failure.line)} - {""}
                 state = "same_cause" if basics_fail or keys & seen else "failed"
                 seen |= keys
+                run = self.runs[step.id]
                 basics_fail = basics_fail or (step.basic and run.error is not run.probe.slip)
-            results.append(StepResult(step.id, title, step.points, state, failure))
-        passed = all(result.passed for result in results)
-        number, name = self.chapter.number, self.exercise.name
-        return ExerciseResult(
-            number, name, "passed" if passed else "failed", tuple(results), notes=tuple(notes)
-        )
+            settled.append(replace(result, state=state))
+        return tuple(settled)
 
     def watch(self, step: Step, doing: str = "") -> Any:
         seconds = max(step.seconds or 0, self.guard.limits.step_seconds)
         return self.guard.watch(f"{self.exercise.name} {step.id}{doing}", seconds)
 
     def run(self, step: Step) -> Run:
-        probe, output, error = Probe(self.exercise, self.names, self.memo, self.source), None, None
+        probe = Probe(self.exercise, self.names, self.memo, self.source, self.chapter)
+        output, error = None, None
         try:
             with self.watch(step) as output:
                 step.test(probe)
@@ -127,7 +165,7 @@ class Examination:
         self.used |= probe.used
         return Run(probe, error, output.text if output else "")
 
-    def _explain(self, step: Step, run: Run) -> Failure:
+    def _failure(self, step: Step, run: Run) -> Failure:
         assert run.error is not None
         mismatch = run.mismatch
         setup = "\n".join(run.probe.setup).splitlines()
@@ -146,4 +184,4 @@ class Examination:
             place, line = locate(run.error, self.answer.__module__)
             failure = replace(failure, raised=describe(run.error), place=place, line=line)
         run.probe.failure, run.probe.error = failure, run.error
-        return self.explainer.cause(self, step, run, failure)
+        return failure

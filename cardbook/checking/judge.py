@@ -28,8 +28,6 @@ def _best_of(result: ExerciseResult, other: ExerciseResult) -> ExerciseResult:
 
     A subclass may need both: its own parent for a private hook, and the reference for the rest.
     """
-    if result.obstacle:
-        return other
     pairs = zip(result.steps, other.steps, strict=True)
     steps = [theirs if theirs.passed else ours for ours, theirs in pairs]
     failing = [number for number, step in enumerate(steps) if step.failure]
@@ -42,44 +40,54 @@ def _best_of(result: ExerciseResult, other: ExerciseResult) -> ExerciseResult:
 class Judge:
     """Judges the answers in one namespace, which `script` is the source of."""
 
-    def __init__(self, script: Script, loaded: Loaded, guard: Guard, explainer: Explaining) -> None:
+    def __init__(
+        self, script: Script, loaded: Loaded, guard: Guard, explainer: Explaining | None = None
+    ) -> None:
         self.script, self.loaded, self.guard = script, loaded, guard
         self.explainer = explainer
+        self.examinations: dict[str, Examination] = {}
+        """For each exercise whose steps were run, the examination that its mark comes from."""
+        self._marks: dict[str, ExerciseResult] = {}
         self._verdicts: dict[str, ExerciseResult] = {}
         self._rebuilt: dict[str, Loaded] = {}
 
+    def mark(self, name: str) -> ExerciseResult:
+        """Which steps of an exercise pass. Nothing is spent on finding out why one does not."""
+        if name not in self._marks:
+            self._marks[name] = self._follow_through(name)
+        return self._marks[name]
+
     def verdict(self, name: str) -> ExerciseResult:
-        """The result of one exercise."""
+        """The mark of an exercise, with the cause of each failure and the lines to look at."""
         if name not in self._verdicts:
-            self._verdicts[name] = self._follow_through(name)
+            result = self.mark(name)
+            if self.explainer and result.failures and not result.obstacle:
+                result = self.explainer.explain(self.examinations[name], result)
+            lines = [failure.line for failure in result.failures[:1] if failure.line]
+            quoted = any(failure.quotes for failure in result.failures[:1])
+            self._verdicts[name] = result if quoted else replace(result, lines=tuple(lines))
         return self._verdicts[name]
 
     def namespace_of(self, name: str) -> dict[str, Any]:
         """The namespace in which an exercise earned its verdict."""
-        self.verdict(name)
+        self.mark(name)
         return self.loaded.namespace | self._rebuilt.get(name, self.loaded).namespace
 
     def examination(self, name: str, loaded: Loaded) -> Examination:
         """The steps of an exercise, ready to run on a namespace."""
-        namespace, owners = loaded.namespace, self.script.owners
-        answers = {each: namespace[each] for each in owners if each in namespace}
-        # The parent that it really has, should a later cell have given that name to another class.
-        parents = getattr(answers[name], "__mro__", ())[:0:-1]
-        answers |= {p.__name__: p for p in parents if p.__name__ in owners.keys() - {name}}
-        if not self.script.lessons:  # a whole module has its own base classes, which a lesson gives
-            shared = owners[name].reference.names.keys() & {s.defines for s in self.script.own}
-            answers |= {n: namespace[n] for n in shared if isinstance(namespace.get(n), type)}
-        source = self.script.source_of(name)
-        return Examination(owners[name], name, answers, self.guard, self.explainer, source)
+        return Examination(self.script, name, loaded.namespace, self.guard)
 
-    def _examine(self, name: str, loaded: Loaded) -> tuple[ExerciseResult, set[str]]:
+    def _examine(self, name: str, loaded: Loaded) -> tuple[ExerciseResult, Examination | None]:
         if obstacle := obstacle_to(name, self.script, loaded):
-            return not_checked(self.script.owners[name], name, obstacle), set()
+            return not_checked(self.script.owners[name], name, obstacle), None
         examination = self.examination(name, loaded)
-        return examination.result(), examination.used
+        return examination.result(), examination
 
     def _follow_through(self, name: str) -> ExerciseResult:
-        result, used = self._examine(name, self.loaded)
+        result, first = self._examine(name, self.loaded)
+        if first:
+            self.examinations[name] = first
+        used = set(first.used if first else ())
         stale = result.obstacle is not None and result.obstacle.cause == "stale-parent"
         if result.status != "failed" or stale or name not in self.script.answers:
             return result
@@ -89,10 +97,12 @@ class Judge:
         if not faulty:
             return result
         rebuilt = load_only(self.script, self.guard, used | {name}, faulty)
-        second, _ = self._examine(name, rebuilt)
+        second, again = self._examine(name, rebuilt)
+        for examination in filter(None, (first, again)):
+            examination.unfinished = faulty
         names = " and ".join(faulty)
-        if (second := _best_of(second, result)).points > result.points:
-            self._rebuilt[name] = rebuilt
+        if again and (second := _best_of(second, result)).points > result.points:
+            self._rebuilt[name], self.examinations[name] = rebuilt, again
             note = f"Checked with the reference {names} in place of yours, still to be finished."
             return replace(second, notes=(*second.notes, note))
         note = f"This builds on {names}, still to be finished."
@@ -104,5 +114,4 @@ class Judge:
             return name in self.script.stubbed
         if is_reference(self.loaded.namespace[name], model):
             return False
-
-        return self.verdict(name).status != "passed"
+        return self.mark(name).status != "passed"
