@@ -1,6 +1,7 @@
 """A chapter's folder: the lesson, its settings, its checks and its hints."""
 
 import importlib
+import json
 import re
 import sys
 import tomllib
@@ -18,6 +19,8 @@ from cardbook.course.reference import Reference, statements_of
 from cardbook.source.statements import as_cell, needed_for
 
 FORMAT = 1
+RECORDED = "recorded.json"
+LESSON_COPY = "lesson.json"  # not an .ipynb, which a student might open and work in
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -57,15 +60,42 @@ class Chapter:
         return settings
 
     @property
+    def handed_out(self) -> str:
+        """When this copy was made for students, in ISO form; empty in the author's own folder."""
+        return str(self.settings.get("handed_out", ""))
+
+    @property
+    def withheld(self) -> bool:
+        """Whether this is a student's copy, with no answers or samples.
+
+        Its `reference` has the lesson's stubs in the place of the answers, so it has every name
+        but is no model of behaviour. What the steps need of that is `recorded`.
+        """
+        return bool(self.settings.get("withheld"))
+
+    @property
+    def exam(self) -> bool:
+        """Whether this is a withheld copy that has only the basic steps, and gives no help."""
+        return bool(self.settings.get("exam")) and self.withheld
+
+    @cached_property
+    def recorded(self) -> dict[str, dict[str, Any]]:
+        """What a withheld reference gave for the lines that the steps compare with it."""
+        path = self.folder / RECORDED
+        return json.loads(read_text(path)) if self.withheld and path.is_file() else {}
+
+    @property
     def library(self) -> str:
         """What the answers add up to. Chapters of one library build on each other's names."""
         first: str = self.settings["reference"][0]
-        return f"{self.name}/{first}" if first.endswith(".py") else first
+        named = f"{self.name}/{first}" if first.endswith(".py") else first
+        return str(self.settings.get("library", named))
 
     @cached_property
     def lesson(self) -> Lesson:
         """The notebook."""
-        return Lesson(self.folder / f"{self.name}.ipynb")
+        copy = self.folder / LESSON_COPY
+        return Lesson(copy if copy.is_file() else self.folder / f"{self.name}.ipynb")
 
     @cached_property
     def reference(self) -> Reference:
@@ -91,7 +121,8 @@ class Chapter:
     @cached_property
     def advice(self) -> dict[str, Any]:
         """The contents of hints.toml: `hints` by exercise and step, and `causes` by id."""
-        return {"hints": {}, "causes": {}, **read_toml(self.folder / "hints.toml")}
+        path = self.folder / "hints.toml"
+        return {"hints": {}, "causes": {}, **(read_toml(path) if path.is_file() else {})}
 
     def hints(self, name: str, step_id: str) -> list[str]:
         """A step's hints, from gentle to explicit."""
@@ -106,6 +137,8 @@ class Chapter:
 
         What stands in the stub's own cell is the student's to replace, so it is not relied on.
         """
+        if self.withheld:
+            raise CardbookError(f"The answer to {name} is withheld: your instructor has it.")
         home, own = self.reference.home(name), self.lesson.stubs[name].cell.source
         if not self.settings.get("open"):
             return self.reference.statement(name).source
@@ -131,6 +164,18 @@ class Chapter:
             raise CardbookError(
                 f"{self.name}: cannot load {source}: {type(error).__name__}: {error}"
             ) from error
+
+
+def chapters_in(workbook: Path) -> list[Path]:
+    """The chapters' folders in a workbook, or in handouts unzipped there: the latest of each."""
+    patterns = (
+        "[0-9]*_*/chapter.toml",
+        "[!.]*/[0-9]*_*/" + LESSON_COPY,
+        "[!.]*/*/*/" + LESSON_COPY,
+    )
+    found = [Chapter(path.parent) for pattern in patterns for path in workbook.glob(pattern)]
+    found.sort(key=lambda chapter: (chapter.number, chapter.handed_out))
+    return list({chapter.name: chapter.folder for chapter in found}.values())
 
 
 def _import_file(path: Path) -> ModuleType:
