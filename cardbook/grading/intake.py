@@ -1,159 +1,112 @@
 """Whose file is whose, in a folder or in a course system's download."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
 from cardbook.base.errors import CardbookError
 from cardbook.course.book import Book
+from cardbook.grading.seating import read_sheet, seated, sheet_beside
+from cardbook.grading.systems import SYSTEMS
+from cardbook.grading.systems.model import Seat, Sheet, Submission, System, file_safe
+from cardbook.grading.systems.plain import NOT_WORK, students_in, unwrapped, with_sections_opened
 from cardbook.marking.entries import Entry, file_entry, folder_entries, zip_entries
 
-_SYSTEMS = {
-    "Moodle": re.compile(r"(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?:/.*|[^/]*)"),
-    "Blackboard": re.compile(r"(?P<head>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>.*)"),
-    "Canvas": re.compile(
-        r"(?:(?P<anon>(?:LATE_)?anon)|(?P<name>[^/]*?)(?P<late>_LATE|_late)?)"
-        r"_(?P<id>(?(anon)[^\W_]+|\d+))_(?P<order>\d+|text|link)(?:_.+|\.html)"
-    ),
-}
-_NOT_WORK = (".csv", ".tsv", ".xlsx", ".toml", ".md", ".txt", ".ini", ".xml", ".log")
+__all__ = ["Intake", "Submission", "seat", "take_in", "tell_namesakes_apart", "timing"]
 
 
 @dataclass
-class Submission:
-    """All that one student handed in. `id` is the course system's, and empty if there is none."""
-
-    student: str
-    id: str = ""
-    entries: list[Entry] = field(default_factory=list)
-    late: bool = False
-    handed_in: datetime | None = None
-
-    @property
-    def key(self) -> str:
-        """What identifies the student from one run to the next."""
-        return self.id or self.student
-
-
-@dataclass(frozen=True)
 class Intake:
     """A class's submissions, the system that they came from, and the files that are nobody's."""
 
     system: str
     submissions: list[Submission]
-    left_out: list[str]
+    left_out: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    sheet: Sheet | None = None
+    named: list[Entry] = field(default_factory=list)
+    """The files that the system named."""
+
+    @property
+    def times_known(self) -> bool:
+        """Whether the download or the sheet says when work was handed in."""
+        return any(submission.handed_in for submission in self.submissions)
+
+    @property
+    def says_late(self) -> bool:
+        """Whether the system itself says which work is late."""
+        return self.system == "Canvas" or (self.system == "Moodle" and self.sheet is not None)
+
+    def sorted_with(self, seats: Mapping[str, Seat]) -> list[Submission]:
+        """The submissions again, now that a sheet can settle unclear names."""
+        if not self.named:
+            return self.submissions
+        named = {entry.name for entry in self.named}
+        by_hand = [s for s in self.submissions if not s.id and s.entries[0].name not in named]
+        return [*SYSTEMS[self.system].submissions(self.named, seats), *by_hand]
 
 
 def take_in(source: Path, book: Book, *, skip: Path | None = None) -> Intake:
     """Sort a folder, a zip or one file into submissions. `skip` is a folder to pass over."""
     if not source.exists():
         raise CardbookError(f"{source}: no such file or folder")
-    entries = _entries(source, skip)
-    inside = _unwrapped(entries)
-    for candidate in (entries, inside):
-        for system, pattern in _SYSTEMS.items():
-            tops = {e.path.parts[0]: e for e in candidate if e.path.suffix not in _NOT_WORK}
-            if sum(bool(pattern.fullmatch(e.name)) for e in tops.values()) * 2 > len(tops):
-                return _from_system(system, candidate, book)
-    if _is_one_workbook(entries, book):
-        name = source.resolve().name if source.is_dir() else source.stem
-        return Intake("plain", [Submission(name, entries=entries)], [])
-    several = len({e.path.parts[0] for e in inside}) > 1 and not _is_one_workbook(inside, book)
-    intake = _plain(inside if several and source.is_file() else entries, book)
+    entries = _entries(source, skip, book)
+    try:
+        intake = _sorted(source, entries, book)
+    except CardbookError as error:
+        raise CardbookError(f"{source}: {error}") from None
     if not intake.submissions:
         raise CardbookError(f"{source}: there are no submissions in it")
+    if strays := [name for name in intake.left_out if not name.endswith((".csv", ".toml"))]:
+        intake.warnings.append(f"Not taken as anyone's work: {', '.join(strays[:10])}")
     return intake
 
 
-def _entries(source: Path, skip: Path | None) -> list[Entry]:
-    if not source.is_dir():
-        is_zip = source.suffix.lower() == ".zip"
-        return zip_entries(source, str(source)) if is_zip else [file_entry(source, source.name)]
-    entries = list(folder_entries(source, skip=skip))
-    match [entry for entry in entries if entry.path.suffix not in _NOT_WORK]:
-        case [only] if only.path.suffix == ".zip" and not _SYSTEMS["Canvas"].fullmatch(only.name):
-            try:  # a folder that holds nothing but the download
-                inner = zip_entries(source / only.name, only.name)
-            except CardbookError:
-                return entries
-            if any(p.fullmatch(entry.name) for p in _SYSTEMS.values() for entry in inner):
-                return inner
-    return entries
+def seat(
+    intake: Intake,
+    source: Path,
+    path: Path | None,
+    column: str | None,
+    *,
+    out: Path,
+    known: Sheet | None = None,
+) -> None:
+    """Match the submissions with a sheet, and add the students on it who handed nothing in.
+
+    The sheet is the one at `path`; or else one that lies beside the download; or else `known`,
+    which an earlier run of the same assignment had.
+    """
+    sheet = read_sheet(path, column) if path else None
+    if not sheet and intake.system in SYSTEMS:
+        try:
+            sheet = sheet_beside(source, out, intake.system, intake.sorted_with, column, known)
+        except CardbookError as error:  # nobody asked for this file, so it must not stop grading
+            if not known:
+                intake.warnings.append(f"No sheet was filled in: {error}.")
+        else:
+            intake.warnings.append(f'The grades go in "{sheet.title}", from {sheet.source}.')
+    if sheet := sheet or known:
+        if intake.system not in ("plain", sheet.system):
+            why = f"it is a {sheet.system} sheet, and the download is from {intake.system}"
+            raise CardbookError(f"{sheet.source}: {why}")
+        found = intake.sorted_with(sheet.seats)
+        intake.sheet, intake.submissions = seated(found, sheet, intake.warnings, sheet is not known)
+    tell_namesakes_apart(intake.submissions)
 
 
-def _unwrapped(entries: list[Entry]) -> list[Entry]:
-    """What is inside, if everything is in one folder."""
-    if len({entry.path.parts[0] for entry in entries}) != 1:
-        return entries
-    inside = [replace(e, name=e.name.partition("/")[2]) for e in entries if "/" in e.name]
-    return inside or entries
-
-
-def _is_one_workbook(entries: Sequence[Entry], book: Book) -> bool:
-    """Whether the notebooks lie flat and bear the chapters' own names, and so no student's."""
-    names = [e.name for e in entries if e.path.suffix in (".ipynb", ".zip")]
-    ours = {f"{chapter.name}.ipynb" for chapter in book.chapters}
-    rest = [name for name in names if name not in ours and not name.startswith("Untitled")]
-    return len(names) > len(rest) == 0
-
-
-def _plain(entries: Sequence[Entry], book: Book) -> Intake:
-    by_name: dict[str, Submission] = {}
-    left_out = []
-    for entry in entries:
-        top, *rest = [part for part in entry.path.parts if part not in ("/", "..")] or [entry.name]
-        is_file = not rest and entry.read
-        if is_file and entry.path.suffix.lower() in _NOT_WORK and ".ipynb" not in top:
-            left_out.append(entry.name)
-            continue
-        name = Path(top).stem.removesuffix(".ipynb") if is_file else top
-        by_name.setdefault(name, Submission(name)).entries.append(entry)
-    # "pat (1)" is a second download of "pat"; "pat_01_card" and "pat_02_face_and_ace" are one Pat.
-    chapters = "|".join(chapter.name for chapter in book.chapters)
-    groups: dict[str, list[Submission]] = {}
-    for name, submission in by_name.items():
-        owner = re.sub(rf"(?<=.)(?:[ _-]+(?:{chapters}))?(?: ?\(\d+\))?$", "", name)
-        groups.setdefault(owner, []).append(submission)
-    joined = [
-        Submission(owner, entries=[e for s in group for e in s.entries]) if group[1:] else group[0]
-        for owner, group in groups.items()
+def timing(submission: Submission, counted: Iterable[str]) -> tuple[bool, datetime | None]:
+    """Whether the files that counted were late, and when the last of them was handed in."""
+    names = [f"{name}/" for name in counted]
+    stamps = [
+        stamp
+        for file, stamp in submission.stamps.items()
+        if any(name.startswith(f"{file}/") for name in names)
     ]
-    return Intake("plain", joined, left_out)
-
-
-def _from_system(system: str, entries: Sequence[Entry], book: Book) -> Intake:
-    matches = [(entry, _SYSTEMS[system].fullmatch(entry.name)) for entry in entries]
-    found = [(entry, match.groupdict()) for entry, match in matches if match]
-    title = _shared_title([parts["head"] for _, parts in found if "head" in parts])
-    by_id: dict[str, Submission] = {}
-    for entry, parts in found:
-        id = parts.get("id") or parts["head"].removeprefix(title)
-        name = f"anon {id}" if parts.get("anon") else parts.get("name") or id
-        submission = by_id.setdefault(id, Submission(name, id))
-        submission.late |= bool(parts.get("late")) or "LATE" in (parts.get("anon") or "")
-        if order := re.sub(r"\D", "", parts.get("order") or parts.get("time") or ""):
-            entry = replace(entry, when=(float(order),))
-        if parts.get("time"):
-            when = datetime.strptime(parts["time"], "%Y-%m-%d-%H-%M-%S")
-            submission.handed_in = max(when, submission.handed_in or when)
-        if parts.get("rest") != ".txt":  # Blackboard's receipt for the attempt
-            submission.entries.append(entry)
-    others = _plain([entry for entry, match in matches if not match], book)  # added by hand
-    return Intake(system, [*by_id.values(), *others.submissions], others.left_out)
-
-
-def _shared_title(heads: Sequence[str]) -> str:
-    """Blackboard's `<assignment>_`. Both it and a user's name may hold underscores."""
-    splits = [head.split("_")[:-1] for head in heads]
-    shared = []
-    for words in zip(*splits, strict=False):
-        if len(set(words)) > 1:
-            break
-        shared.append(f"{words[0]}_")
-    return "".join(shared)
+    if not stamps:
+        return submission.late, submission.handed_in
+    return any(late for late, _ in stamps), max((t for _, t in stamps if t), default=None)
 
 
 def tell_namesakes_apart(submissions: Sequence[Submission]) -> None:
@@ -162,3 +115,58 @@ def tell_namesakes_apart(submissions: Sequence[Submission]) -> None:
     for submission in submissions:
         if counts[submission.student] > 1 and submission.id:
             submission.student += f" ({submission.id})"
+
+
+def _entries(source: Path, skip: Path | None, book: Book) -> list[Entry]:
+    if not source.is_dir():
+        file = file_entry(source, source.name)
+        is_class = source.suffix.lower() == ".zip" and not _system_of([file], book)
+        return zip_entries(source, str(source)) if is_class else [file]
+    entries = list(folder_entries(source, skip=skip))
+    match [entry for entry in entries if entry.path.suffix not in NOT_WORK]:
+        case [only] if only.path.suffix == ".zip" and not _system_of([only], book):
+            try:  # a folder that holds nothing but the download
+                inner = zip_entries(source / only.name, only.name)
+            except CardbookError:
+                return entries
+            if _system_of(inner, book) or _system_of(unwrapped(inner), book):
+                return inner
+    return entries
+
+
+def _sorted(source: Path, entries: list[Entry], book: Book) -> Intake:
+    inside = unwrapped(entries)
+    for candidate in (entries, inside):
+        if system := _system_of(candidate, book):
+            named = [entry for entry in candidate if system.file_names.fullmatch(entry.name)]
+            rest = [entry for entry in candidate if not system.file_names.fullmatch(entry.name)]
+            by_hand, left_out = students_in(rest, book)
+            by_hand = [replace(submission, address="") for submission in by_hand]
+            found = system.submissions(named, {})
+            return Intake(system.name, [*found, *by_hand], left_out, named=named)
+    if _is_one_workbook(entries, book):
+        name = source.resolve().name if source.is_dir() else source.stem
+        only = Submission(name, entries=entries, address=f"{file_safe(name)}.html")
+        return Intake("plain", [only])
+    several = len({e.path.parts[0] for e in inside}) > 1 and not _is_one_workbook(inside, book)
+    tops, left_out = students_in(inside if several and source.is_file() else entries, book)
+    warnings: list[str] = []
+    return Intake("plain", with_sections_opened(tops, book, warnings), left_out, warnings)
+
+
+def _system_of(entries: Sequence[Entry], book: Book) -> System | None:
+    """The system that named most of what is at the top."""
+    tops = {e.path.parts[0]: e for e in entries if e.path.suffix not in NOT_WORK}
+    for system in SYSTEMS.values():
+        named = [entry.name for entry in tops.values() if system.file_names.fullmatch(entry.name)]
+        if len(named) * 2 > len(tops) and system.could_have_named(named, book):
+            return system
+    return None
+
+
+def _is_one_workbook(entries: Sequence[Entry], book: Book) -> bool:
+    """Whether the notebooks lie flat and bear the chapters' own names, and so no student's."""
+    names = [e.name for e in entries if e.path.suffix in (".ipynb", ".zip")]
+    ours = {f"{chapter.name}.ipynb" for chapter in book.chapters}
+    rest = [name for name in names if name not in ours and not name.startswith("Untitled")]
+    return len(names) > len(rest) == 0

@@ -3,8 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cardbook.base.errors import CardbookError
@@ -12,6 +12,11 @@ from cardbook.base.text import decode, read_bytes
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _PLAIN_NUMBER = re.compile(r"[+-]?[\d.,]*")
+_AMOUNT = re.compile(r"\s*\d[\d., ]*")
+_TOTAL = re.compile(
+    r"(?:(?:grand|class|sub) ?)?(?:totals?|sum|summe|gesamt|totaal|average|avg|mean|median|count)"
+    r"(?: ?\(.*\))?:?"
+)
 
 
 @dataclass(frozen=True)
@@ -31,10 +36,37 @@ class Table:
             raise CardbookError(f'{self.path}: two columns are called "{name}"; delete one')
         return found[0] if found else None
 
+    def named(self, name: str, aliases: Mapping[int, str] | None = None) -> int:
+        """Where a column must be. It may go by its heading, or by another name in `aliases`."""
+        titles = [*enumerate(self.header), *(aliases or {}).items()]
+        found = {n for n, title in titles if plain(title) == plain(name)}
+        if len(found) != 1:
+            how_many = "several columns are" if found else "no column is"
+            raise CardbookError(f'{self.path}: {how_many} called "{name}"')
+        return found.pop()
+
+    def without(self, unwanted: Callable[[list[str]], bool]) -> "Table":
+        """The table with some rows left out."""
+        kept = [n for n, row in enumerate(self.rows) if not unwanted(row)]
+        return replace(self, rows=[self.rows[n] for n in kept], lines=[self.lines[n] for n in kept])
+
+    @property
+    def decimal(self) -> str:
+        """The decimal mark that most of its numbers have."""
+        cells = (cell for row in self.rows for cell in row)
+        marks = [m[1] for cell in cells if (m := re.fullmatch(r"\s*-?\d+([.,])\d\d?\s*", cell))]
+        return max(".,", key=marks.count)
+
     def number(self, row: int, column: int) -> float | None:
         """A cell as a number, with a point or a comma for decimals; None if it is empty."""
-        text = "".join(self.rows[row][column].split()).replace("−", "-").lstrip("'")
-        where = f'{self.path}, line {self.lines[row]}, {self.header[column].strip()}: "{text}"'
+        where = f"{self.path}, line {self.lines[row]}, {self.header[column].strip()}"
+        return self.amount(self.rows[row][column], where)
+
+    @staticmethod
+    def amount(cell: str, where: str) -> float | None:
+        """The same for any text. `where` begins the message if it is no number."""
+        text = "".join(cell.split()).replace("−", "-").lstrip("'")
+        where = f'{where}: "{text}"'
         if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
             raise CardbookError(
                 f"{where} could have a decimal comma or a thousands comma; remove it"
@@ -49,6 +81,30 @@ class Table:
 def plain(title: str) -> str:
     """A heading without its capitals, and with single spaces."""
     return " ".join(title.replace("_", " ").split()).casefold()
+
+
+def is_amount(cell: str) -> bool:
+    """Whether a cell looks like a number of points."""
+    return bool(_AMOUNT.fullmatch(cell))
+
+
+def is_total(name: str) -> bool:
+    """Whether what stands in place of a student's name labels a row of totals."""
+    return bool(_TOTAL.fullmatch(plain(name)))
+
+
+def same_id(typed: str, ids: Collection[str]) -> str | None:
+    """The one id that this is, though a spreadsheet may have made 123 or 123.0 of 00123."""
+    if typed in ids:
+        return typed
+    bare = _bare(typed)
+    fits = [id for id in ids if _bare(id) == bare]
+    return fits[0] if len(fits) == 1 else None
+
+
+def _bare(id: str) -> str:
+    number = re.fullmatch(r"'?0*(\d+)(?:[.,]0+)?", id.strip())
+    return number[1] if number else id.strip().casefold()
 
 
 def read_table(
@@ -92,8 +148,17 @@ def figure(number: float | None) -> str:
     return "" if number is None else f"{number:.2f}".rstrip("0").rstrip(".")
 
 
-def csv_text(rows: Iterable[Sequence[str]], delimiter: str = ",") -> str:
+def tidy(number: float) -> float:
+    """Rounded to hundredths, and an int if it is whole."""
+    rounded = round(number, 2)
+    return int(rounded) if rounded == int(rounded) else rounded
+
+
+def csv_text(rows: Iterable[Sequence[str]], delimiter: str = ",", quoted: bool = False) -> str:
     """Rows as the text of a CSV file."""
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows([as_text(c) for c in row] for row in rows)
+    writer = csv.writer(
+        text, delimiter=delimiter, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
+    )
+    writer.writerows([as_text(c) for c in row] for row in rows)
     return text.getvalue()

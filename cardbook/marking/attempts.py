@@ -3,19 +3,26 @@
 import re
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 from cardbook.base.errors import UnreadableError
 from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
 from cardbook.course.recognition import Recognition, recognise
-from cardbook.marking.entries import Entry, opened
+from cardbook.marking.companions import companions
+from cardbook.marking.entries import EXPORTS, MAYBE_A_NOTEBOOK, OTHER_FORMATS, WORK, Entry, opened
 from cardbook.running.guard import Limits
-from cardbook.running.shadows import hides_a_module, shadow_warnings
+from cardbook.running.shadows import shadow_warnings
 from cardbook.source.cells import Cell, parse_cells
 
-_WORK = (".ipynb", ".py", ".zip", ".pdf", ".html", ".htm")
-_MAYBE_A_NOTEBOOK = ("", ".json", ".txt")
+PASSED_OVER = "cannot be read, and may be a later attempt"
+"""In the note on a file whose loss the instructor should hear of."""
+_EARLIER = {"backup", "bak", "old", "draft", "orig", "original", "checkpoint", "wip"}
+_LATER = {"final", "finished", "done", "fixed", "new", "latest"}
+VERSION_WORDS = _EARLIER | _LATER | {"copy", "attempt", "version", "first", "second", "last"}
+_SAME_MOMENT = 2  # a zip keeps times to two seconds, and copying a folder spreads them a little
+_COPY = re.compile(r"(?: ?\((\d+)\)|-(\d+))$")
 _BESIDE_THE_POINT = ("unrecognised", "wrong_chapter")
 _one_at_a_time = threading.Lock()  # a large notebook takes many times its size to parse
 
@@ -28,12 +35,22 @@ class Attempt:
     cells: list[Cell]
     found: Recognition
 
-    def claim_on(self, chapter: Chapter) -> tuple[object, ...]:
-        """The greatest claim counts: work before a blank, a notebook before a module, then time."""
-        answers = len(self.found.written & {name.lower() for name in chapter.lesson.names})
-        copy = re.search(r"(?:\((\d+)\)|-(\d+))$", self.entry.path.stem)
-        number = int(copy[1] or copy[2]) if copy else 0
-        return answers > 0, self.found.from_lesson, self.entry.when, number, self.entry.name
+    def answers(self, chapter: Chapter) -> int:
+        """How many of a chapter's exercises it has something written for."""
+        return len(self.found.written & {name.lower() for name in chapter.lesson.names})
+
+    @property
+    def standing(self) -> int:
+        """1 if its name calls it the finished one, -1 if a draft or a backup, and otherwise 0."""
+        words = set(re.findall(r"[a-z]+", str(self.entry.own_path).lower()))
+        return bool(words & _LATER) - bool(words & _EARLIER)
+
+    @property
+    def copy(self) -> tuple[str, int]:
+        """Its name without the number that a second upload or download gets, and that number."""
+        stem = str(self.entry.own_path.with_suffix(""))
+        found = _COPY.search(stem)
+        return _COPY.sub("", stem), int(found[1] or found[2]) if found else 0
 
 
 @dataclass
@@ -60,35 +77,76 @@ class Choice:
 
 
 def choose(
-    entries: Sequence[Entry], book: Book, wanted: Sequence[Chapter] | None, limits: Limits
+    entries: Sequence[Entry],
+    book: Book,
+    wanted: Sequence[Chapter] | None,
+    limits: Limits,
+    *,
+    at_home: bool = False,
 ) -> Choice:
-    """Read a student's files. With `wanted`, other chapters are passed over."""
-    choice, attempts = Choice(), []
+    """Read a student's files. With `wanted`, other chapters are passed over.
+
+    `at_home` says that they are the student's own folder, which may hold anything else too, and
+    not what they chose to hand in.
+    """
+    choice, attempts, lost = Choice(), [], []
+    looked_at = [e for e in entries if not at_home or e.path.suffix.lower() in WORK]
     try:
-        files = opened(entries, limits)
+        files = opened(looked_at, limits)
     except UnreadableError as refusal:
         return Choice(faults=[refusal])
     for entry in files:
         try:
             with _one_at_a_time:
-                attempts.append(_read(entry, book, wanted, choice.modules))
+                attempts.append(_read(entry, book, wanted))
         except UnreadableError as error:
-            matters = entry.path.suffix.lower() in _WORK and error.status not in _BESIDE_THE_POINT
-            matters = matters and entry.path.name != "__init__.py"
+            matters = _may_be_work(entry, error, book, at_home)
             (choice.faults if matters else choice.strangers).append(error)
+            lost += [entry] * matters
     for chapter in wanted or book.chapters:
         rivals = [attempt for attempt in attempts if chapter in attempt.found.chapters]
         if wanted and not rivals:  # a module is asked for all of its library, to say what it lacks
             modules = [attempt for attempt in attempts if not attempt.found.from_lesson]
             rivals = [a for a in modules if a.found.chapters[0].library == chapter.library]
         if rivals:
-            best = choice.files[chapter] = max(rivals, key=lambda each: each.claim_on(chapter))
+            best = choice.files[chapter] = _best(rivals, chapter)
+            used = f"Chapter {chapter.number}: used {best.entry.name}"
             if others := ", ".join(a.entry.name for a in rivals if _is_rival(a, best)):
-                choice.notes.append(
-                    f"Chapter {chapter.number}: used {best.entry.name}, not {others}"
-                )
-    choice.notes += shadow_warnings(entry.path for entry in files)
+                choice.notes.append(f"{used}, not {others}")
+            for entry in lost:
+                if _may_replace(entry, best.entry, [c for c in book.chapters if c != chapter]):
+                    choice.notes.append(f"{used}, since {entry.name} {PASSED_OVER}")
+    if homes := [attempt.entry for attempt in choice.files.values()]:
+        beside = [entry for entry in entries if entry.read and entry.path.suffix not in WORK]
+        choice.modules = companions(files + beside * at_home, homes, limits)
+    choice.notes += shadow_warnings(entry.own_path for entry in files)
     return choice
+
+
+def _best(rivals: list[Attempt], chapter: Chapter) -> Attempt:
+    """Work before a blank, a notebook before a module, then the latest, then the most finished."""
+    answers = {attempt: attempt.answers(chapter) for attempt in rivals}
+
+    def outdoes(one: Attempt, other: Attempt) -> bool:
+        if one.copy[0] == other.copy[0]:
+            return one.entry.when > other.entry.when
+        # A backup is often saved last, and Canvas numbers the files of one attempt in any order.
+        enough = answers[other] + (other.standing >= 0)
+        return one.standing > other.standing and answers[one] >= enough
+
+    kind = max((answers[a] > 0, a.found.from_lesson) for a in rivals)
+    rivals = [a for a in rivals if (answers[a] > 0, a.found.from_lesson) == kind]
+    rivals = [a for a in rivals if not any(outdoes(other, a) for other in rivals)]
+    latest = max(attempt.entry.when for attempt in rivals)
+    rivals = [attempt for attempt in rivals if not _is_before(attempt.entry.when, latest)]
+    return max(
+        rivals, key=lambda a: (answers[a], a.standing, a.copy[1], a.entry.when, a.entry.name)
+    )
+
+
+def _is_before(one: tuple[float, ...], other: tuple[float, ...]) -> bool:
+    apart = (b - a for a, b in zip(one, other, strict=False) if abs(b - a) > _SAME_MOMENT)
+    return next(apart, 0) > 0
 
 
 def _is_rival(attempt: Attempt, best: Attempt) -> bool:
@@ -96,16 +154,41 @@ def _is_rival(attempt: Attempt, best: Attempt) -> bool:
     return attempt is not best and (attempt.found.from_lesson or not best.found.from_lesson)
 
 
-def _read(
-    entry: Entry, book: Book, wanted: Sequence[Chapter] | None, modules: dict[str, bytes]
-) -> Attempt:
+def _may_replace(lost: Entry, used: Entry, other_chapters: Sequence[Chapter]) -> bool:
+    """Whether a file that cannot be read could be a newer copy of one that counted."""
+    is_export = lost.path.suffix.lower() in EXPORTS
+    is_another = any(chapter.name in lost.own_path.name for chapter in other_chapters)
+    return not (is_export or is_another or _is_before(lost.when, used.when))
+
+
+def _may_be_work(entry: Entry, error: UnreadableError, book: Book, at_home: bool) -> bool:
+    """Whether a file that cannot be read might have been a chapter. If so, it is a fault."""
+    path = entry.own_path
+    suffix = path.suffix.lower()
+    if error.status in _BESIDE_THE_POINT:
+        return False
+    if any(c.name in path.name or c.library.endswith(f".{path.stem}") for c in book.chapters):
+        return not at_home or suffix in WORK
+    if error.status == "empty":  # as JupyterLab makes them
+        return not at_home and suffix in (".ipynb", ".zip") and "untitled" not in path.stem.lower()
+    if suffix == ".py" and entry.read:
+        with suppress(UnreadableError):
+            defined = set(re.findall(rb"(?:class|def) +(\w+)", entry.read()))
+            return any(n.encode() in defined for c in book.chapters for n in c.lesson.names)
+    if at_home:
+        return suffix in (".ipynb", ".py")
+    return suffix in WORK + OTHER_FORMATS
+
+
+def _read(entry: Entry, book: Book, wanted: Sequence[Chapter] | None) -> Attempt:
     suffix = entry.path.suffix.lower()
-    if entry.read is None or suffix not in _WORK + _MAYBE_A_NOTEBOOK:
-        raise UnreadableError("wrong_format", f"{entry.name}: not a notebook or a Python file")
-    data = entry.read()
-    if suffix == ".py" and entry.path.stem.isidentifier() and not hides_a_module(entry.path):
-        modules[entry.path.name] = data
-    cells = parse_cells(data, entry.name)
+    if entry.read is None or suffix not in WORK + MAYBE_A_NOTEBOOK + EXPORTS:
+        advice = "; hand in the .ipynb file, or a .zip" * (suffix in OTHER_FORMATS)
+        why = f"not a notebook or a Python file{advice}"
+        raise UnreadableError("wrong_format", f"{entry.name}: {why}")
+    cells = parse_cells(entry.read(), entry.name)
+    if cells[0].label == entry.path.name:  # a module, which goes by its name
+        cells = [replace(cells[0], label=entry.own_path.name)]
     found = recognise(cells, book, wanted or book.chapters)
     if not found.chapters:
         why = "it defines none of the workbook's exercises, so it may be another course's"

@@ -17,7 +17,16 @@ from cardbook.base.errors import UnreadableError
 from cardbook.base.text import read_bytes
 from cardbook.running.guard import Limits
 
-_JUNK = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages", "node_modules"}
+WORK = (".ipynb", ".py", ".zip")
+MAYBE_A_NOTEBOOK = ("", ".json", ".txt")
+EXPORTS = (".pdf", ".html", ".htm")
+OTHER_FORMATS = (
+    *(*EXPORTS, ".doc", ".docx", ".odt", ".rtf", ".pages", ".url", ".webloc"),
+    *(".lnk", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zipx"),
+)
+"""What students hand in by mistake in place of a notebook."""
+_JUNK = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+_JUNK |= {"venv", "site-packages", "node_modules"}
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -30,6 +39,13 @@ class Entry:
     when: tuple[float, ...] = ()
     read: Callable[[], bytes] | None = None
     refusal: str = ""
+    given: str = ""
+    """The student's own name for it, where a course system has put something before that."""
+
+    @property
+    def own_path(self) -> PurePosixPath:
+        """The name by which the student's other files know it."""
+        return PurePosixPath(self.given or self.name)
 
     @property
     def path(self) -> PurePosixPath:
@@ -94,6 +110,10 @@ def zip_entries(source: Path | io.BytesIO, label: str) -> list[Entry]:
             refusal = "points outside its folder" if outside else ""
             when = time.mktime((*info.date_time, 0, 0, -1))
             entries.append(Entry(name, info.file_size, (when,), read, refusal))
+    environments = {entry.path.parent for entry in entries if entry.path.name == "pyvenv.cfg"}
+    environments -= {PurePosixPath()}
+    if environments:
+        return [e for e in entries if e.refusal or environments.isdisjoint(e.path.parents)]
     return entries
 
 
@@ -109,34 +129,52 @@ def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, label: str) -> bytes:
 
 
 def opened(entries: Iterable[Entry], limits: Limits) -> list[Entry]:
-    """One student's files, with zips opened. Raises if they are past a limit."""
-    files, pending = [], [(entry, 0) for entry in entries]
+    """One student's files, with zips opened.
+
+    A file that is past a limit raises when it is read, so that it costs no other file. The whole
+    is refused if something points outside its folder, or if the notebooks alone are too many.
+    """
+    files, pending = [], [(entry, 0) for entry in sorted(entries, key=_precedence)]
     count = total = 0
     for entry, depth in pending:
-        count, total = count + bool(entry.read), total + entry.size
-        reasons = {
-            entry.refusal: entry.refusal,
-            f"is past the limit of {limits.file_mb} MB for a file": entry.size
-            > limits.file_mb << 20,
-            f"is past the limit of {4 * limits.file_mb} MB in all": total
-            > 4 * limits.file_mb << 20,
-            f"is past the limit of {limits.files} files": count > limits.files,
-            f"is past the limit of {limits.zip_depth} nested zips": depth > limits.zip_depth,
-        }
-        if reason := next((reason for reason, holds in reasons.items() if holds), None):
-            raise UnreadableError("refused", f"{entry.name} {reason}")
-        if entry.read and entry.size and entry.path.suffix.lower() == ".zip":
-            try:
-                inside = zip_entries(io.BytesIO(entry.read()), entry.name)
-            except UnreadableError as error:
-                files.append(replace(entry, read=partial(_raise, error)))
-                continue
-            for each in inside:
-                named = replace(each, name=f"{entry.name}/{each.name}", when=entry.when + each.when)
-                pending.append((named, depth + 1))
-        elif entry.read:
+        suffix = entry.path.suffix.lower()
+        if entry.refusal:
+            raise UnreadableError("refused", f"{entry.name} {entry.refusal}")
+        if not entry.read:
+            continue
+        if suffix not in WORK + MAYBE_A_NOTEBOOK + EXPORTS:  # it is never read as work
             files.append(entry)
+            continue
+        count, most = count + 1, limits.file_mb * (4 if suffix == ".zip" else 1)
+        reasons = {
+            f"{limits.files} files": count > limits.files,
+            f"{most} MB for a file": entry.size > most << 20,
+            f"{4 * limits.file_mb} MB in all": total + entry.size > 4 * limits.file_mb << 20,
+            f"{limits.zip_depth} nested zips": suffix == ".zip" and depth >= limits.zip_depth,
+        }
+        try:
+            if reason := next((reason for reason, holds in reasons.items() if holds), None):
+                raise UnreadableError("refused", f"{entry.name} is past the limit of {reason}")
+            total += entry.size
+            if not entry.size or suffix != ".zip":
+                files.append(entry)
+                continue
+            for each in sorted(zip_entries(io.BytesIO(entry.read()), entry.name), key=_precedence):
+                name, given = f"{entry.name}/{each.name}", f"{entry.own_path}/{each.name}"
+                inner = replace(each, name=name, given=given, when=entry.when + each.when)
+                pending.append((inner, depth + 1))
+        except UnreadableError as error:
+            if count > limits.files and suffix == ".ipynb":
+                raise
+            if count <= limits.files + 1:  # one word of that limit is enough
+                files.append(replace(entry, read=partial(_raise, error)))
     return files
+
+
+def _precedence(entry: Entry) -> int:
+    """What is likeliest to be work has first call on the limits."""
+    suffix = entry.path.suffix.lower()
+    return {".ipynb": 0, ".zip": 1, ".py": 2}.get(suffix, 3)
 
 
 def _raise(error: Exception) -> bytes:

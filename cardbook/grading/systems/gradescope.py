@@ -8,12 +8,13 @@ from typing import Any
 
 from cardbook.base.files import write_whole
 from cardbook.base.text import printable
-from cardbook.grading.scores import tidy
+from cardbook.grading.tables import tidy
 from cardbook.isolation.supervisor import Supervisor
 from cardbook.marking.attempts import choose
 from cardbook.marking.entries import folder_entries
 from cardbook.marking.marker import Marker
 from cardbook.marking.settings import DEFAULT_NAME, load_settings
+from cardbook.marking.weights import worth
 from cardbook.rendering.report import exercise_json, headline
 
 
@@ -30,12 +31,12 @@ def results_for(root: Path) -> dict[str, Any]:
         marked = marker.mark(choice, supervisor)
     tests: list[dict[str, Any]] = []
     for result in marker.results_for(marked, settings.chapters or []):
-        weight = settings.weight(result.chapter, result.exercise)
+        weighed = worth(result, settings.weights)
         tests.append(
             {
                 "name": f"{result.chapter}. {result.exercise}",
-                "score": tidy(weight * result.points),
-                "max_score": tidy(weight * result.max_points),
+                "score": tidy(weighed.points),
+                "max_score": tidy(weighed.max_points),
                 "status": "passed" if result.status == "passed" else "failed",
                 "output": "\n\n".join([headline(result), *exercise_json(result)["messages"]]),
                 "output_format": "text",

@@ -1,0 +1,100 @@
+"""What goes back to the course system: the sheet with its grades, and the zip of feedback."""
+
+import html
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from cardbook.grading.systems import SYSTEMS
+from cardbook.grading.systems.model import Grade, Seat, Sheet
+from cardbook.grading.tables import csv_text, figure, plain
+
+__all__ = ["UPLOAD_NAMES", "Grade", "Upload", "feedback_zip", "upload", "would_replace"]
+
+UPLOAD_NAMES = tuple(f"{name.lower()}.csv" for name in SYSTEMS)
+_EXCUSED = ("ex", "excused", "exempt")
+_NO_GRADE = ("", "-", "needs grading", "in progress")
+_OURS = re.compile(r"\s*(?:<p[^>]*>)?(?:-?[\d.]+ of [\d.]+ points\.|(?P<blank>Not graded: ))")
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file to give to the course system, and what its instructor should know first."""
+
+    name: str
+    text: str
+    warnings: list[str]
+
+
+def upload(system: str, sheet: Sheet | None, grades: Mapping[str, Grade]) -> Upload | None:
+    """The sheet with grades, by id, scaled to its maximum. A row with no grade is not changed."""
+    warnings = []
+    if sheet is None:
+        if system != "Blackboard":
+            return None
+        ids = [id for id in grades if id]  # Blackboard needs only the user names
+        seats = {id: Seat(row, id, None) for row, id in enumerate(ids)}
+        sheet = Sheet(system, "", ["Username", "cardbook"], [[id, ""] for id in ids], seats, 1)
+        warnings.append(
+            'Blackboard will put these grades in a new column, "cardbook". To fill the'
+            " assignment's own, download it from the Grade Center and give it with --sheet."
+        )
+    rows = [list(row) for row in sheet.rows]
+    for id, seat in sheet.seats.items():
+        if grade := grades.get(id):
+            warnings += _fill(rows[seat.row], sheet, seat, grade)
+    marked = [id for id, grade in grades.items() if grade.points is not None and id in sheet.seats]
+    changed = [id for id in marked if rows[sheet.seats[id].row] != sheet.rows[sheet.seats[id].row]]
+    if count := would_replace(sheet, changed):
+        warnings.append(f'The upload replaces {count} of the grades in "{sheet.title}".')
+    rows = [sheet.header, *SYSTEMS[sheet.system].rows_to_upload(sheet, rows)]
+    text = csv_text(rows, sheet.delimiter, quoted=sheet.system == "Blackboard")
+    return Upload(f"{sheet.system.lower()}.csv", text, warnings)
+
+
+def would_replace(sheet: Sheet, ids: Iterable[str]) -> int:
+    """How many of these students have a grade on the sheet that is not known to be ours."""
+    rows = [sheet.rows[sheet.seats[id].row] for id in ids]
+    filled = [row for row in rows if plain(row[sheet.grade_column]) not in _NO_GRADE + _EXCUSED]
+    comments = ["" if sheet.comment_column is None else row[sheet.comment_column] for row in filled]
+    return sum(not (ours := _OURS.match(text)) or bool(ours["blank"]) for text in comments)
+
+
+def _fill(row: list[str], sheet: Sheet, seat: Seat, grade: Grade) -> list[str]:
+    """Write a grade and its comment into a row. Returns any warning."""
+    before, warnings = plain(row[sheet.grade_column]), []
+    if before in _EXCUSED:
+        return [f"{seat.name} is excused on the sheet, and stays so."] * (grade.points is not None)
+    if grade.points is not None:
+        scale = seat.maximum / grade.max_points if seat.maximum and grade.max_points else 1
+        row[sheet.grade_column] = figure(grade.points * scale).replace(".", sheet.decimal)
+        if sheet.system == "Moodle" and not 0 <= grade.points <= grade.max_points:
+            warnings.append(f"Moodle will skip {seat.name}, whose grade is out of its range.")
+    if (at := sheet.comment_column) is not None:
+        ours = _OURS.match(row[at])
+        if grade.points is None and before not in _NO_GRADE:  # the old grade stands
+            row[at] = "" if ours and ours["blank"] else row[at]
+        elif ours or not row[at].strip():
+            row[at] = html.escape(grade.remark)  # Moodle's comments are HTML
+    return warnings
+
+
+def feedback_zip(pages: Iterable[tuple[str, str]]) -> bytes:
+    """A zip of pages, each given with its student's `address`. A group gets its first page."""
+    data, taken = io.BytesIO(), set[str]()
+    with zipfile.ZipFile(data, "w") as archive:
+        for address, page in pages:
+            path = PurePosixPath(address)
+            if not address or (address.casefold() in taken and path.parent.name):
+                continue
+            number = 1
+            while address.casefold() in taken:  # two names that a file system cannot tell apart
+                address = f"{path.stem} ({(number := number + 1)}){path.suffix}"
+            taken.add(address.casefold())
+            info = zipfile.ZipInfo(address)
+            info.external_attr = 0o100644 << 16
+            archive.writestr(info, page.encode("utf-8", "replace"), zipfile.ZIP_DEFLATED)
+    return data.getvalue()
