@@ -120,11 +120,16 @@ def tell_namesakes_apart(submissions: Sequence[Submission]) -> None:
 def _entries(source: Path, skip: Path | None, book: Book) -> list[Entry]:
     if not source.is_dir():
         file = file_entry(source, source.name)
-        is_class = source.suffix.lower() == ".zip" and not _system_of([file], book)
-        return zip_entries(source, str(source)) if is_class else [file]
+        if source.suffix.lower() != ".zip":
+            return [file]
+        inner = zip_entries(source, str(source))
+        notebooks = [entry for entry in inner if entry.path.suffix == ".ipynb"]
+        is_one = len(notebooks) == 1 or _is_one_workbook(unwrapped(inner), book)
+        is_one = is_one and not _system_of(notebooks, book)
+        return [file] if is_one and _system_of([file], book) else inner  # one student's late zip
     entries = list(folder_entries(source, skip=skip))
     match [entry for entry in entries if entry.path.suffix not in NOT_WORK]:
-        case [only] if only.path.suffix == ".zip" and not _system_of([only], book):
+        case [only] if only.path.suffix == ".zip":
             try:  # a folder that holds nothing but the download
                 inner = zip_entries(source / only.name, only.name)
             except CardbookError:

@@ -114,7 +114,7 @@ def read_table(
     data = read_bytes(path)
     if data.startswith(b"PK"):
         raise CardbookError(f"{path}: this is a spreadsheet's own format; save it as CSV")
-    text = decode(data)
+    text = decode(data, str(path))
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
         try:

@@ -11,7 +11,15 @@ from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
 from cardbook.course.recognition import Recognition, recognise
 from cardbook.marking.companions import companions
-from cardbook.marking.entries import EXPORTS, MAYBE_A_NOTEBOOK, OTHER_FORMATS, WORK, Entry, opened
+from cardbook.marking.entries import (
+    ARCHIVES,
+    EXPORTS,
+    MAYBE_A_NOTEBOOK,
+    OTHER_FORMATS,
+    WORK,
+    Entry,
+    opened,
+)
 from cardbook.running.guard import Limits
 from cardbook.running.shadows import shadow_warnings
 from cardbook.source.cells import Cell, parse_cells
@@ -156,9 +164,9 @@ def _is_rival(attempt: Attempt, best: Attempt) -> bool:
 
 def _may_replace(lost: Entry, used: Entry, other_chapters: Sequence[Chapter]) -> bool:
     """Whether a file that cannot be read could be a newer copy of one that counted."""
-    is_export = lost.path.suffix.lower() in EXPORTS
+    holds_code = lost.path.suffix.lower() in WORK + ARCHIVES
     is_another = any(chapter.name in lost.own_path.name for chapter in other_chapters)
-    return not (is_export or is_another or _is_before(lost.when, used.when))
+    return holds_code and not is_another and not _is_before(lost.when, used.when)
 
 
 def _may_be_work(entry: Entry, error: UnreadableError, book: Book, at_home: bool) -> bool:
@@ -167,7 +175,8 @@ def _may_be_work(entry: Entry, error: UnreadableError, book: Book, at_home: bool
     suffix = path.suffix.lower()
     if error.status in _BESIDE_THE_POINT:
         return False
-    if any(c.name in path.name or c.library.endswith(f".{path.stem}") for c in book.chapters):
+    modules = {f"{chapter.library.rpartition('.')[2]}.py" for chapter in book.chapters}
+    if path.name in modules or any(chapter.name in path.name for chapter in book.chapters):
         return not at_home or suffix in WORK
     if error.status == "empty":  # as JupyterLab makes them
         return not at_home and suffix in (".ipynb", ".zip") and "untitled" not in path.stem.lower()

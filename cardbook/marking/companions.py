@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from pathlib import PurePosixPath
+from itertools import islice
+from pathlib import Path, PurePosixPath
 
 from cardbook.base.errors import UnreadableError
-from cardbook.marking.entries import OTHER_FORMATS, Entry
+from cardbook.marking.entries import OTHER_FORMATS, Entry, file_entry, folder_entries
 from cardbook.running.guard import Limits
 from cardbook.running.shadows import hides_a_module
 
@@ -25,7 +26,12 @@ def companions(files: Iterable[Entry], homes: Sequence[Entry], limits: Limits) -
     places: dict[str, tuple[tuple[object, ...], Entry]] = {}
     for entry in files:
         path = entry.own_path
-        if entry.refusal or entry.size > _LARGEST or path.suffix.lower() in _OF_NO_USE:
+        if (
+            entry.refusal
+            or not entry.read
+            or entry.size > _LARGEST
+            or path.suffix.lower() in _OF_NO_USE
+        ):
             continue
         near = [path.relative_to(folder) for folder in folders if path.is_relative_to(folder)]
         paths = [(True, each) for each in near] + [(False, PurePosixPath(path.name))]
@@ -44,6 +50,14 @@ def companions(files: Iterable[Entry], homes: Sequence[Entry], limits: Limits) -
                 found[name] = entry.read()
                 room -= entry.size
     return found
+
+
+def companions_of(path: Path, limits: Limits) -> dict[str, bytes]:
+    """The same for one file on disk. Its folder may be a whole home, so not all is searched."""
+    near = [file_entry(each, each.name) for each in path.parent.glob("[!.]*") if each.is_file()]
+    with suppress(OSError):
+        near += islice(folder_entries(path.parent), 4 * limits.files)
+    return companions(near, [Entry(path.name)], limits)
 
 
 def _is_usable(name: str) -> bool:

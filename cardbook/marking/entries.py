@@ -20,10 +20,8 @@ from cardbook.running.guard import Limits
 WORK = (".ipynb", ".py", ".zip")
 MAYBE_A_NOTEBOOK = ("", ".json", ".txt")
 EXPORTS = (".pdf", ".html", ".htm")
-OTHER_FORMATS = (
-    *(*EXPORTS, ".doc", ".docx", ".odt", ".rtf", ".pages", ".url", ".webloc"),
-    *(".lnk", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zipx"),
-)
+ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zipx")
+OTHER_FORMATS = (*EXPORTS, *ARCHIVES, ".doc", ".docx", ".odt", ".rtf", ".pages", ".url", ".lnk")
 """What students hand in by mistake in place of a notebook."""
 _JUNK = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 _JUNK |= {"venv", "site-packages", "node_modules"}

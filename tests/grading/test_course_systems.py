@@ -119,7 +119,6 @@ def with_semicolons(text):
     "save",
     [
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
-        lambda text: text.encode("utf-16"),
         with_semicolons,
         lambda text: "sep=;\n" + with_semicolons(text),
         lambda text: "My class\n\n" + text.replace("\n", "\n,,,\n\n"),

@@ -31,7 +31,8 @@ _NAMED = re.compile(rf"(?P<name>[^/]*?)(?P<late>_LATE|_late)?_{_IDS}")
 _NUMBERED = re.compile(rf"(?P<name>[^/]*?_\d+)(?P<late>)_{_IDS}")  # a group, such as team_1
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_" + _IDS.replace(r"\d+", r"[^\W_]+", 1))
 _ASSIGNMENT = re.compile(r"(.*)\(\d+\)\s*", re.DOTALL)
-_IDENTITY = {"student", "lastname", "firstname", "id", "section"}
+_NAMES = ("student", "lastname", "firstname")
+_IDENTITY = {*_NAMES, "id", "section"}
 _IDENTITY |= {"sis user id", "sis login id", "integration id", "root account"}
 
 
@@ -71,7 +72,7 @@ class Canvas(System):
                 label = letters if re.search(r"\D", letters) else f"student{letters}"
                 submission.address = f"{label}_{id}_{attachment}_{PAGE}"
             submission.entries.append(entry)
-        return list(by_id.values())
+        return [by_id[id] for id in dict.fromkeys(parts["id"] for _, parts in found)]
 
     def match(self, found: list[Submission], sheet: Sheet, warnings: list[str]) -> list[Submission]:
         """A group's file has the group's name and one member's id. Nothing lists the others."""
@@ -81,7 +82,7 @@ class Canvas(System):
                 submission.group = submission.student
         if groups := [f"{s.group} ({sheet.seats[s.id].name})" for s in found if s.group]:
             warnings.append(
-                f"These files seem to be groups', and count for one member each: {', '.join(groups)}."
+                f"These seem to be groups, and count for one member each: {', '.join(groups)}."
                 " Canvas does not say who the others are, so they show as missing. Give them"
                 ' overrides, or tick "Assign grades to each student individually" in Canvas and'
                 " download again."
@@ -105,9 +106,7 @@ class Canvas(System):
         if grades in identity:
             raise CardbookError(f'{table.path}: "{column}" is not an assignment\'s column')
         ids = table.named("ID")
-        names = [
-            n for n in map(table.column, ("Student", "LastName", "FirstName")) if n is not None
-        ]
+        names = [n for n in map(table.column, _NAMES) if n is not None]
         kept, maximum = [*identity, grades], _points_possible(table, names[0], ids, grades)
         rows, seats = list[list[str]](), dict[str, Seat]()
         for row, line in zip(table.rows, table.lines, strict=True):

@@ -168,10 +168,9 @@ def _localised(table: Table, grades: int | None) -> _Columns:
     last = len(table.header) - 1
     has_comments = last > most + 1 and "(" not in table.header[last]
     has_comments = has_comments and any("(" in title for title in table.header[most:last])
+    comments = last if has_comments else None
     named = most > 2 and (len(columns[1]) > 1 or len(table.rows) == 1)
     # Before it come the name, perhaps an address, the status, and perhaps the group and marker.
     between = [n for n in range(1 + named, most - 1) if "@" not in "".join(columns[n])]
     between = [n for n in between if any(columns[n])]
-    return _Columns(
-        0, 1 if named else None, between[1:], most - 1, most, has_comments * last or None
-    )
+    return _Columns(0, 1 if named else None, between[1:], most - 1, most, comments)
