@@ -65,4 +65,4 @@ def _is_usable(name: str) -> bool:
     parts = name.split("/")
     as_module = PurePosixPath(f"{parts[0]}.py" if parts[1:] else name)
     odd = re.search(r'[\\:*?"<>|\0-\x1f]', name) or {"", ".."} & set(parts)
-    return not odd and not (name.endswith(".py") and hides_a_module(as_module))
+    return not parts[1:] and not odd and not (name.endswith(".py") and hides_a_module(as_module))

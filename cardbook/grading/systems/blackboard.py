@@ -77,7 +77,8 @@ class Blackboard(System):
         if users is None and min(found) < 3:
             raise CardbookError(f'{table.path}: it has no "Username" column')
         names = [table.column("Last Name"), table.column("First Name")]
-        users, names = (2, [0, 1]) if users is None else (users, names)  # so in any language
+        if users is None:  # in any language, the download begins with these three
+            users, names = 2, [0, 1]
         maximum = _maximum(table, found[grades]["about"]) if grades in found else None
         rows, seats = list[list[str]](), dict[str, Seat]()
         for row, line in zip(table.rows, table.lines, strict=True):
