@@ -1,14 +1,17 @@
-"""Running tests that are written in a notebook's cells, where the `pytest` command cannot see."""
+"""Running tests that are written in a notebook's cells, where the `pytest` command cannot see.
+
+A chapter whose answers are tests judges them with `try_bugs`.
+"""
 
 from collections import Counter
 from typing import Any
 
 from cardbook.base.errors import CardbookError
 from cardbook.base.text import printable
-from cardbook.checking.suites import Outcome, outcomes_of
+from cardbook.checking.suites import Bug, CaseResult, Patch, Trial, outcomes_of, planted, try_bugs
 from cardbook.running.tracebacks import locate
 
-__all__ = ["failing_tests", "run_tests"]
+__all__ = ["Bug", "Patch", "Trial", "failing_tests", "planted", "run_tests", "try_bugs"]
 
 _MARKS: dict[Any, str] = {"passed": "✓", "failed": "✗", "skipped": "·"}
 
@@ -45,7 +48,7 @@ def failing_tests(*tests: object) -> list[str]:
     return [outcome.name for outcome in _outcomes(tests) if outcome.state == "failed"]
 
 
-def _outcomes(tests: tuple[object, ...]) -> list[Outcome]:
+def _outcomes(tests: tuple[object, ...]) -> list[CaseResult]:
     for test in tests:
         if not callable(test) or not hasattr(test, "__name__"):
             raise CardbookError(

@@ -6,7 +6,7 @@ import io
 import random
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from itertools import islice
 from types import MethodType
@@ -18,6 +18,7 @@ from cardbook.checking.comparisons import Comparison
 from cardbook.checking.expressions import CALL, READ, compile_line
 from cardbook.checking.likeness import ITEMS_TAKEN, expectation, narrowed
 from cardbook.checking.oracle import result_of
+from cardbook.checking.transcripts import imports_for
 from cardbook.checking.values import same, show
 from cardbook.course.chapters import Chapter
 from cardbook.course.exercises import Exercise
@@ -100,6 +101,12 @@ class Probe:
         if failure.line:
             lines += [f"{'at':9} {failure.place}:", f"    {failure.line}"]
         return printable("\n".join(lines))
+
+    def transcript(self, call: str) -> list[str]:
+        """The lines to paste before `call`: `setup`, after any import that the lesson lacks."""
+        assert self._chapter is not None
+        imports = imports_for([*self.setup, call], self._chapter, self._exercise.name)
+        return [*imports, *self.setup]
 
     def __getitem__(self, name: str) -> Any:
         """An exercise's object, or a variable that an earlier line has set."""
@@ -193,10 +200,8 @@ class Probe:
 
     def _taken(self, items: Iterator[Any], call: str, expected: str) -> list[Any]:
         """A generator's lines run only now, so this is where it may raise."""
-        self.pending = Mismatch(self.name(call), expected)
-        taken = list(islice(items, ITEMS_TAKEN))
-        self.pending = Mismatch("")
-        return taken
+        with self.standing_for(call, expected):
+            return list(islice(items, ITEMS_TAKEN))
 
     def holds(
         self, call: str, test: Callable[[Any], object], expected: str, cause: Suspects = None
@@ -230,6 +235,13 @@ class Probe:
         """Fail in your own words. `picture` is a few lines of text, such as a bar chart."""
         call, expected = self.name(call), self.name(expected)
         raise Mismatch(call, expected, gave=gave, picture=picture, suspects=cause)
+
+    @contextmanager
+    def standing_for(self, call: str, expected: str = "", cause: Suspects = None) -> Iterator[None]:
+        """Report an error in the block, which uses the answer directly, as an error of `call`."""
+        self.pending = Mismatch(self.name(call), expected, suspects=cause)
+        yield
+        self.pending = Mismatch("")
 
     def attempt(self, call: str) -> Any:
         """The value of an expression, or the exception that it raises. For finding a cause."""

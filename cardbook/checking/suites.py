@@ -20,7 +20,7 @@ _SLOWER_BY = 5
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CaseResult:
     """How one test went. One that is marked as expected to fail counts as skipped."""
 
     name: str
@@ -64,13 +64,13 @@ class Bug:
 class Trial:
     """What some tests did. No bug counts as caught unless they pass on correct code."""
 
-    outcomes: Sequence[Outcome]
+    outcomes: Sequence[CaseResult]
     caught: frozenset[Bug] = frozenset()
     repeatable: bool = True
     """False when the tests passed at first, and `outcomes` is a later run in which they did not."""
 
     @property
-    def failure(self) -> Outcome | None:
+    def failure(self) -> CaseResult | None:
         """The first test that failed on correct code."""
         return next((each for each in self.outcomes if each.state == "failed"), None)
 
@@ -80,7 +80,7 @@ class Trial:
         return {each.name for each in self.outcomes if each.state == "passed"}
 
 
-def outcomes_of(*tests: Any) -> list[Outcome]:
+def outcomes_of(*tests: Any) -> list[CaseResult]:
     """Run test functions and classes once, as pytest would if they were in a file."""
     from cardbook.checking.pytest_session import with_session
 

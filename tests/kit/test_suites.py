@@ -1,5 +1,6 @@
 """Running live tests with pytest, under planted bugs."""
 
+import linecache
 import os
 import random
 import subprocess
@@ -10,9 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cardbook.base.errors import CardbookError
+from cardbook.checking.private import run_private
 from cardbook.checking.suites import Bug, Patch, outcomes_of, planted, try_bugs
+from cardbook.proving.verify import judge_of
 from cardbook.running.deadline import Stopped, TimedOut, deadline
+from cardbook.running.guard import Guard, Limits
 from cardbook.testing import failing_tests, run_tests
+from support import BOOK, answer
 
 
 class Lamp:
@@ -35,7 +40,9 @@ def defined(source, name="test_it"):
     """What a cell with this source defines."""
     names = {"__name__": "cell", "pytest": pytest, "unittest": unittest, "random": random}
     names |= {"Lamp": DeskLamp, "Stopped": Stopped}
-    exec(source, names)
+    file = f"<cell {hash(source)}>"
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+    exec(compile(source, file, "exec"), names)
     return names[name]
 
 
@@ -187,3 +194,73 @@ def test_run_tests_shows_each_outcome(capsys):
 def test_a_name_in_quotes_is_refused():
     with pytest.raises(CardbookError, match="no quotes"):
         failing_tests("test_it")
+
+
+@pytest.mark.parametrize(
+    ("body", "problem"),
+    [
+        ("assert Lamp().watts() == 60", "assert 40 == 60"),
+        ("assert Lamp().color() in ('red',), 'odd'", "odd (assert 'white' in ('red',))"),
+        ("assert not Lamp().watts()", "assert not 40"),
+        ("ones = iter([1, 2]); assert next(ones) == 2", "assert 1 == 2"),
+        ("for n in (1, 0): assert 0 < n < n + 1 or n", "assert 0 < 0 < ... or 0"),
+        ("assert 1 == 1; raise AssertionError('plain')", "plain"),
+    ],
+)
+def test_a_failed_assert_shows_the_values_that_it_saw(body, problem):
+    function = defined(f"def test_it():\n  {body}")
+    method = defined(f"class TestIt:\n def test_it(self):\n  {body}", "TestIt")
+    code = function.__code__
+    for test in (function, method):
+        assert outcomes_of(test)[0].problem == f"AssertionError: {problem}"
+    assert function.__code__ is code
+
+
+def test_a_test_whose_text_has_changed_is_run_as_it_is():
+    test = defined("def test_it(): assert 1 + 1 == 3")
+    linecache.cache[test.__code__.co_filename][2][:] = ["def test_it(): assert 1 + 1 == 2"]
+    assert states(test) == ["failed"]
+
+
+PRIVATE = """
+import unittest, warnings
+import pytest
+
+def setup_module():
+    global READY
+    READY = True
+
+@pytest.mark.parametrize("value", [5, 25])
+def test_worth(Chip, value, tmp_path, tmpdir, recwarn):
+    warnings.warn("heard")
+    assert READY and len(recwarn) == 1 and Chip("red", value).worth(2) == 10
+
+def test_endless():
+    while True: pass
+
+class TestOld(unittest.TestCase):
+    def test_endless(self):
+        while True: pass
+
+    def test_file(self):
+        self.assertTrue(__file__.endswith(".py"))
+
+def test_skipped():
+    pytest.skip()
+"""
+
+
+def test_a_private_file_is_ordinary_pytest(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    monkeypatch.setitem(sys.modules, "test_private_checks", None)
+    del sys.modules["test_private_checks"]
+    judge = judge_of(BOOK, BOOK.chapter(1), answer("Chip"), Guard(Limits(step_seconds=0.2)))
+    assert run_private(PRIVATE, judge) == {
+        "test_worth[5]": True,
+        "test_worth[25]": False,
+        "test_endless": False,
+        "TestOld::test_endless": False,
+        "TestOld::test_file": True,
+        "test_skipped": False,
+    }

@@ -1,0 +1,60 @@
+"""What it takes for the lines of a failure to run when they are pasted into the lesson."""
+
+import ast
+import builtins
+import re
+import sys
+from collections.abc import Iterable
+from functools import cache
+from types import ModuleType
+
+from cardbook.course.chapters import Chapter
+from cardbook.source.cells import Cell
+from cardbook.source.statements import parse_cell
+
+
+def imports_for(lines: Iterable[str], chapter: Chapter, exercise: str) -> list[str]:
+    """The `import` statements for what the lines take from outside the lesson."""
+    names = {**chapter.reference.names, **getattr(chapter.checks, "GIVEN", {})}
+    by_module: dict[str, list[str]] = {}
+    imports = []
+    for name in sorted(free_names(lines) - defined_by(chapter, exercise)):
+        value = names.get(name)
+        if isinstance(value, ModuleType) and value.__name__ == name:
+            imports.append(f"import {name}")
+        elif name in names and (module := _home_of(name, value, chapter)):
+            by_module.setdefault(module, []).append(name)
+    return imports + [f"from {m} import {', '.join(each)}" for m, each in sorted(by_module.items())]
+
+
+def free_names(lines: Iterable[str]) -> set[str]:
+    """The names that the lines use before they set them, apart from Python's own."""
+    free, bound = set[str](), set(vars(builtins))
+    for statement in parse_cell(Cell("step", "\n".join(lines)))[0]:
+        nodes = list(ast.walk(statement.node))
+        stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        # `deck.cards[0] = card` counts among a statement's `binds`, and yet needs a deck.
+        bound |= statement.binds if statement.defines or statement.is_import else stored
+        free |= statement.uses - bound
+    return free
+
+
+@cache
+def defined_by(chapter: Chapter, exercise: str) -> frozenset[str]:
+    """The names that a student has once they have run the lesson as far as this check."""
+    names = set[str]()
+    for cell in chapter.lesson.code:
+        names.update(*(statement.binds for statement in chapter.lesson.statements[cell.source]))
+        if re.search(rf"""^check\(["']{exercise}["']""", cell.source, re.MULTILINE):
+            break
+    return frozenset(names)
+
+
+def _home_of(name: str, value: object, chapter: Chapter) -> str | None:
+    """A module that has the value under this name, and that a student can import."""
+    homes = [module.__name__ for module in chapter.reference.modules]
+    for home in [*homes, getattr(value, "__module__", "")]:
+        found = getattr(sys.modules.get(home), name, None) is value
+        if found and not home.startswith("cardbook_chapters_"):
+            return home
+    return None
