@@ -5,7 +5,7 @@ import builtins
 import re
 import sys
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from types import ModuleType
 
 from cardbook.course.chapters import Chapter
@@ -29,14 +29,24 @@ def imports_for(lines: Iterable[str], chapter: Chapter, exercise: str) -> list[s
 
 def free_names(lines: Iterable[str]) -> set[str]:
     """The names that the lines use before they set them, apart from Python's own."""
-    free, bound = set[str](), set(vars(builtins))
-    for statement in parse_cell(Cell("step", "\n".join(lines)))[0]:
-        nodes = list(ast.walk(statement.node))
+    free, bound = set[str](), set[str]()
+    for line in lines:
+        uses, sets = _names_in(line)
+        free |= uses - bound
+        bound |= sets
+    return {name for name in free if not hasattr(builtins, name)}
+
+
+@lru_cache(maxsize=20_000)
+def _names_in(line: str) -> tuple[set[str], set[str]]:
+    uses, sets = set[str](), set[str]()
+    for statement in parse_cell(Cell("step", line))[0]:
+        nodes = ast.walk(statement.node)
         stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
         # `deck.cards[0] = card` counts among a statement's `binds`, and yet needs a deck.
-        bound |= statement.binds if statement.defines or statement.is_import else stored
-        free |= statement.uses - bound
-    return free
+        sets |= statement.binds if statement.defines or statement.is_import else stored
+        uses |= statement.uses - sets
+    return uses, sets
 
 
 @cache

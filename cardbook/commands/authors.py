@@ -42,21 +42,26 @@ def verify(
     chapters: Chapters = None,
     exercise: Annotated[str | None, typer.Option(help="Only the exercise of this name.")] = None,
     mutations: Annotated[bool, typer.Option(help="Also try mutants of the reference.")] = True,
+    strict: Annotated[bool, typer.Option("--strict", help="Count warnings as faults.")] = False,
 ) -> None:
     """Prove a chapter's checks. Stubs fail, right answers pass, wrong ones get their cause."""
     from cardbook.base.errors import CardbookError
-    from cardbook.proving.form import faults_of_form
+    from cardbook.proving.form import faults_of_form, hiding_globals
     from cardbook.proving.verify import verify as verify_exercise
 
     book, chosen = _chosen(folders, chapters)
     if exercise and not (chosen := [c for c in chosen if exercise in c.exercises]):
         raise CardbookError(f"no exercise is called {exercise}")
     faults = mutants = survivors = 0
+    warnings: list[str] = []
     for chapter in chosen:
         say(chapter.name, "headline")
         for fault in () if exercise else faults_of_form(chapter):
             faults += 1
             say(f"  ✗ {fault}", "failed")
+        for warning in () if exercise else hiding_globals(chapter):
+            warnings.append(warning)
+            say(f"  ! {warning}")
         for name in [exercise] if exercise else chapter.exercises:
             found = verify_exercise(book, chapter, name, mutate=mutations)
             line = f"{name}: {found.right} right and {found.wrong} wrong samples"
@@ -70,11 +75,18 @@ def verify(
                     say(f"      equivalent: {survivor}\n        {reason}")
             for fault in found.faults:
                 say(textwrap.indent(fault, "      "))
+            for warning in found.warnings:
+                warnings.append(warning)
+                say(f"    ! {warning}")
             faults += len(found.faults)
             mutants += found.mutants
             survivors += len(found.survivors)
     if mutants:
         say(f"{mutants - survivors} of {mutants} mutants caught ({1 - survivors / mutants:.1%}).")
+    if strict or not folders:  # the book's own chapters are held to everything
+        faults += len(warnings)
+    elif warnings:
+        say(f"Warnings, which change no mark: {len(warnings)}.")
     say(f"Faults to mend: {faults}." if faults else "Verified.", "headline")
     raise typer.Exit(1 if faults else 0)
 

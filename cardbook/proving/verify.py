@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from cardbook.base.errors import CardbookError
 from cardbook.checking.judge import Judge
 from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
 from cardbook.course.samples import Sample, equivalents_of, samples_of
 from cardbook.explaining import Explainer
+from cardbook.proving.form import known_causes
 from cardbook.proving.mutations import mutants_of
+from cardbook.proving.rehearsal import Rehearsal
 from cardbook.rendering.report import as_text
+from cardbook.results.causes import general_causes
 from cardbook.results.exercises import ExerciseResult
 from cardbook.running.guard import Guard, Limits
 from cardbook.running.loading import load
@@ -28,36 +32,62 @@ class Evidence:
     survivors: dict[str, str | None] = field(default_factory=dict)
     """Each mutant that passed every step, with the reason why it is equivalent, if one is given."""
     faults: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """What makes the feedback worse, though no verdict is wrong."""
 
 
-def judge_of(book: Book, chapter: Chapter, code: str, guard: Guard | None = None) -> Judge:
+def judge_of(
+    book: Book,
+    chapter: Chapter,
+    code: str,
+    guard: Guard | None = None,
+    explainer: Explainer | None = None,
+) -> Judge:
     """The judge of a blank lesson to which a student has added one cell."""
     guard = guard or Guard()
     script = Script([*chapter.lesson.code, Cell("cell 0", code)], book.owners(chapter), [chapter])
-    return Judge(script, load(script, guard), guard, Explainer())
+    return Judge(script, load(script, guard), guard, explainer or Explainer())
 
 
 def verify(book: Book, chapter: Chapter, name: str, *, mutate: bool = True) -> Evidence:
     """Try the stub, the solution, the samples and, if asked, the mutants of one exercise."""
-    samples = samples_of(chapter, name)
+    samples, rehearsal = samples_of(chapter, name), Rehearsal(chapter, name)
     right = sum(sample.right for sample in samples)
     evidence = try_mutants(book, chapter, name) if mutate else Evidence(name)
     evidence.right, evidence.wrong = right, len(samples) - right
     evidence.faults += _stub_faults(book, chapter, name)
-    solution = Sample(name, "the solution", chapter.answer(name))
-    for sample in [solution, *samples]:
-        result = judge_of(book, chapter, sample.code).verdict(name)
+    for sample in [Sample(name, "the solution", chapter.answer(name)), *samples]:
+        try:
+            judge, result = judged(book, chapter, sample)
+        except CardbookError as slip:
+            evidence.faults.append(f"with {sample.name}, {slip}")
+            continue
         if fault := _sample_fault(sample, result):
             evidence.faults.append(f"{sample.name} {fault}:\n{as_text(result)}")
+        for run in judge.examinations[name].runs.values() if name in judge.examinations else ():
+            rehearsal.add([*run.probe.setup, run.mismatch.call])
+    for id in sorted(rehearsal.causes - known_causes(chapter)):
+        evidence.faults.append(f"hints.toml has no cause {id!r}")
+    evidence.warnings += rehearsal.unpasteable()
     return evidence
 
 
+def judged(book: Book, chapter: Chapter, sample: Sample) -> tuple[Judge, ExerciseResult]:
+    """A sample's result. The costly search for a mend is made only if its cause may need that."""
+    for search in (False, True):
+        judge = judge_of(book, chapter, sample.code, None, Explainer(search=search, strict=True))
+        result = judge.verdict(sample.exercise)
+        if sample.cause not in general_causes() or not _sample_fault(sample, result):
+            break
+    return judge, result
+
+
 def _stub_faults(book: Book, chapter: Chapter, name: str) -> Iterator[str]:
-    if judge_of(book, chapter, "").verdict(name).status != "not_attempted":
+    if judge_of(book, chapter, "").mark(name).status != "not_attempted":
         yield "the blank lesson must leave it not attempted"
     # Indented under an `if`, the stub is not recognised, and has to fail on its merits.
     hidden = "if True:\n    " + chapter.lesson.stubs[name].source.replace("\n", "\n    ")
-    result = judge_of(book, chapter, hidden).verdict(name)
+    result = judge_of(book, chapter, hidden).mark(name)
     works = chapter.settings.get("open") and "NotImplementedError" not in hidden
     if works and (result.status == "passed" or result.obstacle):
         yield f"the stub must run, and then fail a step:\n{as_text(result)}"
