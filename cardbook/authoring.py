@@ -3,5 +3,6 @@
 from cardbook.checking.probe import Probe
 from cardbook.course.exercises import Exercise
 from cardbook.results.causes import Cause
+from cardbook.results.exercises import Failure
 
-__all__ = ["Cause", "Exercise", "Probe"]
+__all__ = ["Cause", "Exercise", "Failure", "Probe"]

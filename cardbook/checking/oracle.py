@@ -20,16 +20,18 @@ _SLIPS = (NameError, AttributeError, TypeError)
 def results_of(chapter: Chapter) -> dict[str, dict[str, Any]]:
     """Every result that is known so far, by the text of its lines.
 
-    The reference is run only for what is not here. So where it is withheld, results that were
-    taken from here while the steps ran on it, and are put back, stand in for it.
+    The reference is run only for what is not here. A handout that withholds it carries what was
+    here once the steps had run on it.
     """
-    return {}
+    return dict(chapter.recorded)
 
 
 def result_of(chapter: Chapter, lines: str) -> dict[str, Any]:
     """What the last of these lines `gave` and `printed` in the reference, or what it `raised`."""
     known = results_of(chapter)
     if lines not in known:
+        if chapter.withheld:
+            raise CardbookError(f"{chapter.name}: no result was recorded for {lines!r}")
         known[lines] = _run(chapter, lines)
     return known[lines]
 

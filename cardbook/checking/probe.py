@@ -63,7 +63,7 @@ class Probe:
         names: Mapping[str, Any],
         memo: dict[Any, Any],
         source: str,
-        chapter: Chapter | None = None,
+        chapter: Chapter,
     ) -> None:
         self._chapter = chapter
         self.source = source
@@ -104,7 +104,6 @@ class Probe:
 
     def transcript(self, call: str) -> list[str]:
         """The lines to paste before `call`: `setup`, after any import that the lesson lacks."""
-        assert self._chapter is not None
         imports = imports_for([*self.setup, call], self._chapter, self._exercise.name)
         return [*imports, *self.setup]
 
@@ -166,7 +165,6 @@ class Probe:
         self.setup[:] = comparison.setup
 
     def _agree(self, lines: list[str], cause: Suspects) -> dict[str, Any]:
-        assert self._chapter is not None
         result = result_of(self._chapter, self.name("\n".join(lines)))
         *setup, call = lines
         self.setup.clear()

@@ -52,6 +52,9 @@ def verify(
     book, chosen = _chosen(folders, chapters)
     if exercise and not (chosen := [c for c in chosen if exercise in c.exercises]):
         raise CardbookError(f"no exercise is called {exercise}")
+    for chapter in chosen:
+        if chapter.handed_out:
+            raise CardbookError(f"{chapter.folder} is a student's copy; verify the original")
     faults = mutants = survivors = 0
     warnings: list[str] = []
     for chapter in chosen:

@@ -14,9 +14,9 @@ class ChecksFile(pytest.File):
     """Collects each step of each exercise, with a probe of the reference as its argument."""
 
     def collect(self) -> Iterator[pytest.Item]:
-        """One item for each exercise and step."""
+        """One item for each exercise and step; none in the copy that students are given."""
         chapter = Chapter(self.path.parent)
-        for exercise in chapter.exercises.values():
+        for exercise in () if chapter.handed_out else chapter.exercises.values():
             for step in exercise.steps:
                 source = chapter.answer(exercise.name)
                 probe = Probe(exercise, names_for(chapter, {}), {}, source, chapter)
