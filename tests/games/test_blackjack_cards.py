@@ -11,6 +11,8 @@ from typing import NamedTuple
 import pytest
 
 from cardgames import blackjack
+from cardgames.studies import factories
+from cardgames.studies.subclasses import HoleCard, OneEyedJack
 
 SUITS = "♣♢♡♠"
 LOW_TO_HIGH = [*range(2, 14), 1]
@@ -150,3 +152,26 @@ def test_replace_keeps_a_dataclass_cards_class_and_rules():
     assert repr(dataclasses.replace(king, rank=12)) == "DataFaceCard(rank=12, suit='♠')"
     with pytest.raises(ValueError, match="11 to 13"):
         dataclasses.replace(king, rank=10)
+
+
+def test_no_card_is_above_or_below_one_that_it_equals(family, pack):
+    """A plain card can be made with an ace's rank, and then equals an ace."""
+    plain = [family.card(rank, "♣") for rank in range(1, 14)]
+    for left, right in product([*plain, *pack[:13]], repeat=2):
+        assert [left < right, left == right, left > right].count(True) == 1
+        assert (left <= right, left >= right) == (not left > right, not left < right)
+    assert family.card(1, "♣") == family.ace(1, "♣")
+
+
+def test_no_kind_of_card_takes_a_stray_attribute():
+    kinds = [HoleCard(7, "♣"), OneEyedJack("♠"), factories.HouseCard(7, "♣")]
+    for card in [*blackjack.Deck(), *kinds]:
+        with pytest.raises(AttributeError):
+            card.rnak = 5
+
+
+def test_decks_hold_each_member_of_suit_as_a_plain_string():
+    assert factories.Suit is blackjack.Suit
+    for deck in (blackjack.Deck(), blackjack.DataDeck()):
+        assert [card.suit for card in deck][::13] == list(blackjack.Suit)
+        assert {type(card.suit) for card in deck} == {str}

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from cardgames.blackjack import (
     Display,
     Game,
+    Hand,
     HiLo,
     Money,
     Player,
@@ -19,6 +20,8 @@ from cardgames.blackjack import (
     Shoe,
     StackedShoe,
     Strategy,
+    Wager,
+    parse_cards,
 )
 
 
@@ -208,3 +211,22 @@ def test_a_counter_sees_every_card_of_the_earlier_rounds():
     seen = len(table_cards(players, books))
     game.play_round()
     assert counter.unseen == 312 - seen
+
+
+@pytest.mark.parametrize("move", ["Stand", "surrender", ""])
+def test_an_unknown_move_is_refused_and_changes_nothing(move):
+    player, wager = Player(Strategy(), Money()), Wager(Hand(*parse_cards("K 6")), Decimal(5))
+    player.wagers = [wager]
+    with pytest.raises(ValueError, match=f"not {move!r}"):
+        player.make(move, wager, parse_cards("2 3").pop)
+    assert (player.wagers, str(wager.hand), player.money.balance) == ([wager], "K♠ 6♠", 100)
+
+
+def test_a_counter_answers_before_any_shuffle_and_after_the_last_card():
+    counter = HiLo()
+    assert (counter.true_count(), counter.bet(Money(), Rules())) == (0, Rules().minimum)
+    counter.see(parse_cards("2 3"))
+    assert counter.true_count() > 0
+    counter.shuffled(2)
+    counter.see(parse_cards("2 3"))
+    assert (counter.true_count(), counter.units()) == (0, 1)

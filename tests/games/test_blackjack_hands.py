@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from cardgames.blackjack import Card, Deck, DrawPile, Hand, Pile, Scorer, card_factory, parse_cards
 from cardgames.blackjack.quick import QuickCard, QuickHand, QuickRandom
+from cardgames.studies.subclasses import OneEyedJack
 
 RANKS = st.lists(st.integers(1, 13), max_size=9)
 
@@ -89,3 +90,11 @@ def test_scorers_do_not_share_a_table():
     bridge = Scorer(table)
     table[1] = 11
     assert (bridge.total(Deck()), Scorer(table).total(Deck())) == (40, 68)
+
+
+@pytest.mark.parametrize(
+    ("others", "soft", "value"), [("K", 21, 21), ("A", 12, 12), ("K 5", 26, 16)]
+)
+def test_a_hand_asks_any_card_for_its_soft_value(others, soft, value):
+    hand = Hand(OneEyedJack("♠"), *parse_cards(others))
+    assert (hand.soft(), hand.value()) == (soft, value)

@@ -25,6 +25,7 @@ from cardgames.blackjack.strategies import (
     Scripted,
     Strategy,
 )
+from cardgames.blackjack.suits import Suit
 from cardgames.blackjack.supply import StackedShoe
 from cardgames.blackjack.table import Display, Table
 
@@ -58,6 +59,7 @@ __all__ = [
     "Shoe",
     "StackedShoe",
     "Strategy",
+    "Suit",
     "Table",
     "Tally",
     "Wager",

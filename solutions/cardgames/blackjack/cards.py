@@ -70,25 +70,26 @@ class Card:
             return NotImplemented
         return self.rank == other.rank
 
+    # A subclass may move `order`. Even then, a card is never above or below one that it equals.
     def __lt__(self, other: "Card") -> bool:
         if not isinstance(other, Card):
             return NotImplemented
-        return self.order < other.order
+        return self.order < other.order and self != other
 
     def __le__(self, other: "Card") -> bool:
         if not isinstance(other, Card):
             return NotImplemented
-        return self.order <= other.order
+        return self.order <= other.order or self == other
 
     def __gt__(self, other: "Card") -> bool:
         if not isinstance(other, Card):
             return NotImplemented
-        return self.order > other.order
+        return self.order > other.order and self != other
 
     def __ge__(self, other: "Card") -> bool:
         if not isinstance(other, Card):
             return NotImplemented
-        return self.order >= other.order
+        return self.order >= other.order or self == other
 
 
 class FaceCard(Card):
@@ -98,6 +99,8 @@ class FaceCard(Card):
     >>> str(king), king.hardValue
     (' K♣', 10)
     """
+
+    __slots__ = ()  # a subclass that leaves this out accepts any attribute again
 
     def __init__(self, rank: int, suit: str) -> None:
         if rank not in (self.Jack, self.Queen, self.King):
@@ -126,6 +129,8 @@ class AceCard(Card):
     >>> str(ace), ace.hardValue, ace.softValue, ace > FaceCard(13, Card.Clubs)
     (' A♣', 1, 11, True)
     """
+
+    __slots__ = ()
 
     def __init__(self, rank: int, suit: str) -> None:
         if rank != self.Ace:

@@ -63,7 +63,7 @@ class DataCard:
     def __lt__(self, other: "DataCard") -> bool:
         if not isinstance(other, DataCard):
             return NotImplemented
-        return self.order < other.order
+        return self.order < other.order and self != other
 
 
 class DataFaceCard(DataCard):

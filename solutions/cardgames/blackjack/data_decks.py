@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from cardgames.blackjack.data_cards import DataCard, data_card_factory
+from cardgames.blackjack.suits import Suit
 
 
 @dataclass(eq=False)
@@ -20,7 +21,7 @@ class DataDeck:
     rng: random.Random = field(default=None, kw_only=True)  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
-        self.cards = [data_card_factory(rank, suit) for suit in "♣♢♡♠" for rank in range(1, 14)]
+        self.cards = [data_card_factory(rank, suit.value) for suit in Suit for rank in range(1, 14)]
         self.rng = self.rng or random.Random()
         self._ticket = object()  # a deal may go on only while its ticket is this one
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from cardgames.blackjack.cards import Card, card_factory
+from cardgames.blackjack.suits import Suit
 
 
 class Deck:
@@ -17,7 +18,7 @@ class Deck:
     """
 
     def __init__(self, *, rng: random.Random | None = None) -> None:
-        self.cards = [card_factory(rank, suit) for suit in "♣♢♡♠" for rank in range(1, 14)]
+        self.cards = [card_factory(rank, suit.value) for suit in Suit for rank in range(1, 14)]
         self.rng = random.Random() if rng is None else rng
         self._ticket = object()  # a deal may go on only while its ticket is this one
 

@@ -47,16 +47,17 @@ class Hand:
         return total
 
     def soft(self) -> int:
-        """The total with one ace, if there is any, as 11. It may pass 21."""
+        """The total with one card at its soft value: an ace, if any, as 11. It may pass 21."""
         for card in self.cards:
-            if card.rank == Card.Ace:
-                return self.hard() + 10
+            extra = card.softValue - card.hardValue
+            if extra:
+                return self.hard() + extra
         return self.hard()
 
     def value(self) -> int:
         """The best total: soft, unless that would bust."""
-        hard = self.hard()
-        return hard if hard + 10 > 21 else self.soft()
+        soft = self.soft()
+        return soft if soft <= 21 else self.hard()
 
     def size(self) -> int:
         """How many cards there are."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from cardgames.blackjack.cards import Card
+from cardgames.blackjack.suits import Suit
 
 
 def card_color(card: Card) -> str:
@@ -11,7 +12,7 @@ def card_color(card: Card) -> str:
     >>> card_color(Card(7, Card.Hearts)), card_color(Card(7, Card.Clubs))
     ('red', 'black')
     """
-    return "red" if card.suit in (Card.Diamonds, Card.Hearts) else "black"
+    return Suit(card.suit).color
 
 
 class Pile:

@@ -76,10 +76,12 @@ class Player:
             wager.bet *= 2
             wager.hand.add(next_card())
             wager.done = True
-        else:
+        elif move == "split":
             self.money.stake(wager.bet)
             first, second = wager.hand.cards
             aces = first.rank == Card.Ace
             wager.hand, wager.split, wager.done = Hand(first, next_card()), True, aces
             other = Wager(Hand(second, next_card()), wager.bet, split=True, done=aces)
             self.wagers.insert(self.wagers.index(wager) + 1, other)
+        else:
+            raise ValueError(f"a move is hit, stand, double or split, not {move!r}")

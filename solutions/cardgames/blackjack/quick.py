@@ -1,6 +1,7 @@
 """Faster stand-ins for a card, a hand and a shuffle, for long simulations.
 
-They hold no rule of play, and tests hold each equal to the plain one, which is the one to learn.
+This module is not for study. Its classes hold no rule of play, and tests hold each equal to the
+plain one, which is the one to learn.
 """
 
 import random

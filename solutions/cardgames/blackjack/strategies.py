@@ -131,6 +131,10 @@ class HiLo(BasicStrategy):
     (4, 2.0, 4)
     """
 
+    def __init__(self) -> None:
+        self.running = 0
+        self.unseen = 312  # the usual six decks, until a shuffle says otherwise
+
     def shuffled(self, size: int) -> None:
         self.running = 0
         self.unseen = size
@@ -145,8 +149,8 @@ class HiLo(BasicStrategy):
                 self.running -= 1
 
     def true_count(self) -> float:
-        """The running count for each deck that has not been seen."""
-        return self.running * 52 / self.unseen
+        """The running count for each deck that has not been seen, or 0 if all have been."""
+        return self.running * 52 / self.unseen if self.unseen else 0.0
 
     def units(self) -> int:
         """The bet in smallest bets: two for each whole point of count, from 1 to 12."""

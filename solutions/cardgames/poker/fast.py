@@ -1,5 +1,8 @@
 """The fast evaluator: add up a weight for each card, and look up the sum.
 
+This module is not for study: it gives up clarity for speed. Learn from `plain.py`, which gives the
+same answers, and which the tests hold this one equal to.
+
 Fetching a weight proves that the number is a card's. The weights are made of fields, which one
 addition fills in together. Five cards have narrow weights, since Python adds numbers below 2**30
 fastest:

@@ -1,10 +1,10 @@
 """The exercises of chapter 3 that are no part of the game."""
 
 from collections.abc import Callable
-from enum import StrEnum
 from typing import TypeVar
 
 from cardgames.blackjack.cards import Card, card_factory
+from cardgames.blackjack.suits import Suit
 
 __all__ = ["HouseCard", "Suit", "full_pack"]
 
@@ -17,6 +17,8 @@ class HouseCard(Card):
     >>> HouseCard.make(1, "♠"), HouseCard.parse("10♡")
     (AceCard(rank=1, suit='♠'), Card(rank=10, suit='♡'))
     """
+
+    __slots__ = ()
 
     @staticmethod
     def make(rank: int, suit: str) -> Card:
@@ -33,24 +35,6 @@ class HouseCard(Card):
         if name not in ranks:
             raise ValueError(f"a card is a rank and a suit, such as 'Q♠', not {text!r}")
         return HouseCard.make(ranks[name], suit)
-
-
-class Suit(StrEnum):
-    """The four suits. Each is also the string that `Card` expects.
-
-    >>> Suit("♡").name, Suit.HEARTS.color
-    ('HEARTS', 'red')
-    """
-
-    CLUBS = "♣"
-    DIAMONDS = "♢"
-    HEARTS = "♡"
-    SPADES = "♠"
-
-    @property
-    def color(self) -> str:
-        """Either "red" or "black"."""
-        return "red" if self in (Suit.DIAMONDS, Suit.HEARTS) else "black"
 
 
 def full_pack(factory: "Callable[[int, str], AnyCard]") -> "list[AnyCard]":

@@ -13,6 +13,8 @@ class HoleCard(Card):
     ('??', '10♠', 10)
     """
 
+    __slots__ = ()
+
     def __str__(self) -> str:
         return "??"
 
@@ -28,6 +30,8 @@ class OneEyedJack(FaceCard):
     >>> str(jack), jack.hardValue, jack.softValue
     (' J♠*', 1, 11)
     """
+
+    __slots__ = ()
 
     def __init__(self, suit: str) -> None:
         if suit not in (self.Hearts, self.Spades):
