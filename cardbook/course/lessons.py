@@ -7,7 +7,8 @@ from pathlib import Path
 from cardbook.base.errors import CardbookError
 from cardbook.course.questions import Question, questions_in
 from cardbook.source.cells import read_cells
-from cardbook.source.statements import Statement, parse_cell
+from cardbook.source.parsing import parse_cell
+from cardbook.source.statements import Statement
 
 _CHECK = re.compile(r"""^check\(["'](\w+)["'][,)]""", re.MULTILINE)
 

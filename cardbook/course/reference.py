@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
@@ -10,7 +10,8 @@ from typing import Any
 
 from cardbook.base.errors import CardbookError
 from cardbook.source.cells import read_cells
-from cardbook.source.statements import Statement, parse_cell
+from cardbook.source.parsing import parse_cell
+from cardbook.source.statements import Statement
 
 
 @cache
@@ -47,20 +48,3 @@ class Reference:
             if statement.defines == name:
                 return statement
         raise CardbookError(f"the reference answer {name} must be a top-level class or def")
-
-    def stand_in(self, name: str, answers: Mapping[str, Any]) -> Any:
-        """The reference answer, built on any of the student's `answers` that it uses.
-
-        The reference FaceCard has to extend the student's own Card to be of use beside it.
-        """
-        statement, home = self.statement(name), vars(self.home(name))
-        theirs = {
-            used: answers[used]
-            for used in statement.uses - {name}
-            if used in answers and answers[used] is not home.get(used)
-        }
-        if not theirs:
-            return self.names[name]
-        namespace = home | theirs
-        exec(statement.code, namespace)
-        return namespace[name]

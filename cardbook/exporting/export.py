@@ -10,12 +10,12 @@ from cardbook.base.files import write_new, write_whole
 from cardbook.base.text import read_text
 from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
-from cardbook.exporting.linking import Linker, in_running_order
 from cardbook.exporting.writing import module_text
 from cardbook.isolation.jobs import Job
 from cardbook.isolation.supervisor import Supervisor
 from cardbook.marking.own_work import own_work
 from cardbook.marking.settings import Settings
+from cardbook.running.linking import Linker, in_running_order
 from cardbook.running.script import Script
 from cardbook.source.cells import Cell
 from cardbook.source.exports import is_as_exported, sealed
@@ -41,10 +41,10 @@ def export_workbook(folder: Path, out: Path) -> Iterator[Exported]:
     settings, choice = own_work(notebooks, None, strict=False)
     if choice.faults:  # its answers would silently become the reference's
         raise choice.faults[0]
-    book, scripts = settings.book, {}
+    book, scripts, beside = settings.book, {}, folder if folder.is_dir() else folder.parent
     for chapter, attempt in choice.files.items():
         lessons = attempt.found.chapters if attempt.found.from_lesson else []
-        scripts[chapter] = Script(attempt.cells, book.owners(chapter), lessons)
+        scripts[chapter] = Script(attempt.cells, book.owners(chapter), lessons, beside)
     files = {c.library: name for c in book.chapters if (name := _file_name(c))}
     begun = [c for c, script in scripts.items() if script.answers.keys() & set(c.lesson.names)]
     games = {files.get(c.library, "").removeprefix("test_") for c in begun or list(scripts)[:1]}
@@ -73,8 +73,8 @@ def _export(path: Path, linker: Linker, local: Mapping[str, str], settings: Sett
     is_game = library.__name__ == linker.library
     public = library.__all__ if is_game else list(linker.owners)
     found = [linker.exercise(n) for n in linker.owners if n in public or linker.is_theirs(n)]
-    found += [linker.from_module(linker.library, n) for n in public if n not in linker.owners]
-    roots = [piece for piece in found if piece]
+    rest = [linker.from_module(linker.library, n) for n in public if n not in linker.owners]
+    roots = [*found, *filter(None, rest)]
     others = {name: module for name, module in local.items() if name != linker.library}
     text = module_text(linker, in_running_order(roots), roots, {} if is_game else others)
     if path.exists() and not is_as_exported(read_text(path)):

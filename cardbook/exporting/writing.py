@@ -1,19 +1,24 @@
 """Linked pieces as the text of a module."""
 
 import ast
+import builtins
+import itertools
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from cardbook.exporting.linking import Linker, Piece
+from cardbook.running.linking import Linker, Piece
 from cardbook.source.exports import filled_in
 from cardbook.source.statements import Statement
+from cardbook.source.trees import annotations_in
 
 
 def module_text(
     linker: Linker, pieces: Sequence[Piece], roots: Collection[Piece], local: Mapping[str, str]
 ) -> str:
     """The module. `local` maps a library to the exported module that is imported in its place."""
-    names = _unique_names([*roots, *pieces], {alias or real for _, real, alias in linker.imports})
+    imported = {alias or real for _, real, alias in linker.imports}
+    names = _unique_names([*roots, *pieces], imported)
+    defined = imported | set(dir(builtins))
     blocks: dict[str, str] = {}
     for piece in pieces:
         siblings = (p for p in pieces if p.origin == piece.origin)  # `a, b = ...` makes two
@@ -21,13 +26,12 @@ def module_text(
         renames |= {used: names[needed] for used, needed in piece.needs.items()}
         for statement in piece.statements:
             text = _renamed(statement, {old: new for old, new in renames.items() if old != new})
+            text = _without_forward_references(text, defined)
             is_exercise = names[piece] in linker.owners and statement.defines
             marked = filled_in(text) if is_exercise else f"# From the reference library.\n{text}"
             blocks.setdefault(text, marked if piece.origin.module else text)
-    imports = "\n".join(_import_lines(linker, local))
-    return (
-        "\n\n\n".join([f"from __future__ import annotations\n\n{imports}", *blocks.values()]) + "\n"
-    )
+        defined.add(names[piece])
+    return "\n\n\n".join(["\n".join(_import_lines(linker, local)), *blocks.values()]) + "\n"
 
 
 def _unique_names(pieces: Sequence[Piece], taken: set[str]) -> dict[Piece, str]:
@@ -55,6 +59,20 @@ def _renamed(statement: Statement, renames: Mapping[str, str]) -> str:
     if (old := statement.defines) and old in renames:
         text = re.sub(rf"(?m)^(class|def)\s+{old}\b", rf"\1 {renames[old]}", text)
     return text
+
+
+def _without_forward_references(text: str, defined: set[str]) -> str:
+    """Quote the annotations that cannot be worked out yet. A dataclass may look at the others."""
+    data = text.encode("utf-8")
+    starts = [0, 0, *itertools.accumulate(map(len, data.splitlines(keepends=True)))]
+    found = [annotation for _, _, annotation in annotations_in(ast.parse(text))]
+    for node in sorted(found, key=lambda n: (n.lineno, n.col_offset), reverse=True):
+        names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+        if names - defined or (isinstance(node, ast.BinOp) and "'" in ast.unparse(node)):
+            start = starts[node.lineno] + node.col_offset
+            end = starts[node.end_lineno or 0] + (node.end_col_offset or 0)
+            data = data[:start] + repr(ast.unparse(node)).encode("utf-8") + data[end:]
+    return data.decode("utf-8")
 
 
 def _import_lines(linker: Linker, local: Mapping[str, str]) -> list[str]:

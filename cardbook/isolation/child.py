@@ -6,10 +6,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import chdir, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
+from cardbook.base.files import write_new
 from cardbook.checking.judge import Judge
 from cardbook.course.book import Book
 from cardbook.explaining import Explainer
@@ -22,6 +24,7 @@ from cardbook.running.loading import load
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import describe
 from cardbook.source.fingerprints import fingerprint
+from cardbook.source.newer import newer_names
 
 _exit = os._exit  # a student's cell may replace the one in `os`
 _ENDS = {"time": TimedOut, "memory": MemoryError, "crash": Stopped}
@@ -65,24 +68,36 @@ class MarkingGuard(Guard):
         self._marker.write(json.dumps(state).encode("ascii").ljust(MARKER_SIZE))
 
 
-def work_on(job: Job, book: Book, guard: Guard) -> Outcome:
-    """Do a job in this process."""
+def work_on(job: Job, book: Book, guard: Guard) -> Iterator[Outcome]:
+    """Do a job in this process. The marks come first, so that explaining them can cost none."""
     chapters = [book.chapter(number) for number in job.chapters]
     lessons = [book.chapter(number) for number in job.lessons]
     script = Script(job.cells, book.owners(chapters[-1]), lessons)
-    judge = Judge(script, load(script, guard), guard, Explainer())
+    for name, text in script.files.items():
+        with suppress(OSError):
+            write_new(Path(name), text)
+    with chdir("."):  # come back, wherever the student's cells go
+        judge = Judge(script, load(script, guard), guard, Explainer())
     if job.private is not None:
         from cardbook.checking.private import run_private
 
-        return Outcome(private=run_private(job.private, judge))
+        yield Outcome(private=run_private(job.private, judge))
+        return
     stubs = {name: stub for chapter in chapters for name, stub in chapter.lesson.stubs.items()}
     found = {n: fingerprint(script.answers[n], s) for n, s in stubs.items() if n in script.answers}
-    return Outcome(
-        [judge.verdict(name) for name in stubs],
+    results = [judge.mark(name) for name in stubs]
+    failed = [result.exercise for result in results if result.status == "failed"]
+    failing = set(script.needed_for(failed) if failed else ()).intersection(script.own)
+    marks = Outcome(
+        results,
         judge.loaded.notes[:50],
         {name: digest for name, digest in found.items() if digest},
         answers={name: text for name in stubs if (text := script.source_of(name))},
+        too_new=sorted(need for statement in failing for need in newer_names(statement.node)),
     )
+    if failed:
+        yield marks
+    yield replace(marks, results=[judge.verdict(name) for name in stubs])
 
 
 def run(folder: Path, book: Book, readable: Sequence[Path]) -> NoReturn:
@@ -98,7 +113,8 @@ def run(folder: Path, book: Book, readable: Sequence[Path]) -> NoReturn:
         sandbox.confine(readable, work)
         guard = MarkingGuard(job, marker)
         try:
-            outcome.write(to_json(work_on(job, book, guard)).encode("ascii"))
+            for found in work_on(job, book, guard):
+                outcome.write(f"{to_json(found)}\n".encode("ascii"))
         except BaseException as error:
             guard._mark({"error": describe(error)[:60]})
             raise

@@ -38,3 +38,5 @@ class Outcome:
     private: dict[str, bool] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
     """The source of each answer, with the student's own helpers."""
+    too_new: list[str] = field(default_factory=list)
+    """What failing answers use of a later Python than this one."""

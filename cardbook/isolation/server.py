@@ -48,7 +48,7 @@ def _warm_up(book: Book, number: str) -> None:
             import cardbook.checking.private  # noqa: F401
         else:
             job = reference_job(book.chapter(int(number)))
-            child.work_on(from_json(to_json(job), Job), book, Guard())
+            list(child.work_on(from_json(to_json(job), Job), book, Guard()))
 
 
 def reference_job(chapter: Chapter) -> Job:

@@ -4,7 +4,6 @@ import json
 import shutil
 import tempfile
 import threading
-import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -18,7 +17,7 @@ from cardbook.isolation.jobs import JOB, MARKER, MARKER_SIZE, OUTCOME, WORK, Job
 from cardbook.isolation.launchers import Forker, Spawner, can_fork
 from cardbook.isolation.sandbox import has_seccomp
 from cardbook.results.codec import from_json, to_json
-from cardbook.running.deadline import PATIENCE
+from cardbook.running.deadline import PATIENCE, WakingClock
 
 _POLL = 0.1
 _GRACE = 0.5
@@ -33,7 +32,7 @@ class Supervisor:
         self, extra: Sequence[Path] = (), *, warm: bool = False, stop: threading.Event | None = None
     ) -> None:
         self._launcher = (Forker if can_fork() else Spawner)(extra)
-        self._warm = warm
+        self._warm, self._clock = warm, WakingClock()
         self._stop = stop or threading.Event()
 
     def close(self) -> None:
@@ -42,21 +41,22 @@ class Supervisor:
 
     def run(self, job: Job, name: str, modules: Mapping[str, bytes]) -> Outcome:
         """The outcome of a job. `modules` are the student's other files, for `import` to find."""
-        give_up = time.monotonic() + job.limits.file_seconds
+        give_up = self._clock() + job.limits.file_seconds
         while True:
             folder = Path(tempfile.mkdtemp(prefix="cardbook-")).resolve()
             try:
                 _lay_out(folder, job, modules)
                 status, end = self._watch(folder, job, give_up)
                 marker = _marker(folder)
-                if status == 0 and not marker and (outcome := _outcome(folder)):
-                    return outcome
+                outcome = _outcome(folder)
             finally:
                 shutil.rmtree(folder, ignore_errors=True)
-            if time.monotonic() > give_up:
+            label = str(marker.get("label", ""))
+            if outcome and (not label or label in job.skip or self._clock() > give_up):
+                return outcome
+            if self._clock() > give_up:
                 limit = f"the limit of {job.limits.file_seconds:g} s for a file"
                 raise UnreadableError("timed_out", f"{name}: checking it took more than {limit}")
-            label = str(marker.get("label", ""))
             if not label or label in job.skip:
                 why = marker.get("error") or (end or _crash(status))[1]
                 raise UnreadableError("crashed", f"{name}: checking it broke down: {why}")
@@ -69,15 +69,15 @@ class Supervisor:
         """Run one try. Returns its exit status, and why it was killed if it was."""
         warm = [*map(str, job.chapters), *["pytest"] * bool(job.private)] if self._warm else []
         pid = self._launcher.start(folder, warm)
-        end, last, since = None, dict[str, Any](), time.monotonic()
+        end, last, since = None, dict[str, Any](), self._clock()
         try:
             while (status := self._launcher.wait(_POLL)) is None:
                 if self._stop.is_set():
                     raise KeyboardInterrupt
-                if (marker := _marker(folder)) != last:
-                    last, since = marker, time.monotonic()
-                end = end or _overrun(pid, job, marker, time.monotonic() - since)
-                if end or time.monotonic() > give_up:
+                if (marker := _marker(folder)) != last or _is_paused(pid):
+                    last, since = marker, self._clock()
+                end = end or _overrun(pid, job, marker, self._clock() - since)
+                if end or self._clock() > give_up:
                     _kill(pid)
         except BaseException:
             _kill(pid)
@@ -92,7 +92,9 @@ def _lay_out(folder: Path, job: Job, modules: Mapping[str, bytes]) -> None:
     (folder / OUTCOME).touch()
     (folder / JOB).write_text(to_json(job), encoding="ascii")
     for name, content in modules.items():
-        (folder / WORK / name).write_bytes(content)
+        with suppress(OSError):  # a name that this system cannot have
+            (folder / WORK / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / WORK / name).write_bytes(content)
 
 
 def _family(pid: int) -> list[psutil.Process]:
@@ -101,6 +103,12 @@ def _family(pid: int) -> list[psutil.Process]:
     if has_seccomp():  # it cannot have started any, and looking means reading all of /proc
         return [process]
     return [process, *process.children(recursive=True)]
+
+
+def _is_paused(pid: int) -> bool:
+    with suppress(psutil.Error):
+        return psutil.Process(pid).status() == psutil.STATUS_STOPPED
+    return False
 
 
 def _overrun(pid: int, job: Job, marker: dict[str, Any], waited: float) -> _End | None:
@@ -134,6 +142,7 @@ def _marker(folder: Path) -> dict[str, Any]:
 
 
 def _outcome(folder: Path) -> Outcome | None:
-    with suppress(ValueError), (folder / OUTCOME).open(encoding="ascii") as file:
-        return from_json(file.read(_LARGEST_OUTCOME), Outcome)
+    """The last outcome that was written whole."""
+    with suppress(ValueError, IndexError), (folder / OUTCOME).open(encoding="ascii") as file:
+        return from_json(file.read(_LARGEST_OUTCOME).split("\n")[-2], Outcome)
     return None

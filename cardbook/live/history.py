@@ -1,10 +1,15 @@
-"""What the kernel has run so far. It stands in for the file, which Colab and JupyterLite lack."""
+"""What the kernel has run so far. It is newer than the file, which Colab lacks altogether."""
 
 import sys
 from typing import Any
 
 from cardbook.source.cells import Cell
-from cardbook.source.statements import DEFINITION
+from cardbook.source.parsing import parse_cell
+
+
+def _defined_in(source: str) -> set[str]:
+    statements, broken = parse_cell(Cell("cell", source))
+    return {s.defines for s in statements if s.defines}.union(*(b.names for b in broken))
 
 
 def running_shell() -> Any:
@@ -39,26 +44,40 @@ class History:
         ordered = sorted(latest.items(), key=lambda entry: entry[1])
         return [Cell(f"cell [{number}]", source) for source, number in ordered if source]
 
+    @property
+    def is_kept(self) -> bool:
+        """Whether a person is at work here, and not a tool such as nbval."""
+        return self._shell is not None and any(self._shell.history_manager.input_hist_raw)
+
+    def cells_defining(self, name: str) -> int:
+        """How many of the notebook's cells defined this name when they were last run."""
+        return sum(name in names for names in self._names_by_cell.values())
+
     def left_over(self, name: str, answer: object) -> tuple[bool, BaseException | None]:
-        """Whether `answer` outlived a run that should have replaced it, and that run's error."""
+        """Whether `answer`, or its absence, outlived a run of its cell; and that run's error."""
         old, error = self._left_over.get(name, (self, None))
         return old is answer, error
 
     def _starting(self, info: Any) -> None:
         self._seen.append(info.raw_cell)
-        names = set(DEFINITION.findall(info.raw_cell))
+        request = getattr(self._shell, "parent_header", None) or {}
+        for deleted in request.get("metadata", {}).get("deletedCells") or ():
+            self._names_by_cell.pop(deleted, None)
+        names = _defined_in(info.raw_cell)
         if cell_id := getattr(info, "cell_id", None):
             names = self._names_by_cell[cell_id] = names | self._names_by_cell.get(cell_id, set())
         namespace = self._shell.user_ns
-        self._before = {name: namespace[name] for name in names if name in namespace}
+        self._before = {name: namespace.get(name) for name in names}
 
     def _finished(self, result: Any) -> None:
         if result is None or result.info is None:
             return
         error = result.error_before_exec or result.error_in_exec
-        names = set(DEFINITION.findall(result.info.raw_cell))
+        names = _defined_in(result.info.raw_cell)
         for name, old in self._before.items():
-            if (error or name not in names) and self._shell.user_ns.get(name) is old:
+            if (error or (old is not None and name not in names)) and self._shell.user_ns.get(
+                name
+            ) is old:
                 self._left_over[name] = (old, error)
         if cell_id := getattr(result.info, "cell_id", None):
             self._names_by_cell[cell_id] = names

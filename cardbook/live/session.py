@@ -13,14 +13,18 @@ from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
 from cardbook.course.exercises import Exercise
 from cardbook.explaining import Explainer
+from cardbook.live.agreement import differences
 from cardbook.live.history import History
+from cardbook.live.saved import SavedWork, saved_cells
 from cardbook.results.causes import Cause
 from cardbook.results.exercises import ExerciseResult
 from cardbook.running.guard import Guard
+from cardbook.running.libraries import Snapshot, libraries
 from cardbook.running.loading import Loaded
 from cardbook.running.script import Script
 from cardbook.running.shadows import shadow_warnings
-from cardbook.running.tracebacks import describe
+from cardbook.running.tracebacks import definition_failure, describe
+from cardbook.source.cells import Cell
 
 
 class Session:
@@ -32,6 +36,9 @@ class Session:
         self.history = History()
         self._hints_given = Counter[tuple[str, str]]()
         self._last_failed: dict[str, object] = {}
+        self._installed, self._undone = Snapshot(libraries(())), list[str]()
+        self._saved: Script | None = None
+        self._work = SavedWork()
 
     def begin(self, key: int | str | Path) -> Chapter:
         """Settle on a chapter: one of ours, or a folder in or below the working folder."""
@@ -41,8 +48,11 @@ class Session:
                 if (folder / "chapter.toml").is_file():
                     self.book, key = Book([folder]), folder.resolve()
                     break
-        self.chapter = self.book.chapter(key)
-        return self.chapter
+        chapter = self.book.chapter(key)
+        if chapter is not self.chapter:
+            self.chapter, self._work = chapter, SavedWork()
+            self._installed.add(libraries(self._script(chapter, []).packages))
+        return chapter
 
     def chapter_with(self, name: object) -> Chapter:
         """The chapter that has this exercise. Before `begin`, it is the first that does."""
@@ -59,31 +69,75 @@ class Session:
         advice = f'Did you mean "{close[0]}"?' if close else f"There are: {', '.join(names)}."
         raise CardbookError(f'No exercise here is called "{name}". {advice}')
 
+    def resume(self, namespace: dict[str, Any]) -> list[str]:
+        """Bring back the saved answers that this kernel has not run, and say what was done."""
+        chapter = self.chapter
+        cells = saved_cells(chapter, namespace) if chapter and self.history.is_kept else None
+        self._saved = self._script(chapter, cells) if chapter and cells else None
+        if not chapter or not self._saved:
+            return []
+        ran = self._script(chapter, self.history.cells())
+        if not (names := self._work.bring_back(self._saved, ran, namespace)):
+            return []
+        said = [f"Your saved work is back: {', '.join(names)}. progress() shows where you stopped."]
+        if missing := ", ".join(self._work.missing):
+            said.append(f"To have {missing} again, run the cells that make them.")
+        return said
+
+    def unseen_work(self) -> list[str]:
+        """What progress() has to add where the saved notebook cannot be looked at."""
+        said = (
+            "This counts only the cells that you have run since Python started. Anything that you "
+            "wrote earlier is still in the notebook: run each answer's cell, and then this again."
+        )
+        return [] if self._saved else [said]
+
     def judge(self, chapter: Chapter, namespace: dict[str, Any]) -> Judge:
-        """A judge of the objects as they are now. Nothing is kept from one check to the next."""
-        script = Script(self.history.cells(), self.book.owners(chapter), [chapter])
-        loaded = Loaded(namespace)
-        for name in script.owners.keys() & namespace.keys():
-            is_old, error = self.history.left_over(name, namespace[name])
-            if is_old:
+        """A judge of the objects as they are now. No verdict is kept from one check to the next."""
+        script, guard = self._script(chapter, self.history.cells()), Guard()
+        self._undone = self._installed.restore(libraries(script.packages, script.words))
+        self.resume(namespace)
+        if self._work.cells:
+            script = self._script(chapter, [*self._work.cells, *script.cells])
+            self._work.rebuild(script, namespace)
+        guard.shared, loaded = libraries(script.packages, script.words), Loaded(namespace)
+        for name in script.owners:
+            is_old, error = self.history.left_over(name, namespace.get(name))
+            if name not in namespace:
+                if is_old and error:
+                    loaded.failures[name] = definition_failure(name, error, namespace["__name__"])
+                elif name in self._work.failures:
+                    loaded.failures[name] = self._work.failures[name]
+            elif is_old:
                 failure = because(Cause("out-of-date", name=name))
                 loaded.failures[name] = replace(failure, raised=describe(error) if error else "")
             elif name in script.ends_on_stub:
                 loaded.stand_ins.add(name)
-        return Judge(script, loaded, Guard(), Explainer())
+        return Judge(script, loaded, guard, Explainer())
+
+    def _script(self, chapter: Chapter, cells: list[Cell]) -> Script:
+        return Script(cells, self.book.owners(chapter), [chapter])
 
     def check(
         self, name: str, namespace: dict[str, Any], part: int | None = None
     ) -> ExerciseResult:
         """The verdict on an exercise, with what only a live notebook can know."""
-        result = self.judge(self.chapter_with(name), namespace).verdict(name)
-        if part is not None:
-            result = _through(part, self.chapter_with(name).exercises[name], result)
+        chapter = self.chapter_with(name)
+        judge = self.judge(chapter, namespace)
+        result = _through(part, chapter.exercises[name], judge.mark(name))
+        if result.status != "passed" or part is None:
+            result = _through(part, chapter.exercises[name], judge.verdict(name))
         notes = [*result.notes, *shadow_warnings(Path().glob("*.py"))]
+        undone = (each for each in self._undone if not each.startswith(("builtins.", "sys.")))
+        notes += [f"Your code replaced {each}, which has been put back." for each in undone]
+        notes += differences(name, judge.script, self._saved, self.history.cells_defining(name))
         if result.status == "failed" and not result.obstacle:
-            if self._last_failed.get(name) is namespace[name]:
+            state = namespace[name], judge.script.source_of(name), part
+            if self._work.holds(name, namespace):
+                notes.append(f"This is {name} as it was last saved. After an edit, run its cell.")
+            elif self._last_failed.get(name) == state:
                 notes.append(f"{name} is as it was at the last check. After an edit, run its cell.")
-            self._last_failed[name] = namespace[name]
+            self._last_failed[name] = state
         return replace(result, notes=tuple(notes))
 
     def next_hint(self, chapter: Chapter, name: str, step_id: str) -> tuple[list[str], int]:
@@ -93,8 +147,10 @@ class Session:
         return hints[: self._hints_given[name, step_id]], len(hints)
 
 
-def _through(part: int, exercise: Exercise, result: ExerciseResult) -> ExerciseResult:
+def _through(part: int | None, exercise: Exercise, result: ExerciseResult) -> ExerciseResult:
     """The result of the steps up to the end of one part."""
+    if part is None:
+        return result
     if part not in (parts := sorted({step.part for step in exercise.steps})):
         raise CardbookError(f"{exercise.name} has no part {part!r}; it has {parts}.")
     wanted = {step.id for step in exercise.steps if step.part <= part}

@@ -1,5 +1,6 @@
 """One student's results. `check`, `grade`, pytest and Gradescope all get them from here."""
 
+import platform
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -83,6 +84,9 @@ class Marker:
         job = Job(attempt.cells, numbers, lessons, self.settings.limits)
         outcome = supervisor.run(job, name, choice.modules)
         _require_expected_steps(outcome, chapters, name)
+        if outcome.too_new:
+            why = f"{outcome.too_new[0]}, and this is {platform.python_version()}"
+            raise UnreadableError("newer_python", f"{name}: {why}; check it with a later Python")
         passed = {}
         for check in self.settings.private:
             if check.chapter in chapters:

@@ -5,9 +5,9 @@ import itertools
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from time import monotonic, process_time
 from types import FrameType
 from typing import Any
 
@@ -17,6 +17,7 @@ PATIENCE = 8
 after this many times its limit by the clock."""
 
 _TICK = 0.05
+_LONGEST_TICK = 0.5
 _EVENTS_PER_POLL = 200
 _BROWSER_IS_SLOWER_BY = 4
 _TOOL = 4  # one of the ids that sys.monitoring leaves free
@@ -31,17 +32,29 @@ class TimedOut(Stopped):
     """Student code did not finish in time."""
 
 
+class WakingClock:
+    """Seconds since it was made. A gap between readings, as when a laptop sleeps, counts little."""
+
+    def __init__(self, longest_gap: float = _LONGEST_TICK) -> None:
+        self._longest_gap, self._last, self._total = longest_gap, monotonic(), 0.0
+
+    def __call__(self) -> float:
+        before, self._last = self._last, monotonic()
+        self._total += min(self._last - before, self._longest_gap)
+        return self._total
+
+
 def deadline(
     seconds: float, impatient: Callable[[FrameType], bool] = lambda frame: False
 ) -> AbstractContextManager[None]:
     """Raise `TimedOut` in the block after `seconds`; much sooner in a frame that is `impatient`."""
     signals = not IN_BROWSER and threading.current_thread() is threading.main_thread()
     limit = seconds * _BROWSER_IS_SLOWER_BY if IN_BROWSER else seconds
-    cpu = time.monotonic if IN_BROWSER else time.process_time
-    started, started_cpu = time.monotonic(), cpu()
+    # A signal comes at every tick. The other means can rightly be silent for much longer.
+    clock, started_cpu = WakingClock(_LONGEST_TICK if signals else limit / 2), process_time()
 
     def poll(frame: FrameType) -> None:
-        used = max(cpu() - started_cpu, (time.monotonic() - started) / PATIENCE)
+        used = clock() if IN_BROWSER else max(process_time() - started_cpu, clock() / PATIENCE)
         if (used > limit or (used > limit / 10 and impatient(frame))) and not _is_ours(frame):
             error = TimedOut(f"still running after {limit:g} s, so it was stopped")
             if signals:
@@ -56,7 +69,7 @@ def deadline(
 def _is_ours(frame: FrameType) -> bool:
     """An error raised in our own set-up or clean-up would leave it half done."""
     name = str(frame.f_globals.get("__name__"))
-    return name in (__name__, "cardbook.running.guard", "contextlib")
+    return name in (__name__, "cardbook.running.guard", "cardbook.running.libraries", "contextlib")
 
 
 def _raise_again_if_caught(frame: FrameType | None, error: TimedOut) -> None:

@@ -11,6 +11,7 @@ from types import CodeType, FrameType
 from typing import NoReturn
 
 from cardbook.running.deadline import Stopped, TimedOut, deadline
+from cardbook.running.libraries import Snapshot, libraries
 
 __all__ = ["Guard", "Limits", "Output", "Stopped"]
 
@@ -37,6 +38,8 @@ class Output(io.TextIOBase):
     def __init__(self, limit: int) -> None:
         self.text = ""
         self.cut = False
+        self.undone: list[str] = []
+        """What the block replaced in a library."""
         self._limit = limit
 
     def write(self, text: str) -> int:
@@ -52,6 +55,8 @@ class Guard:
 
     def __init__(self, limits: Limits | None = None) -> None:
         self.limits = limits or Limits()
+        self.shared = libraries((), ())
+        """The modules and classes that are put back as they were after each block."""
         self._endless: set[CodeType] = set()
 
     @contextmanager
@@ -63,9 +68,13 @@ class Guard:
         sys.stdout = sys.stderr = output
         builtins.input = _no_input
         random.seed(0)
+        before = Snapshot(self.shared)
         try:
             with deadline(seconds, self._is_in_endless_code):
-                yield output
+                try:
+                    yield output
+                finally:
+                    output.undone = before.restore()
         finally:
             sys.stdout, sys.stderr, builtins.input = saved
             random.setstate(state)

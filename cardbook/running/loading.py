@@ -6,14 +6,18 @@ import sys
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
 from cardbook.results.exercises import Failure
 from cardbook.running.guard import Guard, Stopped
+from cardbook.running.libraries import libraries
+from cardbook.running.linking import stand_in
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import definition_failure, describe
 from cardbook.source.statements import Statement
+from cardbook.source.trees import modules_in
 
 MODULE = "submission"
 _KIT_CALLS = {"begin", "check", "hint", "progress", "side_by_side", "solution"}
@@ -27,18 +31,22 @@ class Loaded:
     failures: dict[str, Failure] = field(default_factory=dict)
     stand_ins: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+    left_out: list[Statement] = field(default_factory=list)
+    """The statements that raised, or for which no time was left."""
 
 
 def load(script: Script, guard: Guard) -> Loaded:
     """Run all that the student wrote, and only as much of the lesson as that uses."""
     essential = set(script.needed_for(script.owners))
-    own = {statement for statement in script.own if not _calls_the_kit(statement)}
+    own = {s for s in script.own if not calls_the_kit(s)} - _with_other_packages(script)
     used = script.needed_for(name for s in own - essential for name in s.uses)
     chosen = essential | own | set(used)
     loader = _Loader(script, guard, essential, replaced=())
     loader.run([statement for statement in script.statements if statement in chosen])
-    for broken in script.broken:
-        loader.loaded.notes.append(f"{broken.cell.label}: {describe(broken.error)}")
+    notes = loader.loaded.notes
+    notes += [f"{broken.cell.label}: {describe(broken.error)}" for broken in script.broken]
+    notes += script.unread
+    notes += filter(None, map(script.defined_twice, script.answers))
     return loader.loaded
 
 
@@ -52,18 +60,53 @@ def load_only(
     return loader.loaded
 
 
+def load_into(
+    namespace: dict[str, Any], script: Script, guard: Guard, statements: Sequence[Statement]
+) -> Loaded:
+    """Run some of a script in a notebook's own namespace, where nothing stands in for an answer."""
+    loader = _Loader(script, guard, set(script.needed_for(script.owners)), (), namespace)
+    loader.run(statements)
+    return loader.loaded
+
+
+def _with_other_packages(script: Script) -> set[Statement]:
+    """The statements that import or use a package such as matplotlib, which is slow to load."""
+    known = sys.stdlib_module_names | script.packages | {"cardbook", "pytest"}
+
+    def is_other(module: str) -> bool:
+        top = module.partition(".")[0]
+        spec = None if not top or top in known or top in sys.modules else find_spec(top)
+        return spec is not None and "-packages" in (spec.origin or "")
+
+    found, names = set(), set[str]()
+    for statement in script.own:
+        imported = modules_in(statement.node) if "import" in statement.source else ()
+        if names & statement.uses or any(map(is_other, imported)):
+            found.add(statement)
+            names |= statement.binds - script.owners.keys()
+    return found
+
+
 class _Loader:
     def __init__(
-        self, script: Script, guard: Guard, essential: set[Statement], replaced: Collection[str]
+        self,
+        script: Script,
+        guard: Guard,
+        essential: set[Statement],
+        replaced: Collection[str],
+        namespace: dict[str, Any] | None = None,
     ) -> None:
         self.script, self.guard, self.essential = script, guard, essential
-        module = sys.modules[MODULE] = ModuleType(MODULE)  # dataclasses look it up by name
-        self.loaded = Loaded(vars(module))
-        self.namespace = self.loaded.namespace
-        self.namespace.update(display=print, __cardbook_loading__=True)
+        self.stands_in = namespace is None
+        if namespace is None:
+            module = sys.modules[MODULE] = ModuleType(MODULE)  # dataclasses look it up by name
+            namespace = vars(module)
+            namespace.update(display=print, __cardbook_loading__=True)
+        self.loaded, self.namespace = Loaded(namespace), namespace
         self.absent = {n for n in script.owners if n in replaced or n not in script.bound}
         self.defined: dict[str, Any] = {}
         self.spare_seconds = 5 * guard.limits.cell_seconds
+        guard.shared = libraries(script.packages, script.words)
 
     def run(self, statements: Sequence[Statement]) -> None:
         # What meets a name too early waits for the rest: cells are often out of order.
@@ -95,13 +138,14 @@ class _Loader:
     def _run_one(self, statement: Statement, may_wait: bool) -> bool:
         essential, limits = statement in self.essential, self.guard.limits
         if not essential and self.spare_seconds <= 0:
+            self.loaded.left_out.append(statement)
             return True
         self._stand_in(statement.uses)
-        place = f"{statement.cell.label}, line {statement.line}"
+        place = statement.place
         seconds = limits.cell_seconds * (1 if not essential else 10)
         try:
             with self.guard.watch(place, seconds) as output:
-                exec(statement.code, self.namespace)
+                statement.run(self.namespace)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
@@ -111,27 +155,45 @@ class _Loader:
                 self.guard.start_again_without(place, error)  # it may hold on to the memory
                 self.spare_seconds -= limits.cell_seconds
             self._failed(statement, place, error)
+            self._keep_answers(statement)
             return True
+        for name in output.undone:
+            self.loaded.notes.append(f"{place}: replaces {name}, which was put back")
         if output.cut:
             self.loaded.notes.append(f"{place}: printed too much, and its output was cut")
-        if statement.is_import:
-            self.namespace.update(self.defined)  # an import never replaces an answer
-        else:
-            names = statement.binds & self.script.answers.keys() & self.namespace.keys()
-            self.defined.update({name: self.namespace[name] for name in names})
+        self._keep_answers(statement)
         return True
+
+    def _keep_answers(self, statement: Statement) -> None:
+        """Neither an import nor a variable of the same name replaces an answer."""
+        if statement.is_import:
+            self.namespace.update(self.defined)
+            return
+        for name in statement.binds & self.script.answers.keys():
+            if callable(value := self.namespace.get(name)):
+                self.defined[name] = value
+            elif name in self.defined:
+                self.namespace[name] = self.defined[name]
+                self.loaded.notes.append(
+                    f"{statement.place}: gives the name {name} to something else. "
+                    f"{name} was checked as it was before; give that variable another name"
+                )
 
     def _failed(self, statement: Statement, place: str, error: BaseException) -> None:
         self.loaded.notes.append(f"{place}: {describe(error)}")
-        name = statement.defines
-        if name and self.script.answers.get(name) is statement:
+        self.loaded.left_out.append(statement)
+        for name in statement.binds & self.script.owners.keys():
+            if self.script.answers.get(name, statement) is not statement:
+                continue
+            if not statement.defines and name in self.namespace:
+                continue
             self.loaded.failures[name] = definition_failure(name, error, MODULE)
             self.absent.add(name)
 
     def _stand_in(self, names: Collection[str]) -> None:
         """Put the reference in place of each of these answers that is absent."""
         for name, chapter in self.script.owners.items():
-            if name in names and name in self.absent:
+            if self.stands_in and name in names and name in self.absent:
                 self.absent.remove(name)
                 if name in self.namespace and name not in self.script.bound:
                     continue  # it came with `import *`
@@ -139,12 +201,13 @@ class _Loader:
                 answers = {n: self.namespace[n] for n in self.script.owners if n in self.namespace}
                 self.namespace[name] = chapter.reference.names[name]
                 with suppress(Exception):  # the student's parent class may not allow it
-                    self.namespace[name] = chapter.reference.stand_in(name, answers)
+                    self.namespace[name] = stand_in(name, self.script.owners, answers)
                 self.defined[name] = self.namespace[name]
                 self.loaded.stand_ins.add(name)
 
 
-def _calls_the_kit(statement: Statement) -> bool:
+def calls_the_kit(statement: Statement) -> bool:
+    """Whether a statement is a call such as `check("Card")`."""
     match statement.node:
         case ast.Expr(ast.Call(ast.Name(name))):
             return name in _KIT_CALLS

@@ -2,29 +2,44 @@
 
 import ast
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 
+from cardbook.base.errors import UnreadableError
+from cardbook.base.text import read_text
 from cardbook.course.chapters import Chapter
 from cardbook.source.cells import Cell
 from cardbook.source.exports import is_filled_in
-from cardbook.source.statements import Broken, Statement, as_cell, needed_for, parse_cell
+from cardbook.source.magics import RUN, file_written_by
+from cardbook.source.parsing import Broken, parse_cell
+from cardbook.source.statements import Statement, as_cell, needed_for
 
 
 class Script:
     """A student's cells, sorted out. Nothing is run here.
 
     `owners` has the exercises that count; `lessons` are the chapters whose notebooks the cells
-    started as, and is empty for a file that the student wrote from nothing.
+    started as, and is empty for a file that the student wrote from nothing. `%run` looks for
+    its file in `folder`.
     """
 
     def __init__(
-        self, cells: Sequence[Cell], owners: Mapping[str, Chapter], lessons: Sequence[Chapter] = ()
+        self,
+        cells: Sequence[Cell],
+        owners: Mapping[str, Chapter],
+        lessons: Sequence[Chapter] = (),
+        folder: Path = Path(),
     ) -> None:
         self.cells = cells
         self.owners = owners
         self.lessons = lessons
+        self.folder = folder
         self.broken: list[Broken] = []
+        self.files: dict[str, str] = {}
+        """The files that cells write with `%%writefile`."""
+        self.unread: list[str] = []
+        """Why each file that `%run` asks for could not be read."""
         self._given = {source for chapter in lessons for source in chapter.lesson.sources}
         known = {text: s for c in lessons for text, s in c.lesson.statements.items()}
         # The lesson's imports come first, in case the student deleted the cells that held them.
@@ -33,14 +48,15 @@ class Script:
             if cell.is_code and cell.source in known:
                 found += known[cell.source]
             elif cell.is_code:
-                statements, broken = parse_cell(cell)
-                found += statements
-                self.broken += broken
+                found += self._read(cell, frozenset())
         stubs = {statement for statement in found if self._is_stub(statement, found)}
         self.stubbed = {stub.defines for stub in stubs}
         last = {name: statement for statement in found for name in statement.binds}
         self.ends_on_stub = {name for name, statement in last.items() if statement in stubs}
-        self.statements = self._last_definitions([s for s in found if s not in stubs])
+        self.written = [statement for statement in found if statement not in stubs]
+        definitions = _without_replaced([s for s in self.written if s.defines], owners)
+        dropped = {s for s in self.written if s.defines}.difference(definitions)
+        self.statements = [s for s in self.written if s not in dropped]
 
     @cached_property
     def answers(self) -> dict[str, Statement]:
@@ -57,6 +73,26 @@ class Script:
         """Every name that some statement sets."""
         return frozenset(name for statement in self.statements for name in statement.binds)
 
+    @cached_property
+    def attempted(self) -> frozenset[str]:
+        """The exercises for which the student has written something, be it only a syntax error."""
+        names = [*(s.binds for s in self.own), *(broken.names for broken in self.broken)]
+        return frozenset(self.owners.keys() & set(self.answers).union(*names))
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every word in the statements that the student wrote, and in the imports."""
+        texts = [*(s.source for s in self.own), *(s.source for s in self.statements if s.is_import)]
+        return frozenset(re.findall(r"\w+", "\n".join(texts)))
+
+    @cached_property
+    def packages(self) -> frozenset[str]:
+        """The packages that the reference answers are in."""
+        chapters = set(self.owners.values())
+        return frozenset(
+            m.__name__.partition(".")[0] for c in chapters for m in c.reference.modules
+        )
+
     def needed_for(self, names: Iterable[str]) -> list[Statement]:
         """The statements, in order, that it takes to define these names."""
         return needed_for(names, self.statements)
@@ -68,7 +104,30 @@ class Script:
         cells = {statement.cell for statement in self.own}
         others = self.owners.keys() - {name}
         theirs = [s for s in self.statements if s.cell in cells and s.binds.isdisjoint(others)]
-        return needed_for([name], theirs)
+        latest = _without_replaced([s for s in theirs if not self.overwrites(s)], self.bound)
+        return needed_for([name], latest)
+
+    def overwrites(self, statement: Statement) -> bool:
+        """Whether a statement gives an answer's name to a value, as `Card = Card(7, "♣")` does."""
+        match statement.node:
+            case ast.Assign(_, ast.Name() | ast.Lambda() | ast.Call(_, [ast.Name()])):
+                return False  # an alias, or a decorator that is applied by hand
+            case ast.Assign() | ast.AnnAssign() | ast.For():
+                return not statement.binds.isdisjoint(self.answers)
+        return False
+
+    def defined_twice(self, name: str) -> str | None:
+        """A note, if the file has an earlier and different answer, which does not count."""
+        last = self.answers.get(name)
+        if last is None or not last.replaces:
+            return None
+        earlier = [s for s in self.written if s.defines == name and s.source != last.source]
+        if not earlier:
+            return None
+        return (
+            f"{name} is defined twice: at {earlier[-1].place}, and at {last.place}. In the saved "
+            "file the lower one counts, so delete the one that you do not want."
+        )
 
     def source_of(self, name: str) -> str:
         """The text of an answer with its helpers; empty if there is none."""
@@ -80,6 +139,35 @@ class Script:
         definition = re.compile(rf"^(# )?(class|def)\s+{name}\b.*:", re.MULTILINE)
         texts = [cell for cell in self.cells if not cell.is_code and cell.source not in lesson]
         return next((cell for cell in texts if definition.search(cell.source)), None)
+
+    def _read(self, cell: Cell, running: frozenset[str]) -> list[Statement]:
+        """A cell's statements, with those of the file in the place of each `%run`."""
+        if written := file_written_by(cell.source):
+            name, text, appends = written
+            self.files[name] = self.files.get(name, "") * appends + text
+        statements, broken = parse_cell(cell)
+        self.broken += broken
+        found = []
+        for statement in statements:
+            match statement.node:
+                case ast.Expr(ast.Call(ast.Name(call), [ast.Constant(str(file))])) if call == RUN:
+                    if file not in running:
+                        found += self._read(self._file(file, statement), running | {file})
+                case _:
+                    found.append(statement)
+        return found
+
+    def _file(self, name: str, asker: Statement) -> Cell:
+        """A file that is beside the notebook may have been edited since its cell wrote it."""
+        path = self.folder / name
+        path = path if path.suffix or path.is_file() else path.with_name(f"{path.name}.py")
+        try:
+            if name in self.files and not path.is_file():
+                return Cell(name, self.files[name])
+            return Cell(path.name, read_text(path))
+        except UnreadableError as error:
+            self.unread.append(f"{asker.place}: cannot %run {error}. Hand it in with the notebook.")
+            return Cell(name, "")
 
     def _is_stub(self, statement: Statement, among: Sequence[Statement]) -> bool:
         name = statement.defines
@@ -99,14 +187,12 @@ class Script:
         )
         return all(s.source in lesson.sources or s.shape in shapes for s in needed)
 
-    def _last_definitions(self, statements: list[Statement]) -> list[Statement]:
-        """Drop each answer that a later one replaces, so that nothing is built on the old one."""
-        kept, replaced = [], set[str]()
-        for statement in reversed(statements):
-            name = statement.defines
-            if name not in replaced:
-                kept.append(statement)
-                bases = map(ast.unparse, getattr(statement.node, "bases", []))
-                if name and name in self.owners and name not in bases:
-                    replaced.add(name)
-        return kept[::-1]
+
+def _without_replaced(statements: list[Statement], names: Collection[str]) -> list[Statement]:
+    """Drop each definition of these names that a later one replaces without building on it."""
+    kept, replaced = [], set[str]()
+    for statement in reversed(statements):
+        if not (statement.binds and statement.binds <= replaced):
+            kept.append(statement)
+            replaced |= statement.replaces.intersection(names)
+    return kept[::-1]

@@ -1,25 +1,26 @@
-"""A cell as top-level statements, each of which can run, fail or be left out on its own."""
+"""Top-level statements, each of which can run, fail or be left out on its own."""
 
 import __future__
 
 import ast
-import linecache
 import re
 import symtable
-import textwrap
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from types import CodeType
+from typing import Any
 
+from cardbook.source.annotations import forgiving
 from cardbook.source.cells import Cell
+from cardbook.source.trees import Definition, annotations_in, changed_in
+from cardbook.source.trees import without_docstrings as without_docstrings
 
 DEFINITION = re.compile(r"^(?:class|def)\s+(\w+)", re.MULTILINE)
-_RUNS_ITS_BODY = re.compile(r"\s*%%(time|timeit|capture|prun|ipytest)\b.*")
-_MAGIC = re.compile(r"(\s*)(?:[%!?].*|[\w, ]+=\s*[%!].*|[\w.]+\?\??\s*|(?:pip|conda|ls|cd) .*)")
-_BLOCK_START = re.compile(r"(?:class|def|import|from)\s|@|\w+\s*=")
-_Definition = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
+_CHANGES_A_CLASS = re.compile(
+    r"(setattr|delattr|[\w.]*(total_ordering|dataclass)|\w+(\.\w+){2,})\("
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,12 @@ class Statement:
     @property
     def defines(self) -> str | None:
         """The name, if this is a `class` or a `def`."""
-        return self.node.name if isinstance(self.node, _Definition) else None
+        return self.node.name if isinstance(self.node, Definition) else None
+
+    @property
+    def place(self) -> str:
+        """Where it is, in words."""
+        return f"{self.cell.label}, line {self.line}"
 
     @property
     def is_import(self) -> bool:
@@ -46,35 +52,74 @@ class Statement:
         """Whether this is a pytest fixture. A test asks for one by a parameter, not as a global."""
         return self.source.startswith(("@pytest.fixture", "@fixture"))
 
+    @property
+    def is_always_needed(self) -> bool:
+        """Whether other statements can depend on this one without naming anything that it sets."""
+        node = self.node
+        if isinstance(node, ast.ImportFrom):
+            return node.names[0].name == "*" or node.module == "__future__"
+        return self.is_fixture
+
     @cached_property
     def code(self) -> CodeType:
-        """The statement, compiled.
+        """The statement, compiled. `run` is the way to run it."""
+        return self._compiled(self.node, 0)
 
-        Annotations are not evaluated, as in Python 3.14: an answer that names its own class in
-        one passes in the browser, and must pass when it is graded on 3.11.
-        """
+    def run(self, namespace: dict[str, Any]) -> None:
+        """Run it as a notebook would."""
+        if namespace.get("annotations") is __future__.annotations:
+            exec(self._postponed, namespace)
+            return
+        try:
+            exec(self.code, namespace)
+        except Exception:
+            may_repeat = self.defines or isinstance(self.node, ast.AnnAssign)
+            if not may_repeat or not any(annotations_in(self.node)):
+                raise
+        else:
+            return
+        exec(self._forgiving, namespace)
+
+    @cached_property
+    def _postponed(self) -> CodeType:
+        return self._compiled(self.node, __future__.annotations.compiler_flag)
+
+    @cached_property
+    def _forgiving(self) -> CodeType:
+        return self._compiled(forgiving(self.node), 0)
+
+    def _compiled(self, node: ast.stmt, flags: int) -> CodeType:
         with warnings.catch_warnings(action="ignore"):
-            module = ast.Module([self.node], [])
-            flags = __future__.annotations.compiler_flag
-            code: CodeType = compile(module, _filename(self.cell), "exec", flags, dont_inherit=True)
+            module = ast.Module([node], [])
+            code: CodeType = compile(module, filename(self.cell), "exec", flags, dont_inherit=True)
         return code
 
     @cached_property
     def binds(self) -> frozenset[str]:
-        """The global names that it sets, or whose items or attributes it sets."""
+        """The global names that it sets."""
         if self.defines:
             return frozenset([self.defines])
         symbols = [s for table in self._tables[:1] for s in table.get_symbols()]
-        changed = {
-            node.value.id
-            for node in ast.walk(self.node)
-            if isinstance(node, ast.Subscript | ast.Attribute)
-            and isinstance(node.ctx, ast.Store)
-            and isinstance(node.value, ast.Name)
-        }
-        return frozenset(
-            changed | {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
-        )
+        return frozenset(s.get_name() for s in symbols if s.is_assigned() or s.is_imported())
+
+    @cached_property
+    def replaces(self) -> frozenset[str]:
+        """The names that it sets anew, unlike `class Card(Card)` or `count = count + 1`."""
+        if self.defines:
+            return self.binds.difference(map(ast.unparse, getattr(self.node, "bases", [])))
+        is_assignment = isinstance(self.node, ast.Assign | ast.AnnAssign)
+        return self.binds - self.uses if is_assignment else frozenset()
+
+    @cached_property
+    def declares(self) -> frozenset[str]:
+        """The names that its functions set with `global`."""
+        symbols = [s for table in self._tables[1:] for s in table.get_symbols()]
+        return frozenset(s.get_name() for s in symbols if s.is_declared_global())
+
+    @cached_property
+    def changes(self) -> frozenset[str]:
+        """The global names whose objects it may change, now or when its functions are called."""
+        return (self.uses | self.declares).intersection(changed_in(self.node))
 
     @cached_property
     def uses(self) -> frozenset[str]:
@@ -104,29 +149,39 @@ class Statement:
         return tables
 
 
-@dataclass(frozen=True)
-class Broken:
-    """Lines that are not valid Python, and the names that they were meant to define."""
-
-    cell: Cell
-    names: tuple[str, ...]
-    error: SyntaxError
-
-
 def needed_for(names: Iterable[str], statements: Sequence[Statement]) -> list[Statement]:
-    """Those of the statements, in order, that it takes to define these names."""
-    wanted, chosen = set(names), set[Statement]()
-    while fresh := [s for s in statements if s not in chosen and _sets(s, wanted)]:
-        chosen.update(fresh)
-        wanted.update(*(statement.uses for statement in fresh))
+    """Those of the statements, in order, that it takes to define these names and fill them in."""
+    setters: dict[str | None, list[Statement]] = {}
+    for statement, sets in what_each_sets(tuple(statements)).items():
+        for name in sets:
+            setters.setdefault(name, []).append(statement)
+    wanted, chosen = [None, *names], set[Statement]()
+    for name in wanted:
+        for statement in setters.pop(name, []):
+            chosen.add(statement)
+            wanted += statement.uses
     return [statement for statement in statements if statement in chosen]
 
 
-def _sets(statement: Statement, names: set[str]) -> bool:
-    node = statement.node
-    if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-        return True
-    return statement.is_fixture or not statement.binds.isdisjoint(names)
+@lru_cache(maxsize=16)
+def what_each_sets(statements: tuple[Statement, ...]) -> dict[Statement, set[str | None]]:
+    """The names that each statement binds or changes. None stands for "anything may need it"."""
+    data = {n for s in statements if not s.defines and not s.is_import for n in s.binds}
+    defined = {s.defines: s for s in statements if s.defines}
+    sets: dict[Statement, set[str | None]] = {}
+    for statement in statements:
+        sets[statement] = {None} if statement.is_always_needed else set()
+        sets[statement] |= statement.binds
+        if statement.defines or statement.is_import:
+            continue
+        sets[statement] |= statement.changes & data
+        # Merely to hand a class to a function is to show it, or to test it.
+        if not isinstance(statement.node, ast.Expr) or _CHANGES_A_CLASS.match(statement.source):
+            sets[statement] |= statement.changes & defined.keys()
+        called = [defined[name] for name in statement.uses if name in defined]
+        for function in (s for s in called if not isinstance(s.node, ast.ClassDef)):
+            sets[statement] |= function.changes & (data | function.declares)
+    return sets
 
 
 def as_cell(statements: Sequence[Statement]) -> str:
@@ -139,77 +194,13 @@ def as_cell(statements: Sequence[Statement]) -> str:
     return text
 
 
-def without_docstrings(tree: ast.Module) -> ast.Module:
-    """Remove the docstrings from a tree, in place."""
-    for node in ast.walk(tree):
-        if isinstance(node, _Definition) and ast.get_docstring(node) is not None:
-            node.body = node.body[1:] or [ast.Pass()]
-    return tree
-
-
-@lru_cache(maxsize=1000)
-def parse_cell(cell: Cell) -> tuple[list[Statement], list[Broken]]:
-    """A cell's statements. A syntax error costs only the class or function that holds it."""
-    lines = textwrap.dedent(cell.source).split("\n") if cell.source[:1].isspace() else None
-    lines = lines or cell.source.split("\n")
-    first = next((number for number, line in enumerate(lines) if line.strip()), 0)
-    if _RUNS_ITS_BODY.fullmatch(lines[first]):
-        lines[first] = ""
-    elif lines[first].startswith("%%"):
-        return [], []
-    name = _filename(cell)
-    linecache.cache[name] = (0, None, [f"{line}\n" for line in lines], name)
-    try:
-        return _parse(cell, lines), []
-    except SyntaxError:
-        pass
-    statements, broken = [], []
-    for start, end in _blocks(lines):
-        try:
-            statements += _parse(cell, [""] * start + lines[start:end])
-        except SyntaxError as error:
-            names = DEFINITION.findall("\n".join(lines[start:end]))
-            broken.append(Broken(cell, tuple(names), error))
-    return statements, broken
-
-
-def _filename(cell: Cell) -> str:
+def filename(cell: Cell) -> str:
     """Unique to the text, so that a traceback finds its lines whatever else has been read."""
     return f"<{cell.label}>{hash(cell.source) & 0xFFFFFFFF:x}"
 
 
-def _parse(cell: Cell, lines: list[str]) -> list[Statement]:
-    """Parse, dropping each line that turns out to be an IPython magic or a shell command.
-
-    IPython's own transformer would hide a `%%time` body in a string, and renumber the lines.
-    """
-    lines = list(lines)
-    while True:
-        text = "\n".join(lines)
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(text)
-            return [_statement(cell, node, lines) for node in tree.body]
-        except (ValueError, RecursionError, MemoryError) as error:
-            raise SyntaxError(str(error) or "too complex to read") from None
-        except SyntaxError as error:
-            at = min(error.lineno or 1, len(lines)) - 1
-            if not (magic := _MAGIC.fullmatch(lines[at])):
-                raise
-            timed = re.fullmatch(r"\s*%time\s+(.+)", lines[at])
-            lines[at] = magic[1] + (timed[1] if timed else "pass")
-
-
-def _statement(cell: Cell, node: ast.stmt, lines: list[str]) -> Statement:
-    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-    return Statement(cell, node, "\n".join(lines[first - 1 : node.end_lineno]).rstrip(), first)
-
-
-def _blocks(lines: list[str]) -> list[tuple[int, int]]:
-    """The spans of lines that look like separate top-level statements."""
-    starts = [0] + [
-        number
-        for number in range(1, len(lines))
-        if _BLOCK_START.match(lines[number]) and not lines[number - 1].startswith("@")
-    ]
-    return list(zip(starts, [*starts[1:], len(lines)], strict=True))
+def __getattr__(name: str) -> Any:
+    """`parse_cell` and `Broken` are in `parsing`."""
+    if name not in ("parse_cell", "Broken"):
+        raise AttributeError(name)
+    return getattr(__import__("cardbook.source.parsing", fromlist="_"), name)

@@ -1,7 +1,8 @@
 """Gathering definitions from notebooks and reference modules, with all that each one needs.
 
 Wherever one of them names an exercise, it gets the student's answer if there is one. So the
-reference Deck, written out beside the student's card_factory, deals the student's cards.
+reference Deck, written out beside the student's card_factory, deals the student's cards. The
+pieces are either written out as a module, or built at once.
 """
 
 import ast
@@ -9,11 +10,13 @@ import inspect
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
 from cardbook.course.chapters import Chapter
 from cardbook.course.reference import statements_of
 from cardbook.running.script import Script
-from cardbook.source.statements import Statement
+from cardbook.source.statements import Statement, what_each_sets
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class Linker:
     ) -> None:
         self.owners, self.scripts, self.library = owners, scripts, library
         self.imports: set[tuple[str | None, str, str | None]] = set()
+        homes = (module for c in owners.values() for module in c.reference.modules)
+        self._inside = tuple({f"{library}.", *(f"{module.__name__}." for module in homes)})
         self.pieces: dict[tuple[Origin, str], Piece] = {}
 
     def is_theirs(self, name: str) -> bool:
@@ -49,11 +54,11 @@ class Linker:
         script = self.scripts.get(self.owners[name])
         return script is not None and name in script.answers
 
-    def exercise(self, name: str) -> Piece | None:
+    def exercise(self, name: str) -> Piece:
         """The piece for an exercise: the student's, or else the reference's."""
         chapter = self.owners[name]
         if self.is_theirs(name):
-            return self._piece(Origin(tuple(self.scripts[chapter].statements)), name)
+            return self._piece(_origin_of(self.scripts[chapter]), name)
         return self._piece(_origin(chapter.reference.home(name).__name__), name)
 
     def from_module(self, module: str, name: str) -> Piece | None:
@@ -71,7 +76,7 @@ class Linker:
             for chapter, script in self.scripts.items():
                 defines = any(statement.defines == name for statement in script.statements)
                 if defines and chapter.library == self.library and name not in self.owners:
-                    return self._piece(Origin(tuple(script.statements)), name)
+                    return self._piece(_origin_of(script), name)
         binders = [statement for statement in origin.statements if name in statement.binds]
         if binders and not all(statement.is_import for statement in binders):
             return self._piece(origin, name)
@@ -84,14 +89,15 @@ class Linker:
         return None
 
     def _is_inside(self, module: str | None, name: str) -> bool:
-        if not f"{module}.".startswith((f"{self.library}.", "cardgames.studies.")):
+        if not f"{module}.".startswith(self._inside):
             return False
         value = getattr(sys.modules.get(str(module)), name, sys)
         return not inspect.ismodule(value)
 
     def _piece(self, origin: Origin, name: str) -> Piece:
         if (origin, name) not in self.pieces:
-            statements = [s for s in origin.statements if name in s.binds and not s.is_import]
+            sets = what_each_sets(origin.statements)
+            statements = [s for s in origin.statements if name in sets[s] and not s.is_import]
             piece = self.pieces[origin, name] = Piece(name, origin, statements)
             fixtures = {str(s.defines) for s in origin.statements if s.is_fixture}
             for statement in statements:
@@ -101,6 +107,58 @@ class Linker:
                     if found := self._find(origin, used):
                         piece.needs[used] = found
         return self.pieces[origin, name]
+
+
+def built(roots: Sequence[Piece], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The reference's objects for these pieces, with all that depends on `given` defined again.
+
+    Importing would not do: the reference `Dealer` would go on making the reference `Hand`.
+    """
+    pieces = in_running_order(roots)
+    homes = {piece: vars(sys.modules[str(piece.origin.module)]) for piece in pieces}
+    made = {
+        p: given[p.name]
+        for p in pieces
+        if given.get(p.name, homes[p][p.name]) is not homes[p][p.name]
+    }
+    stale = [p for p in pieces if p not in made and not made.keys().isdisjoint(_reach([p], False))]
+    namespaces = {piece.origin: homes[piece].copy() for piece in stale}
+
+    def connect(piece: Piece) -> None:
+        namespaces[piece.origin].update({n: made[p] for n, p in piece.needs.items() if p in made})
+
+    for piece in stale:
+        for earlier in stale:  # what a definition calls at once must find its own needs too
+            connect(earlier)
+        for statement in piece.statements:
+            statement.run(namespaces[piece.origin])
+        made[piece] = namespaces[piece.origin][piece.name]
+    for piece in stale:
+        connect(piece)
+    return {piece.name: made.get(piece, homes[piece][piece.name]) for piece in roots}
+
+
+def stand_in(name: str, owners: Mapping[str, Chapter], answers: Mapping[str, Any]) -> Any:
+    """The reference answer, built on any of the student's `answers` that it uses.
+
+    The reference FaceCard has to extend the student's own Card to be of use beside it.
+    """
+    piece, model = (
+        _reference_linker(tuple(owners.items()), owners[name].library).exercise(name),
+        owners[name].reference.names[name],
+    )
+    theirs = {each: answer for each, answer in answers.items() if each != name}
+    made = built([piece], theirs)[name]
+    return model if made is inspect.unwrap(model) else made  # a fast path may stand in front of it
+
+
+@cache
+def _reference_linker(owners: tuple[tuple[str, Chapter], ...], library: str) -> Linker:
+    return Linker(dict(owners), {}, library)
+
+
+def _origin_of(script: Script) -> Origin:
+    return Origin(tuple(s for s in script.statements if not script.overwrites(s)))
 
 
 def _origin(module: str) -> Origin:

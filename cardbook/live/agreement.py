@@ -1,0 +1,51 @@
+"""Warnings for when a saved file might not earn what the notebook shows."""
+
+import ast
+from collections.abc import Iterator
+from pathlib import Path
+
+from cardbook.running.script import Script
+from cardbook.source.newer import in_older_syntax, newer_names
+from cardbook.source.trees import modules_in
+
+_OLDEST = (3, 11)
+
+
+def differences(name: str, live: Script, saved: Script | None, cells: int) -> Iterator[str]:
+    """What to tell the student about an answer, which that many `cells` have defined."""
+    if twice := saved and saved.defined_twice(name):
+        yield twice
+    elif cells > 1:
+        yield (
+            f"{name} is defined twice, in two cells. Here the one that you ran last counts, but in "
+            "the saved file the lower one does, so delete the one that you do not want."
+        )
+    parts = live.parts_of(name)
+    for statement in parts:
+        lines = statement.source.split("\n")
+        changed = zip(lines, in_older_syntax(statement.source).split("\n"), strict=False)
+        newer = [f"`{old.strip()}` needs a later Python" for old, new in changed if old != new]
+        newer += newer_names(statement.node, _OLDEST)
+        if not newer and not _is_old_enough(statement.source):
+            newer.append(f"{name} needs a later Python")
+        for each in newer[:1]:
+            yield f"{each}, and your instructor may have 3.11. It is safer to write it another way."
+    files = {s.cell.label for s in parts if s.cell.label.endswith(".py")}
+    files |= {f"{module}.py" for s in parts for module in modules_in(s.node)}
+    for file in sorted(files - live.files.keys()):
+        if Path(file).is_file():
+            yield f"{name} needs the file {file}, so hand that in with the notebook."
+    if (
+        saved
+        and name in live.answers
+        and live.answers[name].source in (s.source for s in saved.own)
+    ):
+        if lost := sorted({each for s in parts for each in s.binds} - saved.bound):
+            yield f"{name} uses {lost[0]}, which no cell of the saved notebook defines."
+
+
+def _is_old_enough(source: str) -> bool:
+    try:
+        return bool(ast.parse(source, feature_version=_OLDEST))
+    except SyntaxError:
+        return False

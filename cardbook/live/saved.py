@@ -1,0 +1,93 @@
+"""The notebook's own file, from which a returning student's answers are brought back."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from cardbook.base.errors import UnreadableError
+from cardbook.course.chapters import Chapter
+from cardbook.results.exercises import Failure
+from cardbook.running.guard import Guard, Limits
+from cardbook.running.loading import load_into
+from cardbook.running.script import Script
+from cardbook.source.cells import Cell, read_cells
+from cardbook.source.statements import Statement, what_each_sets
+
+_LIMITS = Limits(cell_seconds=0.5)
+
+
+def saved_cells(chapter: Chapter, namespace: dict[str, Any]) -> list[Cell] | None:
+    """The cells as they were last saved; None if it is not certain which file that is.
+
+    JupyterLab and VS Code tell the kernel the file's name. Elsewhere it has to be the only
+    notebook of this chapter in the working folder.
+    """
+    told = namespace.get("__vsc_ipynb_file__") or namespace.get("__session__")
+    told = Path(str(told or os.environ.get("JPY_SESSION_NAME", "")))
+    named = [path for path in (told, Path(told.name)) if path.suffix == ".ipynb" and path.is_file()]
+    found = []
+    for path in named[:1] or Path().glob("*.ipynb"):
+        with suppress(UnreadableError, OSError):
+            if named or f'begin(\\"{chapter.name}'.encode() in path.read_bytes():
+                found.append(read_cells(path))
+    return found[0] if len(found) == 1 else None
+
+
+class SavedWork:
+    """What one kernel has taken from the saved notebook."""
+
+    def __init__(self) -> None:
+        self.cells: list[Cell] = []
+        """The saved cells that were brought back, which count as having been run first."""
+        self.failures: dict[str, Failure] = {}
+        self.missing: list[str] = []
+        """Variables whose cells were too slow to run again, or raised."""
+        self._objects: dict[str, object] = {}
+
+    def holds(self, name: str, namespace: dict[str, Any]) -> bool:
+        """Whether an answer is still the one that was brought back."""
+        return name in namespace and self._objects.get(name) is namespace[name]
+
+    def bring_back(self, saved: Script, ran: Script, namespace: dict[str, Any]) -> list[str]:
+        """Define what the saved notebook does and this kernel lacks, as far as the student has got.
+
+        Returns the exercises that came back. Of the student's own cells, only definitions, imports
+        and what those need are run, since the rest could do anything.
+        """
+        lesson, tried = saved.lessons[0].lesson, ran.attempted | self._objects.keys()
+        present = tried | namespace.keys()
+        if not (names := [name for name in lesson.names if name in saved.attempted - present]):
+            return []
+        wanted = _up_to_next_exercise(saved) + [s for s in saved.own if s.defines or s.is_import]
+        needed = saved.needed_for({name for s in wanted for name in s.binds}.union(names) - present)
+        sets = what_each_sets(tuple(saved.statements))
+        chosen = [
+            s for s in needed if sets[s].isdisjoint(present) or (s.is_import and s.binds - present)
+        ]
+        loaded = load_into(namespace, saved, Guard(_LIMITS), chosen)
+        cells = [s.cell for s in chosen] + [broken.cell for broken in saved.broken]
+        self.cells += dict.fromkeys(cells)
+        self.failures |= loaded.failures
+        self._objects |= {name: namespace.get(name) for name in names}
+        left_out = {name for s in loaded.left_out if not s.defines for name in s.binds}
+        self.missing = sorted(left_out - namespace.keys())
+        return names
+
+    def rebuild(self, script: Script, namespace: dict[str, Any]) -> None:
+        """Define again each answer that came back, if its parent's cell has been run since."""
+        for name in script.owners:
+            parents = getattr(namespace.get(name), "__mro__", ())[1:]
+            is_stale = any(namespace.get(p.__name__, p) is not p for p in parents)
+            if is_stale and self.holds(name, namespace) and name in script.answers:
+                load_into(namespace, script, Guard(_LIMITS), [script.answers[name]])
+                self._objects[name] = namespace[name]
+
+
+def _up_to_next_exercise(saved: Script) -> list[Statement]:
+    """The lesson's statements above the stub that follows the last answer."""
+    lesson = saved.lessons[0].lesson
+    last = max(number for number, name in enumerate(lesson.names) if name in saved.attempted)
+    statements = [s for cell in lesson.statements.values() for s in cell]
+    following = [statements.index(lesson.stubs[name]) for name in lesson.names[last + 1 :]]
+    return statements[: min(following, default=len(statements))]

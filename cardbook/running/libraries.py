@@ -1,0 +1,75 @@
+"""Undoing what a student's code does to the libraries and the interpreter that the checker shares.
+
+`random.seed = 42` is a slip for `random.seed(42)`, and must cost nothing.
+"""
+
+import builtins
+import random
+import sys
+from collections.abc import Collection, Iterable
+from operator import is_
+from types import ModuleType
+
+# A copy, so that this module still works when a student has replaced one of the built-ins.
+__builtins__ = vars(builtins).copy()
+_Owner = ModuleType | type
+_ABSENT = object()
+_IMMUTABLE_TYPE = 1 << 8
+
+
+def libraries(packages: Collection[str], words: Collection[str] | None = None) -> list[_Owner]:
+    """The modules and classes, Python's and those of `packages`, that these words can reach."""
+    shared = (sys.stdlib_module_names | {"cardbook", "pytest", *packages}) - {"__main__"}
+    tops = shared if words is None else shared.intersection(words)
+    loaded = (sys.modules[name] for name in sorted(tops) if name in sys.modules)
+    found: list[_Owner] = list(dict.fromkeys([builtins, sys, random, *loaded]))
+    seen = set(map(id, found))
+    for owner in found:
+        members = vars(owner)
+        for name in list(members) if words is None else members.keys() & words:
+            if id(member := members[name]) not in seen and _home(member) in shared:
+                seen.add(id(member))
+                found.append(member)
+    return found
+
+
+def _home(member: object) -> str:
+    """The package of a module, or of a class that can be changed."""
+    name = ""
+    if type(member) is ModuleType:
+        name = member.__name__
+    elif isinstance(member, type) and not member.__flags__ & _IMMUTABLE_TYPE:
+        name = member.__module__
+    return str(name).partition(".")[0]
+
+
+class Snapshot:
+    """Modules and classes, and the interpreter's settings, as they are at one moment."""
+
+    def __init__(self, owners: Iterable[_Owner]) -> None:
+        self._saved: dict[int, tuple[_Owner, dict[str, object]]] = {}
+        self.add(owners)
+        self._path, self._depth = sys.path.copy(), sys.getrecursionlimit()
+
+    def add(self, owners: Iterable[_Owner]) -> None:
+        """Take in those of the owners that are new."""
+        for owner in owners:
+            self._saved.setdefault(id(owner), (owner, vars(owner).copy()))
+
+    def restore(self, only: Iterable[_Owner] | None = None) -> list[str]:
+        """Put back what has been replaced or deleted, and name it. What was added does no harm."""
+        undone = []
+        for key in self._saved if only is None else self._saved.keys() & map(id, only):
+            owner, saved = self._saved[key]
+            members = vars(owner)
+            if len(members) < len(saved) or not all(map(is_, members.values(), saved.values())):
+                for name, value in saved.items():
+                    # A library's private data, and the streams in sys, change in the ordinary way.
+                    is_fixed = callable(value) or not (name.startswith("_") or owner is sys)
+                    if is_fixed and members.get(name, _ABSENT) is not value:
+                        setattr(owner, name, value)
+                        undone.append(f"{owner.__name__}.{name}")
+        sys.setrecursionlimit(self._depth)
+        if sys.path != self._path:
+            sys.path += [path for path in self._path if path not in sys.path]
+        return undone
