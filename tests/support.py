@@ -76,6 +76,22 @@ def python(*arguments, cwd=None, env=None, executable=sys.executable):
     )
 
 
+def run_in(client, *cells, **metadata):
+    """Run cells in a kernel, and return the text that the last one shows."""
+    for cell in cells:
+        content = {"code": cell, "silent": False, "store_history": True, "stop_on_error": False}
+        request = client.session.msg("execute_request", content, metadata=metadata)
+        client.shell_channel.send(request)
+        texts, shown = [], {}
+        while shown.get("execution_state") != "idle":
+            message = client.get_iopub_msg(timeout=120)
+            if message["parent_header"].get("msg_id") == request["header"]["msg_id"]:
+                shown = message["content"]
+                texts.append(shown.get("text") or shown.get("data", {}).get("text/plain", ""))
+                texts += shown.get("traceback", [])
+    return " ".join(" ".join(texts).split())
+
+
 def hear_ctrl_c():
     """A `preexec_fn`: children of a suite started in the background inherit SIGINT as ignored."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -87,6 +87,6 @@ def _marks(chapters: Sequence[Chapter], written: set[str]) -> set[str]:
         for name in chapter.lesson.names:
             if name.lower() in written:
                 source = chapter.reference.statement(name).source
-                members = set(re.findall(r"    def ([a-z]\w*)", source)) - {"rank", "suit"}
-                marks |= {name.lower(), *_HEADER.findall(source), *members}
+                members = re.findall(r"(?m)^    (?:def )?([a-z]\w*)[(:]|self\._?(\w+) =", source)
+                marks |= {name.lower(), *_HEADER.findall(source), *map("".join, members)}
     return marks

@@ -2,21 +2,29 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 
-import cardgames
-from cardbook.course.book import chapters_folder
+from cardbook.course.book import Book, chapters_folder
 
 
+@cache
 def product_folders() -> dict[str, Path]:
-    """The folders that make up cardbook, by their place in an installed copy."""
+    """The kit, the chapters and their references, by their places in an installed copy."""
     beside = chapters_folder().parent
-    return {
+    folders = {
         "cardbook": Path(__file__).parent.parent,
-        "cardgames": Path(cardgames.__file__).parent,
-        "cardbook/bundled/chapters": beside / "chapters",
-        "cardbook/bundled/tests/examples": beside / "tests" / "examples",
+        "cardbook/bundled/chapters": chapters_folder(),
     }
+    for chapter in Book().chapters:
+        for source in chapter.settings["reference"]:
+            if not source.endswith(".py"):
+                package = source.partition(".")[0]
+                folders[package] = Path(str(import_module(package).__file__)).parent
+            elif (home := (chapter.folder / source).resolve().parent) != chapter.folder:
+                folders[f"cardbook/bundled/{home.relative_to(beside).as_posix()}"] = home
+    return folders
 
 
 def files_in(folder: Path) -> Iterator[Path]:

@@ -35,13 +35,11 @@ def differences(name: str, live: Script, saved: Script | None, cells: int) -> It
     for file in sorted(files - live.files.keys()):
         if Path(file).is_file():
             yield f"{name} needs the file {file}, so hand that in with the notebook."
-    if (
-        saved
-        and name in live.answers
-        and live.answers[name].source in (s.source for s in saved.own)
-    ):
-        if lost := sorted({each for s in parts for each in s.binds} - saved.bound):
-            yield f"{name} uses {lost[0]}, which no cell of the saved notebook defines."
+    if saved and name in live.answers.keys() & saved.answers.keys():
+        is_current = live.answers[name].source == saved.answers[name].source
+        lost = {each for statement in parts for each in statement.binds} - saved.bound
+        if is_current and lost:
+            yield f"{name} uses {min(lost)}, which no cell defined at the last save."
 
 
 def _is_old_enough(source: str) -> bool:

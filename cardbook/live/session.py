@@ -43,11 +43,20 @@ class Session:
     def begin(self, key: int | str | Path) -> Chapter:
         """Settle on a chapter: one of ours, or a folder in or below the working folder."""
         self.history.follow()
-        if not isinstance(key, int) and key not in [c.name for c in Book().chapters]:
+        if not isinstance(key, int):
+            is_ours = key in [chapter.name for chapter in Book().chapters]
             for folder in (Path(key), Path("chapters", key), Path("..", key)):
-                if (folder / "chapter.toml").is_file():
+                if (folder / "chapter.toml").is_file() and (
+                    not is_ours or Chapter(folder).handed_out
+                ):
                     self.book, key = Book([folder]), folder.resolve()
                     break
+            else:
+                if not is_ours:
+                    raise CardbookError(
+                        f"There is no chapter {key} here. If it is your instructor's, its folder "
+                        "must be beside this notebook: unzip the whole handout."
+                    )
         chapter = self.book.chapter(key)
         if chapter is not self.chapter:
             self.chapter, self._work = chapter, SavedWork()

@@ -11,7 +11,7 @@ from operator import is_
 from types import ModuleType
 
 # A copy, so that this module still works when a student has replaced one of the built-ins.
-__builtins__ = vars(builtins).copy()
+globals()["__builtins__"] = vars(builtins).copy()
 _Owner = ModuleType | type
 _ABSENT = object()
 _IMMUTABLE_TYPE = 1 << 8

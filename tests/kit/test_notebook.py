@@ -3,7 +3,7 @@
 import pytest
 from jupyter_client.manager import start_new_kernel
 
-from support import BOOK, answer, edited, write
+from support import BOOK, answer, edited, run_in, write
 
 
 @pytest.fixture(scope="module")
@@ -18,13 +18,7 @@ def kernel(tmp_path_factory):
 @pytest.fixture
 def run(kernel):
     def run(*cells):
-        for cell in cells:
-            shown = []
-            kernel[0].execute_interactive(cell, output_hook=shown.append, timeout=120)
-        contents = [message["content"] for message in shown]
-        texts = [c.get("text") or c.get("data", {}).get("text/plain", "") for c in contents]
-        texts += [line for c in contents for line in c.get("traceback", [])]
-        return " ".join(" ".join(texts).split())
+        return run_in(kernel[0], *cells)
 
     run("%reset -f\nget_ipython().history_manager.reset()")
     run("from cardbook import *\nbegin('01_card')")
