@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from cardbook.base.errors import CardbookError
@@ -102,6 +103,7 @@ def same_id(typed: str, ids: Collection[str]) -> str | None:
     return fits[0] if len(fits) == 1 else None
 
 
+@cache
 def _bare(id: str) -> str:
     number = re.fullmatch(r"'?0*(\d+)(?:[.,]0+)?", id.strip())
     return number[1] if number else id.strip().casefold()

@@ -26,12 +26,8 @@ def companions(files: Iterable[Entry], homes: Sequence[Entry], limits: Limits) -
     places: dict[str, tuple[tuple[object, ...], Entry]] = {}
     for entry in files:
         path = entry.own_path
-        if (
-            entry.refusal
-            or not entry.read
-            or entry.size > _LARGEST
-            or path.suffix.lower() in _OF_NO_USE
-        ):
+        is_wanted = entry.size <= _LARGEST and path.suffix.lower() not in _OF_NO_USE
+        if entry.refusal or not entry.read or not is_wanted:
             continue
         near = [path.relative_to(folder) for folder in folders if path.is_relative_to(folder)]
         paths = [(True, each) for each in near] + [(False, PurePosixPath(path.name))]

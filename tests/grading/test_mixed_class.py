@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import shutil
 import zipfile
 from xml.etree import ElementTree
 
@@ -215,15 +216,26 @@ def test_the_report_counts_mistakes_by_cause(students, folder):
     assert "but <code>__eq__</code> says" in report
 
 
-def test_the_path_without_fork_gives_the_same_results(students, folder):
-    env = {"CARDBOOK_NO_FORK": "1"}
-    spawned = graded(folder / "class", folder / "spawned", "--chapters", "1", env=env)
+@pytest.fixture(params=["some", pytest.param("all", marks=pytest.mark.slow)])
+def again(request, students, folder, tmp_path):
+    """The results of the students who are copied to `class` in `tmp_path`, to be graded anew."""
+    some = ["copy", "李明", "hard exit", "method exits", "cut"]
+    names = some if request.param == "some" else students
+    for name in names:
+        shutil.copytree(folder / "class" / name, tmp_path / "class" / name)
+    return {name: students[name] for name in names}
+
+
+def test_the_path_without_fork_gives_the_same_results(again, tmp_path):
+    students, env = again, {"CARDBOOK_NO_FORK": "1"}
+    spawned = graded(tmp_path / "class", tmp_path / "spawned", "--chapters", "1", env=env)
     assert {name: (s["status"], s["points"], s["exercises"]) for name, s in spawned.items()} == {
         name: (s["status"], s["points"], s["exercises"]) for name, s in students.items()
     }
 
 
-def test_pytest_with_xdist_gives_the_same_scores(students, folder):
+def test_pytest_with_xdist_gives_the_same_scores(again, tmp_path):
+    students, folder = again, tmp_path
     options = ("--chapters", "1", "-n", "2", "--junitxml", "junit.xml", "--tb=no")
     done = python("-m", "pytest", "--submissions", "class", *options, cwd=folder)
     assert done.returncode == 1
