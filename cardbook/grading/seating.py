@@ -27,7 +27,7 @@ def _table(path: Path) -> tuple[System, Table]:
         found[:] = [system for system in _BY_CERTAINTY if system.header_row(rows) is not None]
         return found[0].header_row(rows) if found else None
 
-    table = read_table(path, header_row, " or ".join(s.sheet_name for s in _BY_CERTAINTY))
+    table = read_table(path, header_row, "the sheet of Canvas, Moodle or Blackboard")
     return found[0], table
 
 

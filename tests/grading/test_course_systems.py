@@ -133,8 +133,9 @@ def test_two_names_with_one_id_are_not_merged(tmp_path):
     ("names", "students"),
     [
         (["Section A/al/a.ipynb", "Section A/bo/a.ipynb"], ["al", "bo"]),
-        (["Section A/al/a.ipynb", "Section A/bo/a.ipynb", "Section B/cy/a.ipynb"], ["al", "bo", "cy"]),
-        (["Mon/al/a.ipynb", "Mon/bo/a.ipynb", "Tue/cy/a.ipynb", "Tue/di/a.ipynb"], ["al", "bo", "cy", "di"]),
+        (["Sec A/al/a.ipynb", "Sec A/bo/a.ipynb", "Sec B/cy/a.ipynb"], ["al", "bo", "cy"]),
+        (["Mon/al/a.ipynb", "Mon/bo/a.ipynb", "Tue/cy/a.ipynb", "Tue/di/a.ipynb"],
+         ["al", "bo", "cy", "di"]),
         (["lab 1/al.ipynb", "lab 1/bo.ipynb", "lab 2/cy.ipynb"], ["al", "bo", "cy"]),
         (["al/draft/a.ipynb", "al/final/a.ipynb", "bo/v1/a.ipynb", "bo/v2/a.ipynb"], ["al", "bo"]),
         (["al/a.ipynb", "al/b.ipynb", "bo/a.ipynb", "bo/b.ipynb"], ["al", "bo"]),
@@ -194,7 +195,8 @@ def test_canvas_from_zip_to_upload(tmp_path):
     assert (found["Çelik, Zoë"]["points"], found["Absent, A"]["status"]) == (FULL, "missing")
     filled = rows((tmp_path / "out" / "canvas.csv").read_text(encoding="utf-8"))
     assert [(r[0], r[5]) for r in filled[1:]] == [
-        ("    Points Possible", "12.50"), ("Çelik, Zoë", "12.5"), ("'=1+1", "10"), ("Absent, A", "4.00"),
+        ("    Points Possible", "12.50"), ("Çelik, Zoë", "12.5"), ("'=1+1", "10"),
+        ("Absent, A", "4.00"),
     ]  # fmt: skip
 
 
@@ -267,7 +269,8 @@ def test_moodle_from_download_to_upload(tmp_path):
         ("6.25", HALF.remark), ("", ""), ("", NOTHING.remark),
     ]  # fmt: skip
     assert list(packed(intake)) == [
-        f"{name}_assignsubmission_file_/feedback.html" for name in ("Zoë Çelik_5", "Zoë Çelik_6", "李明_7")
+        f"{name}_assignsubmission_file_/feedback.html"
+        for name in ("Zoë Çelik_5", "Zoë Çelik_6", "李明_7")
     ]  # fmt: skip
 
 
@@ -392,7 +395,7 @@ def test_moodles_headers_may_be_in_another_language(tmp_path):
         (CANVAS.replace(",13,", ",1.3E+5,"), "line 5.*spreadsheet"),
         (CANVAS.replace('"Absent, A"', "Absent, A"), "line 5"),
         (MOODLE.replace("Maximum Grade", "Scale"), 'no "Maximum Grade"'),
-        ("a,b\n1,2\n", "not a Canvas gradebook or a Moodle"),
+        ("a,b\n1,2\n", "not the sheet of Canvas"),
         ("", "empty"),
         (CANVAS.encode("utf-16"), "CSV UTF-8"),
         (CANVAS.encode("cp1252"), "line 3.*CSV UTF-8"),

@@ -32,7 +32,6 @@ class Blackboard(System):
     """Its download may have every attempt, each with its time and a receipt."""
 
     name = "Blackboard"
-    sheet_name = "a Blackboard Grade Center download"
     file_names = re.compile(  # the word for "attempt" is in the course's language
         r"(?P<head>[^/]+_[^/]+?)_[^\d_/]+_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
     )

@@ -40,7 +40,6 @@ class Canvas(System):
     """Its download has only the latest attempt, and says that it is late but not when it came."""
 
     name = "Canvas"
-    sheet_name = "a Canvas gradebook"
     file_names = re.compile(
         r"(?:(?:LATE_)?anon_[^\W_]+|[^/]*?_\d+)_(?:[1-9]\d*_.+|(?:text|link)\.html)"
     )

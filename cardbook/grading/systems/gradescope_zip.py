@@ -2,9 +2,8 @@
 
 import dataclasses
 import io
-import re
 import zipfile
-from importlib.metadata import requires
+from importlib.metadata import version
 from pathlib import Path
 
 import tomli_w
@@ -18,7 +17,7 @@ from cardbook.running.guard import Limits
 MEMORY_MB = 512
 """Gradescope's default container has 768 MB in all, and loses every result if that runs out."""
 LIBRARIES = ("cattrs", "psutil", "pygments", "pytest")
-"""All that the autograder may import, besides what these need themselves."""
+"""All that the autograder may import, besides what these need. It gets releases like ours."""
 
 
 def autograder(settings: Settings) -> bytes:
@@ -26,9 +25,9 @@ def autograder(settings: Settings) -> bytes:
     if not settings.chapters:
         raise CardbookError("say which chapters the assignment has, with --chapters or in settings")
     Marker(settings)  # tries the private checks now, and not on the first student
-    needed = [r for r in requires("cardbook") or () if re.split(r"[^\w-]", r)[0] in LIBRARIES]
+    needed = [f"{name}~={'.'.join(version(name).split('.')[:2])}" for name in LIBRARIES]
     files: dict[str, str | bytes] = {
-        "requirements.txt": "".join(f"{r}\n" for r in needed if "extra" not in r),
+        "requirements.txt": "".join(f"{r}\n" for r in needed),
         DEFAULT_NAME: _settings_text(settings),
     }
     for script in ("setup.sh", "run_autograder"):

@@ -83,7 +83,6 @@ class System(ABC):
     """A course system: how it names files, and what its sheet is like."""
 
     name: str
-    sheet_name: str
     file_names: re.Pattern[str]
     """Matches the whole path of a file in a download."""
 

@@ -49,7 +49,6 @@ class Moodle(System):
     """The id in a name is the participant's; in a group assignment, it is the group's."""
 
     name = "Moodle"
-    sheet_name = "a Moodle grading worksheet"
     file_names = re.compile(  # the default group has no id
         r"(?P<name>[^/]*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_?/|_|$)(?P<file>.*)"
     )
