@@ -222,6 +222,13 @@ def test_canvas_with_two_name_columns_and_decimal_commas(tmp_path):
     assert rows(uploaded(intake, _11=HALF).text, ";")[2] == ["Doe", "Jo", "11", "A", "12,5"]
 
 
+def test_canvas_gets_its_own_headings_back_in_its_own_order(tmp_path):
+    intake = called(tmp_path, ["doejo_11_9_a.py"], "section,Cards (77),id,STUDENT\nA,,11,Jo Doe\n")
+    assert rows(uploaded(intake, _11=HALF).text) == [
+        ["Student", "ID", "Section", "Cards (77)"], ["Jo Doe", "11", "A", "23"],
+    ]  # fmt: skip
+
+
 def test_a_filled_column_beside_the_download_is_not_replaced_unasked(tmp_path):
     text, files = CANVAS.replace("Cards", "Midterm"), ["absenta_13_9_a.py"]
     intake = called(tmp_path, files, text, given=False)
@@ -366,6 +373,7 @@ def with_semicolons(text):
     [
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         with_semicolons,
+        lambda text: text.replace(",12.50,Yes", ",,Yes", 1),
         lambda text: "sep=;\n" + with_semicolons(text),
         lambda text: "My class\n\n" + text.replace("\n", "\n,,,\n\n"),
         lambda text: text + "Total,,,36,,4\n",
@@ -396,11 +404,12 @@ def test_moodles_headers_may_be_in_another_language(tmp_path):
         (CANVAS.replace('"Absent, A"', "Absent, A"), "line 5"),
         (MOODLE.replace("Maximum Grade", "Scale"), 'no "Maximum Grade"'),
         ("a,b\n1,2\n", "not the sheet of Canvas"),
+        (MOODLE.replace("12.50", "10", 1), "not the same in every row"),
         ("", "empty"),
         (CANVAS.encode("utf-16"), "CSV UTF-8"),
         (CANVAS.encode("cp1252"), "line 3.*CSV UTF-8"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_an_ambiguous_sheet_names_the_cause(tmp_path, text, cause):
     with pytest.raises(CardbookError, match=cause):

@@ -31,9 +31,9 @@ _NAMED = re.compile(rf"(?P<name>[^/]*?)(?P<late>_LATE|_late)?_{_IDS}")
 _NUMBERED = re.compile(rf"(?P<name>[^/]*?_\d+)(?P<late>)_{_IDS}")  # a group, such as team_1
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_" + _IDS.replace(r"\d+", r"[^\W_]+", 1))
 _ASSIGNMENT = re.compile(r"(.*)\(\d+\)\s*", re.DOTALL)
-_NAMES = ("student", "lastname", "firstname")
-_IDENTITY = {*_NAMES, "id", "section"}
-_IDENTITY |= {"sis user id", "sis login id", "integration id", "root account"}
+_NAMES = ("Student", "LastName", "FirstName")
+_IDS_OF_SIS = ("SIS User ID", "SIS Login ID", "Integration ID", "Root Account")
+_IDENTITY = (*_NAMES, "ID", *_IDS_OF_SIS, "Section")  # Canvas wants them so spelt, and so ordered
 
 
 class Canvas(System):
@@ -101,7 +101,7 @@ class Canvas(System):
         """Other assignments are left out, since uploading them would undo later changes."""
         found = {n: _ASSIGNMENT.fullmatch(title) for n, title in enumerate(table.header)}
         grades = grade_column(table, column, {n: match[1] for n, match in found.items() if match})
-        identity = [n for n, title in enumerate(table.header) if plain(title) in _IDENTITY]
+        identity = {n: title for title in _IDENTITY if (n := table.column(title)) is not None}
         if grades in identity:
             raise CardbookError(f'{table.path}: "{column}" is not an assignment\'s column')
         ids = table.named("ID")
@@ -119,7 +119,7 @@ class Canvas(System):
             if id:
                 add_seat(table, seats, id, Seat(len(rows), name, maximum), line)
             rows.append([id if n == ids else row[n] for n in kept])
-        header = [table.header[n] for n in kept]
+        header = [*identity.values(), table.header[grades]]
         delimiter = ";" if table.delimiter == ";" else ","  # the two that Canvas reads
         source = str(table.path)
         return Sheet(

@@ -5,6 +5,7 @@ writes the worksheet, feedback/offline reads it, and feedback/file reads the fee
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -104,7 +105,7 @@ class Moodle(System):
         at = _localised(table, grades) if table.column("Identifier") is None else None
         at = at or _english(table, grades)
         status, times = table.column("Status"), table.column("Last modified (submission)")
-        seats: dict[str, Seat] = {}
+        seats, maximum = dict[str, Seat](), _maximum(table, at.most)
         for number, (row, line) in enumerate(zip(table.rows, table.lines, strict=True)):
             if not (participant := _PARTICIPANT.fullmatch(row[at.ids])):
                 why = f'"{row[at.ids]}" is not an identifier like "Participant 12"'
@@ -112,7 +113,7 @@ class Moodle(System):
             seat = Seat(
                 number,
                 " ".join(row[at.ids if at.names is None else at.names].split()),
-                table.number(number, at.most),
+                maximum,
                 late=status is not None and "late" in words(row[status]),
                 handed_in="" if times is None else _time(row[times]),
                 groups=tuple(row[n] for n in at.groups if row[n].strip()),
@@ -136,11 +137,22 @@ def _is_name_of(name: str, seat: Seat) -> bool:
     return bool(shared or blind) or squashed(name) == squashed(seat.name)
 
 
+def _maximum(table: Table, column: int) -> float | None:
+    """An assignment has one maximum, which every row repeats."""
+    found = {table.number(row, column) for row in range(len(table.rows))} - {None}
+    if len(found) > 1:
+        why = f'"{table.header[column]}" is not the same in every row; download the sheet again'
+        raise CardbookError(f"{table.path}: {why}")
+    return next(iter(found), None)
+
+
 def _time(cell: str) -> str:
     """An English date in ISO form, or else nothing."""
     for form in _TIMES:
         with suppress(ValueError):
-            return datetime.strptime(" ".join(cell.split()), form).isoformat()
+            return datetime.strptime(
+                " ".join(unicodedata.normalize("NFKC", cell).split()), form
+            ).isoformat()
     return ""
 
 
@@ -165,8 +177,8 @@ def _localised(table: Table, grades: int | None) -> _Columns:
         raise CardbookError(f"{table.path}: cannot tell which column is the grade; use --column")
     # After it come "can be changed" and the two "last modified" dates; then, if on, the comments.
     last = len(table.header) - 1
-    has_comments = last > most + 1 and "(" not in table.header[last]
-    has_comments = has_comments and any("(" in title for title in table.header[most:last])
+    dated = [n for n in range(most, last + 1) if re.search("[(（]", table.header[n])]
+    has_comments = last > most + 1 and dated and last not in dated
     comments = last if has_comments else None
     named = most > 2 and (len(columns[1]) > 1 or len(table.rows) == 1)
     # Before it come the name, perhaps an address, the status, and perhaps the group and marker.
