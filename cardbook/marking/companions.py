@@ -12,7 +12,7 @@ from cardbook.running.guard import Limits
 from cardbook.running.shadows import hides_a_module
 
 _LARGEST = 5 * 2**20
-_OF_NO_USE = {".ipynb", ".zip", ".mp4", ".mov", ".mkv", ".webm", ".pyc", *OTHER_FORMATS}
+_OF_NO_USE = {".ipynb", ".zip", ".mp4", ".mov", ".mkv", ".webm", ".pyc", ".whl", *OTHER_FORMATS}
 _COPY = re.compile(r"(?:-\d+| ?\(\d+\))(?=\.\w+$)")
 
 
@@ -61,4 +61,4 @@ def _is_usable(name: str) -> bool:
     parts = name.split("/")
     as_module = PurePosixPath(f"{parts[0]}.py" if parts[1:] else name)
     odd = re.search(r'[\\:*?"<>|\0-\x1f]', name) or {"", ".."} & set(parts)
-    return not parts[1:] and not odd and not (name.endswith(".py") and hides_a_module(as_module))
+    return not odd and not (name.endswith(".py") and hides_a_module(as_module))

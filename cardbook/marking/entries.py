@@ -24,7 +24,8 @@ ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zipx")
 OTHER_FORMATS = (*EXPORTS, *ARCHIVES, ".doc", ".docx", ".odt", ".rtf", ".pages", ".url", ".lnk")
 """What students hand in by mistake in place of a notebook."""
 _JUNK = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
-_JUNK |= {"venv", "site-packages", "node_modules"}
+_JUNK |= {"venv", "site-packages", "node_modules", "handout.json", "test_handout.py"}
+_NOT_THE_STUDENTS = {"pyvenv.cfg", "chapter.toml"}  # in an environment, or a chapter
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -78,8 +79,9 @@ def folder_entries(root: Path, *, skip: Path | None = None) -> Iterator[Entry]:
             yield file_entry(top, top.name)
         for parent, folders, files in os.walk(top):
             folders[:] = sorted(name for name in folders if not _is_junk(name))
-            if {"pyvenv.cfg", "chapter.toml"} & set(files):  # an environment, or a chapter's source
-                folders[:] = files[:] = []
+            if _NOT_THE_STUDENTS & set(files):  # `python -m venv .` leaves the notebooks there
+                kept = [name for name in files if name.endswith(".ipynb")]
+                folders[:], files[:] = [], kept * ("pyvenv.cfg" in files)
             yield Entry(_clean(Path(parent).relative_to(root).as_posix()))
             for path in (Path(parent, name) for name in sorted(files) if not _is_junk(name)):
                 entry = file_entry(path, path.relative_to(root).as_posix())
@@ -108,11 +110,14 @@ def zip_entries(source: Path | io.BytesIO, label: str) -> list[Entry]:
             refusal = "points outside its folder" if outside else ""
             when = time.mktime((*info.date_time, 0, 0, -1))
             entries.append(Entry(name, info.file_size, (when,), read, refusal))
-    environments = {entry.path.parent for entry in entries if entry.path.name == "pyvenv.cfg"}
-    environments -= {PurePosixPath()}
-    if environments:
-        return [e for e in entries if e.refusal or environments.isdisjoint(e.path.parents)]
-    return entries
+    foreign = {entry.path.parent for entry in entries if entry.path.name in _NOT_THE_STUDENTS}
+    foreign -= {PurePosixPath()}
+
+    def is_kept(entry: Entry) -> bool:
+        is_notebook = entry.path.suffix == ".ipynb" and entry.path.parent in foreign
+        return bool(entry.refusal) or is_notebook or foreign.isdisjoint(entry.path.parents)
+
+    return list(filter(is_kept, entries)) if foreign else entries
 
 
 def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, label: str) -> bytes:

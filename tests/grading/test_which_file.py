@@ -79,6 +79,7 @@ STRAYS = {
     "video": {"demo.mp4": VIDEO},
     "venv": {f"venv/lib/{n}.py": "" for n in range(30)},
     "other environment": {"e/pyvenv.cfg": "", **{f"e/bin/{n}": "" for n in range(30)}},
+    "handout": {"20_x/chapter.toml": "", "20_x/given.py": "class Chip(", "test_handout.py": "("},
     "pictures": {f"pictures/{n}.png": "" for n in range(30)},
     "data": {f"data/{n}.txt": "" for n in range(30)} | {"big.json": VIDEO},
     "untitled": {"Untitled.ipynb": b"", "Untitled1.ipynb": {"cells": []}, "untitled.py": b""},
@@ -92,6 +93,13 @@ def test_what_is_plainly_not_work_costs_nothing(tmp_path, kind):
     archive = write_zip(tmp_path / "made.zip", files).read_bytes()
     for choice in (chosen(tmp_path / "a", files), chosen(tmp_path / "b", {"w.zip": archive})):
         assert (list(choice.files), choice.faults, choice.notes) == ([ONE], [], [])
+
+
+def test_an_environment_made_in_the_workbook_itself_hides_no_notebook(tmp_path):
+    files = {"w/pyvenv.cfg": "", "w/a.ipynb": DONE, "w/share/b.ipynb": b"{"}
+    archive = write_zip(tmp_path / "made.zip", files).read_bytes()
+    for choice in (chosen(tmp_path / "a", files), chosen(tmp_path / "b", {"w.zip": archive})):
+        assert (list(choice.files), choice.faults) == ([ONE], [])
 
 
 def test_a_students_own_folder_may_hold_anything_but_a_damaged_chapter(tmp_path):
