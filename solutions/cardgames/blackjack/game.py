@@ -1,4 +1,9 @@
-"""The order of play (chapter 8)."""
+"""The order of play (chapter 8).
+
+One thing here is not to be copied: `Game` extends `Table` only to borrow its chores, and a game is
+not a kind of table. It stays so because students' games extend `Table` too. Chapter 15 shows the
+better way, in which one object has the other.
+"""
 
 from cardgames.blackjack.cards import Card
 from cardgames.blackjack.players import Dealer, Player
