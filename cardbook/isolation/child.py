@@ -2,10 +2,11 @@
 
 import json
 import os
+import pickle
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import chdir, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,8 +17,8 @@ from cardbook.checking.judge import Judge
 from cardbook.course.book import Book
 from cardbook.explaining import Explainer
 from cardbook.isolation import sandbox
-from cardbook.isolation.jobs import JOB, MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
-from cardbook.results.codec import from_json, to_json
+from cardbook.isolation.jobs import FINISHED, JOB, MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
+from cardbook.results.codec import to_json
 from cardbook.running.deadline import Stopped, TimedOut
 from cardbook.running.guard import Guard, Limits, Output
 from cardbook.running.loading import load
@@ -68,8 +69,11 @@ class MarkingGuard(Guard):
         self._marker.write(json.dumps(state).encode("ascii").ljust(MARKER_SIZE))
 
 
-def work_on(job: Job, book: Book, guard: Guard) -> Iterator[Outcome]:
-    """Do a job in this process. The marks come first, so that explaining them can cost none."""
+def work_on(job: Job, book: Book, guard: Guard, report: Callable[[str], object]) -> bool:
+    """Do a job in this process. The marks are reported first, so explaining them can cost none.
+
+    Returns whether the process is fit for another job: nothing but answers ran, and all went well.
+    """
     chapters = [book.chapter(number) for number in job.chapters]
     lessons = [book.chapter(number) for number in job.lessons]
     script = Script(job.cells, book.owners(chapters[-1]), lessons)
@@ -81,8 +85,8 @@ def work_on(job: Job, book: Book, guard: Guard) -> Iterator[Outcome]:
     if job.private is not None:
         from cardbook.checking.private import run_private
 
-        yield Outcome(private=run_private(job.private, judge))
-        return
+        report(FINISHED + to_json(Outcome(private=run_private(job.private, judge))))
+        return False
     stubs = {name: stub for chapter in chapters for name, stub in chapter.lesson.stubs.items()}
     found = {n: fingerprint(script.answers[n], s) for n, s in stubs.items() if n in script.answers}
     results = [judge.mark(name) for name in stubs]
@@ -96,28 +100,34 @@ def work_on(job: Job, book: Book, guard: Guard) -> Iterator[Outcome]:
         too_new=sorted(need for statement in failing for need in newer_names(statement.node)),
     )
     if failed:
-        yield marks
-    yield replace(marks, results=[judge.verdict(name) for name in stubs])
+        report(to_json(marks))
+    report(FINISHED + to_json(replace(marks, results=[judge.verdict(name) for name in stubs])))
+    only_answers = set(script.own) <= set(script.needed_for(script.owners))
+    return only_answers and not (failed or marks.notes or script.files or guard.stopped)
 
 
 def run(folder: Path, book: Book, readable: Sequence[Path]) -> NoReturn:
-    """Do the job in a folder, confined to that folder, and end the process."""
+    """Do the jobs in a folder, confined to that folder, and end the process."""
     try:
-        job, work = from_json((folder / JOB).read_text(encoding="ascii"), Job), folder / WORK
+        jobs: list[Job] = pickle.loads((folder / JOB).read_bytes())
+        work = folder / WORK
         marker, outcome = ((folder / name).open("r+b", buffering=0) for name in (MARKER, OUTCOME))
         sandbox.die_with_parent()
-        for number in job.chapters:  # while their files can all still be read
+        for number in (
+            n for job in jobs for n in job.chapters
+        ):  # while their files can all still be read
             book.chapter(number).exercises  # noqa: B018
         _move_into(work)
-        _apply(job.limits)
+        _apply(jobs[0].limits)
         sandbox.confine(readable, work)
-        guard = MarkingGuard(job, marker)
-        try:
-            for found in work_on(job, book, guard):
-                outcome.write(f"{to_json(found)}\n".encode("ascii"))
-        except BaseException as error:
-            guard._mark({"error": describe(error)[:60]})
-            raise
+        for job in jobs:
+            guard = MarkingGuard(job, marker)
+            try:
+                if not work_on(job, book, guard, lambda line: outcome.write(f"{line}\n".encode())):
+                    break
+            except BaseException as error:
+                guard._mark({"error": describe(error)[:60]})
+                raise
         _exit(0)
     finally:
         _exit(1)

@@ -1,7 +1,8 @@
 """What a supervisor and its child process tell each other, and where.
 
 A job's folder has `work/`, the only place where the child may write, and beside it the files
-below. The child opens those before it is confined, so it cannot swap them for links.
+below. The child opens those before it is confined, so it cannot swap them for links. What
+comes back is JSON and never a pickle, since a student's code has run there.
 """
 
 from dataclasses import dataclass, field
@@ -10,8 +11,10 @@ from cardbook.results.exercises import ExerciseResult
 from cardbook.running.guard import Limits
 from cardbook.source.cells import Cell
 
-JOB, MARKER, OUTCOME, WORK = "job.json", "marker.json", "outcome.json", "work"
+JOB, MARKER, OUTCOME, WORK = "jobs.pickle", "marker.json", "outcome.json", "work"
 MARKER_SIZE = 512
+FINISHED = "="
+"""Starts the line of an outcome that is complete. Any other line has the marks alone."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
 from cardbook.isolation import child, sandbox
 from cardbook.isolation.jobs import Job
-from cardbook.results.codec import from_json, to_json
 from cardbook.running.guard import Guard, Limits
 from cardbook.source.cells import Cell
 
@@ -47,8 +46,7 @@ def _warm_up(book: Book, number: str) -> None:
         if number == "pytest":
             import cardbook.checking.private  # noqa: F401
         else:
-            job = reference_job(book.chapter(int(number)))
-            list(child.work_on(from_json(to_json(job), Job), book, Guard()))
+            child.work_on(reference_job(book.chapter(int(number))), book, Guard(), len)
 
 
 def reference_job(chapter: Chapter) -> Job:

@@ -1,6 +1,7 @@
 """Seeing a job through: when a block of code ends or freezes the process, try again without it."""
 
 import json
+import pickle
 import shutil
 import tempfile
 import threading
@@ -13,10 +14,10 @@ from typing import Any
 import psutil
 
 from cardbook.base.errors import UnreadableError
-from cardbook.isolation.jobs import JOB, MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
+from cardbook.isolation.jobs import FINISHED, JOB, MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
 from cardbook.isolation.launchers import Forker, Spawner, can_fork
 from cardbook.isolation.sandbox import has_seccomp
-from cardbook.results.codec import from_json, to_json
+from cardbook.results.codec import from_json
 from cardbook.running.deadline import PATIENCE, WakingClock
 
 _POLL = 0.1
@@ -41,19 +42,30 @@ class Supervisor:
 
     def run(self, job: Job, name: str, modules: Mapping[str, bytes]) -> Outcome:
         """The outcome of a job. `modules` are the student's other files, for `import` to find."""
+        return self.run_some([job], name, modules)[0]
+
+    def run_some(
+        self, jobs: Sequence[Job], name: str, modules: Mapping[str, bytes]
+    ) -> list[Outcome]:
+        """The outcome of a student's first job, and of those that could share its process.
+
+        Starting a process costs about as much as checking a notebook does.
+        """
+        job = jobs[0]
         give_up = self._clock() + job.limits.file_seconds
         while True:
             folder = Path(tempfile.mkdtemp(prefix="cardbook-")).resolve()
             try:
-                _lay_out(folder, job, modules)
-                status, end = self._watch(folder, job, give_up)
-                marker = _marker(folder)
-                outcome = _outcome(folder)
+                _lay_out(folder, [job, *jobs[1:]], modules)
+                status, end = self._watch(folder, jobs, give_up)
+                marker, (finished, marks) = _marker(folder), _outcomes(folder)
             finally:
                 shutil.rmtree(folder, ignore_errors=True)
+            if finished:
+                return finished[: len(jobs)]
             label = str(marker.get("label", ""))
-            if outcome and (not label or label in job.skip or self._clock() > give_up):
-                return outcome
+            if marks and (not label or label in job.skip or self._clock() > give_up):
+                return [marks]
             if self._clock() > give_up:
                 limit = f"the limit of {job.limits.file_seconds:g} s for a file"
                 raise UnreadableError("timed_out", f"{name}: checking it took more than {limit}")
@@ -65,9 +77,10 @@ class Supervisor:
                     end = kind, words
             job = replace(job, skip=job.skip | {label: end or _crash(status)})
 
-    def _watch(self, folder: Path, job: Job, give_up: float) -> tuple[int, _End | None]:
+    def _watch(self, folder: Path, jobs: Sequence[Job], give_up: float) -> tuple[int, _End | None]:
         """Run one try. Returns its exit status, and why it was killed if it was."""
-        warm = [*map(str, job.chapters), *["pytest"] * bool(job.private)] if self._warm else []
+        job, numbers = jobs[0], [str(number) for each in jobs for number in each.chapters]
+        warm = [*numbers, *["pytest"] * bool(job.private)] if self._warm else []
         pid = self._launcher.start(folder, warm)
         end, last, since = None, dict[str, Any](), self._clock()
         try:
@@ -86,11 +99,11 @@ class Supervisor:
         return status, end
 
 
-def _lay_out(folder: Path, job: Job, modules: Mapping[str, bytes]) -> None:
+def _lay_out(folder: Path, jobs: list[Job], modules: Mapping[str, bytes]) -> None:
     (folder / WORK).mkdir()
     (folder / MARKER).touch()
     (folder / OUTCOME).touch()
-    (folder / JOB).write_text(to_json(job), encoding="ascii")
+    (folder / JOB).write_bytes(pickle.dumps(jobs))
     for name, content in modules.items():
         with suppress(OSError):  # a name that this system cannot have
             (folder / WORK / name).parent.mkdir(parents=True, exist_ok=True)
@@ -141,8 +154,10 @@ def _marker(folder: Path) -> dict[str, Any]:
     return {}
 
 
-def _outcome(folder: Path) -> Outcome | None:
-    """The last outcome that was written whole."""
-    with suppress(ValueError, IndexError), (folder / OUTCOME).open(encoding="ascii") as file:
-        return from_json(file.read(_LARGEST_OUTCOME).split("\n")[-2], Outcome)
-    return None
+def _outcomes(folder: Path) -> tuple[list[Outcome], Outcome | None]:
+    """The outcomes of the jobs that were finished; or else any marks that the first job has."""
+    with suppress(ValueError), (folder / OUTCOME).open(encoding="ascii") as file:
+        lines = file.read(_LARGEST_OUTCOME).split("\n")[:-1]
+        finished = [from_json(line[1:], Outcome) for line in lines if line.startswith(FINISHED)]
+        return finished, from_json(lines[0], Outcome) if lines and not finished else None
+    return [], None

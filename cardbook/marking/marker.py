@@ -47,14 +47,19 @@ class Marker:
         self._private_tests = {check: self._try_on_reference(check) for check in settings.private}
 
     def mark(self, choice: Choice, supervisor: Supervisor) -> Marked:
-        """Check each file that counts, in a process of its own."""
+        """Check each file that counts, in a process that holds nothing of any other student's."""
         marked = Marked(notes=list(choice.notes), faults=choice.statuses())
         groups: dict[tuple[Attempt, str], list[Chapter]] = {}
         for chapter, attempt in choice.files.items():
             groups.setdefault((attempt, chapter.library), []).append(chapter)
-        for (attempt, _), chapters in groups.items():
+        jobs = [self._job(attempt, chapters) for (attempt, _), chapters in groups.items()]
+        ready: list[Outcome] = []
+        for number, ((attempt, _), chapters) in enumerate(groups.items()):
             try:
-                self._mark_file(attempt, chapters, choice, supervisor, marked)
+                ready = ready or supervisor.run_some(
+                    jobs[number:], attempt.entry.name, choice.modules
+                )
+                self._record(attempt, chapters, ready.pop(0), choice, supervisor, marked)
             except UnreadableError as error:
                 marked.faults.insert(0, (error.status, str(error)))
         return marked
@@ -71,18 +76,21 @@ class Marker:
             results += [replace(r, status="not_attempted") for r in self._private(chapter, {})]
         return results
 
-    def _mark_file(
+    def _job(self, attempt: Attempt, chapters: list[Chapter]) -> Job:
+        lessons = [c.number for c in attempt.found.chapters] if attempt.found.from_lesson else []
+        return Job(attempt.cells, [c.number for c in chapters], lessons, self.settings.limits)
+
+    def _record(
         self,
         attempt: Attempt,
         chapters: list[Chapter],
+        outcome: Outcome,
         choice: Choice,
         supervisor: Supervisor,
         marked: Marked,
     ) -> None:
-        name, numbers = attempt.entry.name, [chapter.number for chapter in chapters]
-        lessons = [c.number for c in attempt.found.chapters] if attempt.found.from_lesson else []
-        job = Job(attempt.cells, numbers, lessons, self.settings.limits)
-        outcome = supervisor.run(job, name, choice.modules)
+        """Add a file's outcome, its private checks and its written answers to `marked`."""
+        name, job = attempt.entry.name, self._job(attempt, chapters)
         _require_expected_steps(outcome, chapters, name)
         if outcome.too_new:
             why = f"{outcome.too_new[0]}, and this is {platform.python_version()}"
@@ -98,7 +106,7 @@ class Marker:
                     raise UnreadableError(error.status, message) from None
         marked.results += outcome.results
         marked.results += [r for chapter in chapters for r in self._private(chapter, passed)]
-        marked.files.update(dict.fromkeys(map(str, numbers), name))
+        marked.files.update(dict.fromkeys(map(str, job.chapters), name))
         marked.notes += [f"{name}, {note}" for note in outcome.notes]
         for result in outcome.results:
             if digest := outcome.fingerprints.get(result.exercise):

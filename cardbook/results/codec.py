@@ -3,8 +3,6 @@
 import json
 from typing import TypeVar
 
-import cattrs
-
 Record = TypeVar("Record")
 
 
@@ -15,6 +13,8 @@ def to_json(record: object) -> str:
 
 def from_json(text: str, kind: type[Record]) -> Record:
     """The inverse of `to_json`. Text of any other form raises ValueError."""
+    import cattrs  # here, since the processes that check a student's work only ever write
+
     try:
         return cattrs.structure(json.loads(text), kind)
     except (cattrs.BaseValidationError, TypeError, RecursionError) as error:

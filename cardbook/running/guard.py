@@ -57,6 +57,8 @@ class Guard:
         self.limits = limits or Limits()
         self.shared = libraries((), ())
         """The modules and classes that are put back as they were after each block."""
+        self.stopped = False
+        """Whether some block ran out of time or memory."""
         self._endless: set[CodeType] = set()
 
     @contextmanager
@@ -75,6 +77,9 @@ class Guard:
                     yield output
                 finally:
                     output.undone = before.restore()
+        except (Stopped, MemoryError):
+            self.stopped = True
+            raise
         finally:
             sys.stdout, sys.stderr, builtins.input = saved
             random.setstate(state)

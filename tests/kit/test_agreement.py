@@ -1,5 +1,6 @@
 """A saved file earns what the notebook showed."""
 
+import json
 import os
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from cardbook.marking.own_work import own_work
 from cardbook.source import magics, parsing
 from cardbook.source.cells import Cell
 from cardbook.source.newer import in_older_syntax
-from support import answer, cardbook, edited, full_marks, notebook, python, write
+from support import BOOK, ROOT, answer, cardbook, edited, full_marks, notebook, python, write
 
 FULL = full_marks(1)
 CHIP = answer("Chip")
@@ -221,3 +222,18 @@ def test_a_laptop_that_sleeps_costs_no_marks(tmp_path):
         for each in family:
             each.resume()
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize(
+    "chapter",
+    [
+        pytest.param(chapter, id=chapter.name, marks=[pytest.mark.slow] * (chapter.number != 2))
+        for chapter in BOOK.chapters
+    ],
+)
+def test_every_sample_gets_the_same_verdict_live_and_from_a_file(chapter, tmp_path):
+    done = python(ROOT / "tests" / "both_ways.py", chapter.number, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    verdicts = json.loads(done.stdout.splitlines()[-1])
+    assert {"passed", "failed"} <= {live[0] for _, live, _ in verdicts}
+    assert [each for each in verdicts if each[1] != each[2]] == []

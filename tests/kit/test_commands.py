@@ -6,7 +6,7 @@ import pytest
 
 from cardbook.course.recognition import recognise
 from cardbook.source.cells import Cell
-from support import (
+from support import BOOK, (
     BOOK,
     answer,
     as_bytes,
@@ -104,13 +104,13 @@ SIX = ["Card", "FaceCard", "AceCard", "card_factory", "Deck", "Shoe"]
 
 
 def test_start_twice_changes_nothing_that_a_student_wrote(tmp_path):
-    assert "13 notebooks added" in cardbook("start", "--no-open", cwd=tmp_path).stdout
+    assert f"{len(BOOK.chapters)} notebooks added" in cardbook("start", "--no-open", cwd=tmp_path).stdout
     mine = write(tmp_path / "workbook" / "01_card.ipynb", "my work")
     (tmp_path / "workbook" / "02_face_and_ace.ipynb").unlink()
     assert "1 notebooks added" in cardbook("start", "--no-open", cwd=tmp_path).stdout
     cardbook("solve", "workbook", cwd=tmp_path)
     assert mine.read_text(encoding="utf-8") == "my work"
-    assert len(list(mine.parent.iterdir())) == 13
+    assert len(list(mine.parent.glob("*.ipynb"))) == len(BOOK.chapters)
 
 
 @pytest.mark.parametrize(
