@@ -27,19 +27,28 @@ def results_of(chapter: Chapter) -> dict[str, dict[str, Any]]:
 
 
 def result_of(chapter: Chapter, lines: str) -> dict[str, Any]:
-    """What the last of these lines `gave` and `printed` in the reference, or what it `raised`."""
+    """What the last of these lines `gave` and `printed` in the reference, or what it `raised`.
+
+    It came `by chance` if the reference drew from the `random` module, which was seeded with 0.
+    """
     known = results_of(chapter)
     if lines not in known:
         if chapter.withheld:
             raise CardbookError(f"{chapter.name}: no result was recorded for {lines!r}")
-        known[lines] = _run(chapter, lines)
+        state = random.getstate()
+        random.seed(0)
+        seeded = random.getstate()
+        try:
+            result = _run(chapter, lines)
+            known[lines] = result | ({"by chance": True} if random.getstate() != seeded else {})
+        finally:
+            random.setstate(state)  # the answer's luck must not depend on what was known already
     return known[lines]
 
 
 def _run(chapter: Chapter, lines: str) -> dict[str, Any]:
     names = {**chapter.reference.names, **getattr(chapter.checks, "GIVEN", {})}
     *setup, last = ast.parse(lines).body
-    random.seed(0)
     try:
         with redirect_stdout(io.StringIO()):
             exec(compile(ast.Module(setup, []), "<step>", "exec"), names)

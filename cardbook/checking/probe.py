@@ -129,7 +129,7 @@ class Probe:
         """Run lines that prepare for what follows."""
         code = textwrap.dedent(code).strip() if "\n" in code else code
         self._try(code, "", cause)
-        self.setup.append(self.name(code))
+        self.setup += [self.name(code)] if code else []
 
     def value(self, call: str, cause: Suspects = None) -> Any:
         """The value of an expression. The step fails if it raises."""
@@ -168,7 +168,8 @@ class Probe:
         result = result_of(self._chapter, self.name("\n".join(lines)))
         *setup, call = lines
         self.setup.clear()
-        random.seed(0)
+        if result.get("by chance"):
+            random.seed(0)
         for line in setup:
             self.run(line, cause)
         if "raised" in result:

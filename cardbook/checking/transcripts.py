@@ -10,7 +10,7 @@ from types import ModuleType
 
 from cardbook.course.chapters import Chapter
 from cardbook.source.cells import Cell
-from cardbook.source.statements import parse_cell
+from cardbook.source.parsing import parse_cell
 
 
 def imports_for(lines: Iterable[str], chapter: Chapter, exercise: str) -> list[str]:

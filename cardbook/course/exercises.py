@@ -1,7 +1,7 @@
 """Exercises and their steps, as a chapter's `checks.py` declares them."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -32,18 +32,25 @@ class Exercise:
     """One thing that the student defines, and the steps that check it.
 
     With `like`, the exercise also has all of that exercise's steps, run on its own name. `names`
-    gives any further renaming, such as ``{"Card": "DataCard"}`` for a parent class.
+    gives any further renaming, such as ``{"Card": "DataCard"}`` for a parent class. Each of
+    `explainers` is added as by `explain`.
     """
 
     def __init__(
-        self, name: str, *, like: "Exercise | None" = None, names: Mapping[str, str] | None = None
+        self,
+        name: str,
+        *,
+        like: "Exercise | None" = None,
+        names: Mapping[str, str] | None = None,
+        explainers: Iterable[Explainer] = (),
     ) -> None:
         self.name = name
         self.like = like
         self._names = {like.name: name, **(names or {})} if like else {}
         self._old_names = re.compile(rf"\b(?:{'|'.join(self._names)})\b")
         self._steps: list[Step] = []
-        self._explainers: list[Explainer] = []
+        self._explainers = list(explainers)
+        self._renamed: dict[str, str] = {}
 
     def step(
         self,
@@ -88,4 +95,7 @@ class Exercise:
         """Text that was written for the `like` exercise, with this exercise's names in it."""
         if not self._names:
             return text
-        return self._old_names.sub(lambda found: self._names[found[0]], text)
+        if (renamed := self._renamed.get(text)) is None:
+            renamed = self._old_names.sub(lambda found: self._names[found[0]], text)
+            self._renamed[text] = renamed
+        return renamed

@@ -269,9 +269,15 @@ def test_rounds(probe: Probe) -> None:
     probe.start("counts, shoe = [], StackedShoe('2 3 4 5 6  K K 7 7 7  8 8')")
     probe.run("def edge(count): counts.append(round(count, 2)); return count + 1")
     probe.run("result = expected_gain(HiLo(), shoe, edge)")
-    probe.equal("counts", [0, 37.14, 78], lambda got: "last-round" if len(got) == 2 else None)
+    probe.equal("counts", [0, 37.14, 78], counts_cause)
     wanted = (1 + 12 * (5 * 52 / 7 + 1) + 12 * 79) / 3
     expect_close(probe, "result", wanted, {(1 + 5 * 52 / 7 + 1 + 79) / 3: "units-left-out"})
+
+
+def counts_cause(got: list[float]) -> str | None:
+    if got[:1] == [37.14]:
+        return "sees-before-bet"
+    return "last-round" if len(got) == 2 else None
 
 
 @gain.step("shuffles, and leaves the held-back cards unseen", points=2)
