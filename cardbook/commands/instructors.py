@@ -1,92 +1,103 @@
 """The commands for instructors."""
 
-from collections import Counter
+from datetime import datetime
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cardbook.commands.options import Chapters, SettingsFile
-from cardbook.rendering.console import complain, say
+from cardbook.rendering.console import say
+
+_TIMES = ["%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"]
+
+
+class Missing(StrEnum):
+    """What a student gets who handed nothing in."""
+
+    blank = "blank"
+    zero = "zero"
 
 
 def grade(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the term's results go.")],
     submissions: Annotated[
-        Path, typer.Argument(help="A folder, a zip, or a course system's download.")
-    ],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")],
+        Path | None,
+        typer.Argument(
+            help="A folder, a zip, a file, or a course system's download. With none, hand marks "
+            "and settings are taken in."
+        ),
+    ] = None,
     chapters: Chapters = None,
+    assignment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which one; by default, the chapters tell.")
+    ] = None,
     jobs: Annotated[int | None, typer.Option(min=1, help="How many cores to use.")] = None,
     sheet: Annotated[
-        Path | None, typer.Option(help="The Canvas gradebook or Moodle worksheet to fill in.")
+        Path | None, typer.Option(help="The course system's sheet to fill in.")
     ] = None,
     column: Annotated[str | None, typer.Option(help="The sheet's column for the grades.")] = None,
     settings_file: SettingsFile = None,
+    add: Annotated[
+        bool | None,
+        typer.Option(
+            "--add/--replace",
+            help="Keep the other students, or take this as the whole class. By default, a few "
+            "files are added.",
+            show_default=False,
+        ),
+    ] = None,
+    student: Annotated[
+        str | None, typer.Option(metavar="ID", help="Whose added files these are: an id or a name.")
+    ] = None,
+    handed_in: Annotated[
+        datetime | None,
+        typer.Option(formats=_TIMES, metavar="'Y-M-D H:M'", help="When they were handed in."),
+    ] = None,
+    missing: Annotated[Missing | None, typer.Option(help="The grade for no work.")] = None,
+    marker: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who you are; by default, your login.")
+    ] = None,
+    why: Annotated[str, typer.Option(help="The reason, for the history of marks.")] = "",
 ) -> None:
     """Grade a class. Run it again to resume, or to take in late work and your own marks."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    from cardbook.commands.grading_console import Progress, summarise
+    from cardbook.grading import run
+    from cardbook.grading.store.marks import default_marker
 
-    from cardbook.base.machine import cores
-    from cardbook.grading.batch import Records, mark_all
-    from cardbook.grading.outputs import write_outputs
-    from cardbook.grading.roll import call_roll
-    from cardbook.isolation.sandbox import protection
-    from cardbook.marking.marker import Marker
-    from cardbook.marking.settings import load_settings
-
-    settings = load_settings(settings_file, chapters)
-    roll = call_roll(submissions, out, settings, sheet, column)
-    out.mkdir(parents=True, exist_ok=True)
-    marker, total = Marker(settings), len(roll.submissions)
-    records = Records(out / ".records", marker)
-    source = "" if roll.system == "plain" else f", from a {roll.system} download"
-    say(f"{total} student{'s' * (total != 1)}{source}.")
-    if settings.path:
-        say(f"Settings: {settings.path}")
-    say(f"Protection: {protection()}.")
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    try:
-        with Progress(
-            *columns, console=console, transient=True, disable=not console.is_terminal
-        ) as bar:
-            task = bar.add_task("Grading", total=total)
-
-            def advance() -> None:
-                bar.advance(task)
-                done = len(records.chapters)
-                if not console.is_terminal and done % max(total // 10, 25) == 0:
-                    typer.echo(f"Graded {done} of {total}", err=True)
-
-            workers = min(jobs or cores(), total)
-            reused = mark_all(roll.submissions, records, settings.book.extra, workers, advance)
-    except KeyboardInterrupt:
-        complain(f"stopped after {len(records.chapters)} of {total}; run it again to resume")
-        raise typer.Exit(130) from None
-    scores = write_outputs(out, roll, records, marker)
-    statuses = ", ".join(f"{n} {s}" for s, n in Counter(s.status for s in scores).most_common())
-    say(statuses + (f" ({reused} unchanged since the last run)." if reused else "."), "headline")
-    for score in [score for score in scores if score.points is None][:10]:
-        say(f"  {score.student}: {score.reason}", "not_attempted")
-    if flagged := sum(bool(score.flags) for score in scores):
-        say(f"{flagged} have answers that are flagged for a look; no mark was changed.")
-    for warning in roll.warnings:
-        say(f"Warning: {warning}", "not_attempted")
-    say(f"Read   {out / 'report.html'}")
-    say(f"Upload {out / (roll.sheet.system.lower() if roll.sheet else 'grades')}.csv")
+    request = run.Request(
+        out=out,
+        who=marker or default_marker(),
+        why=why,
+        chapters=chapters,
+        settings=settings_file,
+        sheet=sheet,
+        column=column,
+        assignment=assignment,
+        add=add,
+        student=student,
+        handed_in=handed_in,
+        missing=missing,
+    )
+    progress = Progress(jobs)
+    report = run.grade(submissions, request, progress) if submissions else run.rebuild(request)
+    summarise(report, out, progress.reused)
 
 
 def gradescope(
-    out: Annotated[Path, typer.Option(help="The zip to write.")] = Path("autograder.zip"),
+    out: Annotated[Path, typer.Option(help="The zip to write, or its folder.")] = Path(
+        "autograder.zip"
+    ),
     chapters: Chapters = None,
     settings_file: SettingsFile = None,
 ) -> None:
     """Write an autograder zip for Gradescope."""
     from cardbook.base.files import write_whole
-    from cardbook.grading.gradescope_zip import autograder
+    from cardbook.grading.systems.gradescope_zip import autograder
     from cardbook.marking.settings import load_settings
 
+    out = out / "autograder.zip" if out.is_dir() else out
     write_whole(out, autograder(load_settings(settings_file, chapters)))
     say(f"Wrote {out}. Upload it under Configure Autograder.")
 

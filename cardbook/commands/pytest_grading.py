@@ -17,6 +17,7 @@ from cardbook.isolation.supervisor import Supervisor
 from cardbook.marking.attempts import Choice, choose
 from cardbook.marking.marker import Marked, Marker
 from cardbook.marking.settings import load_settings
+from cardbook.marking.weights import worth
 from cardbook.rendering.report import message
 from cardbook.results.exercises import ExerciseResult
 
@@ -142,8 +143,8 @@ class StepItem(pytest.Item):
             pytest.fail(printable(status), pytrace=False)
         result = results[chapter, exercise]
         step = result.steps[number]
-        worth = step.max_points * grading.settings.weight(chapter, exercise)
-        self.user_properties += [("points", worth * step.passed), ("max_points", worth)]
+        most = worth(result, grading.settings.weights).steps[number]
+        self.user_properties += [("points", most * step.passed), ("max_points", most)]
         if not step.passed:
             failure = step.failure or result.obstacle
             pytest.fail(message(failure, step.title) if failure else step.title, pytrace=False)

@@ -5,16 +5,19 @@ import queue
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
+from cardbook.base.errors import CardbookError
 from cardbook.base.files import write_whole
 from cardbook.course.versions import code_version
 from cardbook.grading.intake import Submission
+from cardbook.grading.store.assignments import digest
 from cardbook.isolation.supervisor import Supervisor
 from cardbook.marking.attempts import Choice, choose
 from cardbook.marking.marker import Marked, Marker
 from cardbook.results.codec import from_json, to_json
+from cardbook.running.guard import Limits
 
 _WORTH_ANOTHER_TRY = ("timed_out", "crashed")
 
@@ -31,6 +34,8 @@ class Records:
         settings = marker.settings
         self._version = code_version(settings.book.extra), settings.limits, settings.private
         self._paths: dict[str, Path] = {}
+        self.handed: dict[str, str] = {}
+        """A digest of each student's files."""
         self.chapters: dict[str, list[str]] = {}
         """The numbers of the chapters that each student handed in."""
 
@@ -51,6 +56,7 @@ class Records:
         if not found:
             marked = self._marker.mark(choice, supervisor)
             write_whole(path, to_json(marked))
+        self.handed[submission.key] = files_digest(submission, settings.limits)
         self.chapters[submission.key] = list(marked.files)
         return found
 
@@ -64,6 +70,19 @@ class Records:
         faults = [str(fault) for fault in (*choice.faults, *choice.strangers)]
         facts = (self._version, submission.key, files, faults, choice.modules, choice.notes)
         return hashlib.sha256(repr(facts).encode("utf-8", "replace")).hexdigest()[:32]
+
+
+def files_digest(submission: Submission, limits: Limits) -> str:
+    """The same for the same files, whatever a download calls them. Empty if there are none."""
+    parts = []
+    for entry in submission.entries:
+        if entry.read:
+            data = str(entry.size).encode("ascii")
+            if entry.size <= limits.file_mb << 20 and not entry.refusal:
+                with suppress(CardbookError):
+                    data = entry.read()
+            parts.append(hashlib.sha256(data).hexdigest())
+    return digest(sorted(parts)) if parts else ""
 
 
 def mark_all(

@@ -1,70 +1,106 @@
-"""grades.csv: an output, and also the place where the instructor types marks and comments."""
+"""grades.csv as it is written. A copy of each edition is stored, so that edits can be told."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import dataclass, field
 
-from cardbook.base.errors import CardbookError
+from cardbook.base.files import write_new
 from cardbook.base.text import printable
-from cardbook.course.chapters import Chapter
-from cardbook.grading.intake import Submission
-from cardbook.grading.scores import Manual, Score
-from cardbook.grading.tables import csv_text, figure, from_text, plain, read_table
+from cardbook.grading.scores import OWN_COLUMN, Score, most_for
+from cardbook.grading.store.assignments import Assignment, digest
+from cardbook.grading.store.folder import Term
+from cardbook.grading.tables import csv_text, figure
+from cardbook.results.codec import to_json
 
 FORMAT = "1"
-_READ_BACK = ("student", "id", "points", "adjustment", "override", "comment", "computed", "format")
+NAME = "grades.csv"
+TYPED = ("adjustment", "override", "comment", "why")
+"""The columns that hold nothing but what the instructor typed."""
+_FIRST = ("student", "id", "status", "points", "max_points", *TYPED[:3], "late")
+_LAST = ("reason", "flags", "computed", "format", "query", "why", "days_late", "assignment", "row")
+COLUMNS = (*_FIRST, *_LAST)
 
 
-def gradebook_text(scores: Sequence[Score], chapters: Sequence[Chapter]) -> str:
-    """The file's text. Its BOM is what makes Excel read it as UTF-8."""
-    header = [
-        "student",
-        "id",
-        "status",
-        "points",
-        "max_points",
-        "adjustment",
-        "override",
-        "comment",
-    ]
-    header += ["late", *(f"chapter_{c.number}" for c in chapters), "reason", "flags"]
-    rows = [[*header, "computed", "format"]]
-    for score in scores:
-        manual, graded = score.manual, score.status == "graded"
-        row = [printable(score.student), score.id, score.status]
-        row += map(figure, (score.points, score.max_points, manual.adjustment, manual.override))
-        row += [manual.comment, "late" * score.late]
-        row += [figure(score.by_chapter[c.number] if graded else None) for c in chapters]
-        row += [printable(score.reason), printable("; ".join(score.flags))]
-        rows.append([*row, figure(score.points), FORMAT])
-    return "\ufeff" + csv_text(rows)
+@dataclass(frozen=True)
+class Row:
+    """A student's cells, and what a person who changes one of them has therefore seen."""
+
+    key: str
+    cells: dict[str, str]
+    version: str = ""
+    seen: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each item, the entries that stood."""
+    out_of: dict[str, float] = field(default_factory=dict)
+    queried: tuple[str, ...] = ()
+    """The items that `ok` confirms."""
 
 
-def read_manual(path: Path) -> list[tuple[Submission, Manual]]:
-    """What was typed into an earlier grades.csv, and for whom.
+@dataclass(frozen=True)
+class Edition:
+    """One writing of an assignment's grades.csv."""
 
-    `computed` repeats `points` as it was written, so a mark typed over `points` is noticed, and
-    kept as an override.
-    """
-    if not path.exists():
-        return []
-    table = read_table(path, _header_row, "cardbook's grades.csv; move it, or use another --out")
-    at = {name: table.column(name) for name in _READ_BACK}
-    found = []
-    for number, row in enumerate(table.rows):
-        text = {name: "" if n is None else from_text(row[n]).strip() for name, n in at.items()}
-        if text["format"].split(".")[0].split(",")[0] not in ("", FORMAT):
-            raise CardbookError(f"{path}: format {text['format']} is from a later cardbook")
-        points, adjustment, override, computed = (
-            None if (n := at[name]) is None else table.number(number, n)
-            for name in ("points", "adjustment", "override", "computed")
+    assignment: str
+    header: list[str]
+    rows: list[Row]
+
+    def keep(self, term: Term) -> str:
+        """Store it. Returns its name, which starts each cell of the `row` column."""
+        name = "r" + digest(text := to_json(self))[:10]
+        write_new(term.store / "rows" / f"{name}.json", text)
+        return name
+
+    def text(self, name: str) -> str:
+        """The file's text. Its BOM is what makes Excel read it as UTF-8."""
+        rows = (row.cells | {"row": f"{name}-{number}"} for number, row in enumerate(self.rows))
+        return "\ufeff" + csv_text(
+            [self.header, *([r.get(c, "") for c in self.header] for r in rows)]
         )
-        if at["computed"] is not None and points is not None and points != computed:
-            override = points
-        if (manual := Manual(adjustment, override, text["comment"])) != Manual():
-            found.append((Submission(text["student"], text["id"]), manual))
-    return found
 
 
-def _header_row(rows: list[list[str]]) -> int | None:
-    needed = {"student", "status", "points"}
-    return next((n for n, row in enumerate(rows) if needed <= set(map(plain, row))), None)
+def stored_edition(term: Term, name: str) -> Edition:
+    """The edition that `keep` gave this name."""
+    return term.read(term.store / "rows" / f"{name}.json", Edition)
+
+
+def edition_of(assignment: Assignment, scores: Sequence[Score]) -> Edition:
+    """The gradebook as it now stands."""
+    rows = [_row(assignment, score) for score in scores]
+    header = [*_FIRST, *(f"chapter_{number}" for number in assignment.chapters), *_LAST]
+    header += dict.fromkeys(title for row in rows for title in row.cells if title not in header)
+    return Edition(assignment.id, header, rows)
+
+
+def _row(assignment: Assignment, score: Score) -> Row:
+    student = score.student
+    cells = {
+        "student": printable(student.name),
+        "id": student.id,
+        "status": student.status,
+        "points": figure(score.points),
+        "max_points": figure(score.max_points),
+        "late": "late" * score.late,
+        **{f"chapter_{n}": figure(points) for n, points in score.by_chapter.items()},
+        "reason": printable(student.reason),
+        "flags": printable("; ".join(student.flags)),
+        "computed": figure(score.points),
+        "format": FORMAT,
+        "query": printable(". ".join(query.text for query in score.queries)),
+        "days_late": figure(score.days_late),
+        "assignment": assignment.name,
+    }
+    for item, standing in score.marks.items():
+        is_chapter = item.startswith("chapter_") and most_for(score, item) is not None
+        if item in TYPED or item.startswith(OWN_COLUMN) or is_chapter:
+            if standing.mark or standing.conflict:
+                values = (figure(e.points) or e.comment or "nothing" for e in standing.entries)
+                cells[item.removeprefix(OWN_COLUMN)] = " or ".join(dict.fromkeys(values))
+        elif item == "late" and standing.conflict:
+            cells["late"] = cells["days_late"] = "?"
+    items = ["override", *(f"chapter_{number}" for number in assignment.chapters)]
+    return Row(
+        student.key,
+        {title: cell for title, cell in cells.items() if cell},
+        student.version,
+        {item: standing.ids for item, standing in score.marks.items() if not item[0].isdigit()},
+        {item: most for item in items if (most := most_for(score, item)) is not None},
+        tuple(dict.fromkeys(query.item for query in score.queries if query.item)),
+    )

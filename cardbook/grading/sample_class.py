@@ -31,7 +31,7 @@ class Maker:
             if not right and rng.random() < 0.25:
                 continue
             samples = [s for s in self._samples[name] if s.cause not in _SLOW]
-            answer = rng.choice([s.code for s in samples if (s.cause is None) == right])
+            answer = rng.choice([s.code for s in samples if s.right == right])
             for cell in notebook["cells"]:
                 if cell["source"].rstrip() == stub.cell.source:
                     cell["source"] = cell["source"].replace(stub.source, answer)

@@ -4,7 +4,7 @@ import dataclasses
 import difflib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime, time
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,9 @@ from cardbook.running.guard import Limits
 
 DEFAULT_NAME = "cardbook.toml"
 PRIVATE = "private checks"
-_NUMBER = (int, float)
+NUMBER = (int, float)
+CHAPTERS = (str, int, list)
+_GRADING = {"late": dict, "assignment": list, "rubric": list, "missing": str}
 
 
 @dataclass(frozen=True)
@@ -30,16 +32,6 @@ class Private:
 
 
 @dataclass(frozen=True)
-class Late:
-    """Who is late, besides those whom the course system calls so, and what it costs."""
-
-    penalty: float = 0
-    due: datetime | None = None
-    students: tuple[str, ...] = ()
-    excused: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
 class Settings:
     """How to grade. With no `chapters`, whichever chapters were handed in are graded."""
 
@@ -47,13 +39,10 @@ class Settings:
     chapters: list[Chapter] | None = None
     weights: Mapping[str, float] = field(default_factory=dict)
     limits: Limits = Limits()
-    late: Late = Late()
     private: tuple[Private, ...] = ()
     path: Path | None = None
-
-    def weight(self, chapter: int, exercise: str) -> float:
-        """What each point of an exercise counts for."""
-        return self.weights.get(str(chapter), 1) * self.weights.get(f"{chapter}.{exercise}", 1)
+    grading: Mapping[str, Any] = field(default_factory=dict)
+    """The parts of the file that only `grade` reads, as they are written."""
 
 
 def load_settings(path: Path | None, chapters: str | None) -> Settings:
@@ -67,29 +56,33 @@ def load_settings(path: Path | None, chapters: str | None) -> Settings:
 
 
 def _settings(table: dict[str, Any], path: Path | None, chapters: str | None) -> Settings:
-    kinds = {"chapters": (str, int, list), "extra_chapters": list, "private": list}
-    _require(table, kinds | dict.fromkeys(("weights", "limits", "late"), dict), "")
+    kinds = {"chapters": CHAPTERS, "extra_chapters": list, "private": list}
+    require(table, kinds | {"weights": dict, "limits": dict} | _GRADING, "")
     here = path.parent if path else Path()
     book = Book([here / str(folder) for folder in table.get("extra_chapters", [])])
     named = table.get("chapters") if chapters is None else chapters
-    named = ",".join(map(str, named)) if isinstance(named, list) else named
     limits = table.get("limits", {})
     fields = dataclasses.fields(Limits)
-    _require(limits, {f.name: _NUMBER if f.type is float else int for f in fields}, "limits.")
+    require(limits, {f.name: NUMBER if f.type is float else int for f in fields}, "limits.")
     if zero := [name for name, value in limits.items() if not value]:
         raise CardbookError(f"limits.{zero[0]} must be more than 0")
     return Settings(
         book,
-        None if named is None else book.select(str(named)),
+        None if named is None else chapters_named(named, book),
         _weights(table.get("weights", {}), book),
         Limits(**limits),
-        _late(table.get("late", {})),
         tuple(_private(entry, here, book) for entry in table.get("private", [])),
         path,
+        {key: table[key] for key in _GRADING if key in table},
     )
 
 
-def _require(table: Any, kinds: Mapping[str, Any], prefix: str) -> None:
+def chapters_named(named: object, book: Book) -> list[Chapter]:
+    """The chapters of a setting such as 1, "1-5" or [1, 3]."""
+    return book.select(",".join(map(str, named)) if isinstance(named, list) else str(named))
+
+
+def require(table: Any, kinds: Mapping[str, Any], prefix: str) -> None:
     """Refuse a key that is unknown or has the wrong kind of value. A typo must not cost marks."""
     if not isinstance(table, dict):
         raise CardbookError(f"{prefix.rstrip('.')} must be a table")
@@ -98,11 +91,15 @@ def _require(table: Any, kinds: Mapping[str, Any], prefix: str) -> None:
             close = difflib.get_close_matches(key, kinds, n=1)
             advice = f"did you mean {close[0]}?" if close else f"there are {', '.join(kinds)}"
             raise CardbookError(f"unknown setting {prefix}{key}; {advice}")
+        if kinds[key] is object:
+            continue
         if isinstance(value, bool) or not isinstance(value, kinds[key]):
-            words = {int: "a whole number", _NUMBER: "a number", list: "a list", dict: "a table"}
+            words = {int: "a whole number", NUMBER: "a number", list: "a list", dict: "a table"}
             wanted = {**words, date: "a date and time, without quotes"}.get(kinds[key], "text")
+            if kinds[key] is list and isinstance(value, dict):
+                raise CardbookError(f"write [[{prefix}{key}]], with two brackets, above each one")
             raise CardbookError(f"{prefix}{key} must be {wanted}, not {value!r}")
-        if isinstance(value, _NUMBER) and not 0 <= value < float("inf"):
+        if isinstance(value, NUMBER) and not 0 <= value < float("inf"):
             raise CardbookError(f"{prefix}{key} must not be negative or infinite")
 
 
@@ -115,23 +112,12 @@ def _weights(table: dict[str, Any], book: Book) -> dict[str, float]:
     known += [f"{c.number}.{name}" for c in book.chapters for name in [*c.lesson.names, PRIVATE]]
     for key in flat.keys() - set(known):
         raise CardbookError(f'weights: {key} is no chapter or exercise; write "1" or "1.Card"')
-    _require(flat, dict.fromkeys(known, _NUMBER), "weights.")
+    require(flat, dict.fromkeys(known, NUMBER), "weights.")
     return flat
 
 
-def _late(table: dict[str, Any]) -> Late:
-    _require(table, {"penalty": _NUMBER, "due": date, "students": list, "excused": list}, "late.")
-    if table.get("penalty", 0) > 1:
-        raise CardbookError("late.penalty is the share that is taken off: write 0.1 for 10%")
-    due = table.get("due")
-    if due and not isinstance(due, datetime):
-        due = datetime.combine(due, time.max)
-    names = (tuple(map(str, table.get(key, []))) for key in ("students", "excused"))
-    return Late(table.get("penalty", 0), due and due.replace(tzinfo=None), *names)
-
-
 def _private(table: Any, here: Path, book: Book) -> Private:
-    _require(table, {"file": str, "chapter": int, "points": int}, "private.")
+    require(table, {"file": str, "chapter": int, "points": int}, "private.")
     if missing := {"file", "chapter"} - table.keys():
         raise CardbookError(f"each [[private]] needs a {min(missing)}")
     path = (here / table["file"]).resolve()

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from cardbook.marking.marker import Marked
 from cardbook.results.exercises import ExerciseResult
 
+NO_ANSWERS = "none"
+
 
 def digest(*facts: object) -> str:
     """A short name for plain data."""
@@ -64,13 +66,15 @@ class Late:
 class Student:
     """One student's part in one assignment. Their results are in a file of their own, `work`."""
 
+    key: str
+    """What marks call them: their id or else their name, as it first was."""
     name: str
     id: str = ""
     status: str = "missing"
     reason: str = "nothing was handed in"
     work: str = ""
     earned: dict[int, float] = field(default_factory=dict)
-    """The checks' points for each chapter, after weights."""
+    """The checks' points, after weights, for each chapter that they handed in."""
     answers: dict[str, str] = field(default_factory=dict)
     """The digest of each answer, by question. The same answers have the same digest."""
     late: bool = False
@@ -79,6 +83,8 @@ class Student:
     address: str = ""
     """Where their page goes in feedback.zip."""
     group: str = ""
+    doubt: str = ""
+    """Why, though they have no files, they may have handed something in."""
     flags: list[str] = field(default_factory=list)
     listed: bool = True
     """Whether the last download or sheet had them. If not, only their marks keep them here."""
@@ -87,17 +93,23 @@ class Student:
     added_over: list[str] | None = None
     """For work that was added on its own: `handed` of each submission that it replaced."""
     checks: str = ""
-    """A digest of the private checks that their work was given."""
-
-    @property
-    def key(self) -> str:
-        """What a mark calls them."""
-        return self.id or self.name
+    """A digest of the chapters and private checks that their work was given."""
 
     @property
     def version(self) -> str:
         """A digest of all their answers, which a mark on the whole assignment records."""
-        return digest(sorted(self.answers.items())) if self.answers else self.status
+        if self.work and not self.handed:
+            return ""  # format 1 did not keep the answers
+        return digest(sorted(self.answers.items())) if self.answers else NO_ANSWERS
+
+
+@dataclass(frozen=True)
+class Match:
+    """Students, by key, whose answers to an exercise are the same but for disguises."""
+
+    exercise: str
+    students: tuple[str, ...]
+    is_reference: bool
 
 
 @dataclass
@@ -112,6 +124,8 @@ class Assignment:
     name: str
     titles: dict[int, str] = field(default_factory=dict)
     """The title of each chapter that counts, by number."""
+    core: list[int] = field(default_factory=list)
+    """The chapters by which its next download is known: those that are not a few students'."""
     system: str = "plain"
     source: str = ""
     """The name of the last whole download."""
@@ -126,8 +140,11 @@ class Assignment:
     """The rubric as the settings have it. `rubrics.rubric_of` adds the markers' changes."""
     settings: str = ""
     """The name of the settings file, if there was one."""
+    declared: bool = False
+    """Whether that file has an [[assignment]] for it."""
     checks: str = ""
     protection: str = ""
+    matches: list[Match] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
     @property

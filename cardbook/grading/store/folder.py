@@ -1,7 +1,7 @@
-"""A graded folder. It can be read on any computer, with neither the submissions nor the settings."""
+"""A graded folder. Any computer can read it, with neither the submissions nor the settings."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -77,12 +77,19 @@ class Term:
         write_new(self._work(name), text)
         return name
 
-    def save(self, assignment: Assignment) -> None:
-        """Store an assignment, and make it the current one."""
-        self.assignments[assignment.id], self.current = assignment, assignment.id
+    def save(self, assignment: Assignment, *, current: bool = False) -> None:
+        """Store an assignment, and if asked make it the current one."""
+        self.assignments[assignment.id] = assignment
+        self.current = assignment.id if current else self.current
         write_whole(self.file(assignment.id, "class.json"), to_json(assignment))
         head = _Index(FORMAT, self.current, list(self.assignments))
         write_whole(self.store / "term.json", json.dumps(vars(head), indent=1))
+
+    def drop_unused_work(self, before: Iterable[str]) -> None:
+        """Delete those of these results that no student has any longer."""
+        used = {s.work for assignment in self.assignments.values() for s in assignment.students}
+        for name in set(before) - used:
+            self._work(name).unlink(missing_ok=True)
 
     def file(self, assignment: str, name: str) -> Path:
         """Where one of an assignment's stored files is."""

@@ -1,0 +1,223 @@
+"""Putting checked work into an assignment, beside the students who are already there."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from cardbook.base.errors import CardbookError
+from cardbook.course.chapters import Chapter
+from cardbook.grading.batch import Records
+from cardbook.grading.intake import Submission, timing
+from cardbook.grading.likeness import Likeness
+from cardbook.grading.store.assignments import Assignment, Student, answer_digests
+from cardbook.grading.store.folder import Term
+from cardbook.grading.tables import plain, same_id
+from cardbook.marking.attempts import PASSED_OVER
+from cardbook.marking.marker import Marked
+from cardbook.marking.weights import worth
+
+
+class Roster:
+    """Finds the students of an assignment by id or by name."""
+
+    def __init__(self, students: Sequence[Student]) -> None:
+        self._by_id = {student.id: student for student in students if student.id}
+        self._by_name: dict[str, list[Student]] = {}
+        for student in students:
+            self._by_name.setdefault(plain(student.name), []).append(student)
+
+    def find(self, name: str, id: str) -> Student | None:
+        """The same student. Two with different ids are never the same, whatever their names."""
+        named = [s for s in self._by_name.get(plain(name), []) if not (id and s.id)]
+        named = [student for student in named if student.name == name] or named
+        return self._by_id.get(id) or (named[0] if len(named) == 1 else None)
+
+    def called(self, typed: str) -> Student | None:
+        """The student whose id or name a person typed."""
+        return self._by_id.get(same_id(typed, self._by_id) or "") or self.find(typed, "")
+
+
+class Enrolment:
+    """One run's changes to an assignment's students. `warnings` gains what they should know."""
+
+    def __init__(
+        self, term: Term, assignment: Assignment, chapters: list[Chapter], warnings: list[str]
+    ) -> None:
+        self._term, self._assignment, self._chapters = term, assignment, chapters
+        self._warnings, self._roster = warnings, Roster(assignment.students)
+        self._students = {student.key: student for student in assignment.students}
+        self._likeness, self._entered = Likeness(chapters), set[str]()
+
+    def whole(self, submissions: Sequence[Submission], records: Records) -> None:
+        """Take a download as the class. Work that was added outlives an old download."""
+        for submission in submissions:
+            old, handed = self._old(submission, submissions), records.handed[submission.key]
+            if old and old.added_over is not None:
+                if handed in ("", *old.added_over):
+                    old.address = submission.address or old.address
+                    continue
+                if handed != old.handed:
+                    self._warnings.append(f"{old.name}'s new files replace those that you added.")
+            if old and old.earned and not handed:
+                self._warnings.append(f"{old.name} had work before, and has none in this download.")
+            self._enter(self._student(submission, old, records), records[submission], submission)
+        gone = [s for s in self._others() if s.added_over is None and s.listed]
+        for student in gone:
+            self._students[student.key] = Student(
+                student.key, student.name, student.id, listed=False
+            )
+        if gone:
+            self._warnings.append(
+                f"Not in this download, and so taken out: {_some(gone)}. Their hand marks are kept. "
+                "To put a download beside an earlier one, grade it with --add."
+            )
+
+    def add(
+        self, submissions: Sequence[Submission], records: Records, handed_in: datetime | None
+    ) -> None:
+        """Change these students only. Chapters that their new files lack stay as they were."""
+        for submission in submissions:
+            old, marked = self._old(submission, submissions), records[submission]
+            student = self._student(submission, old, records)
+            student.added_over = [*(old.added_over or ()), old.handed] if old else []
+            if not old:
+                self._warnings.append(f"{student.name} was not in this class, and has been added.")
+            if old and old.checks == student.checks:
+                if faults := "; ".join(text for _, text in marked.faults):
+                    self._warnings.append(f"{student.name}: {faults}.")
+                counted = bool(marked.files)
+                marked = _merged(marked, self._term.work(old), self._assignment.chapters)
+                submission = submission if counted or not old.earned else Submission("")
+            self._enter(student, marked, submission)
+            student.handed_in = handed_in.isoformat() if handed_in else student.handed_in
+            if not (handed_in or submission.stamps or student.handed_in or student.late):
+                self._keep_timing(student, old)
+
+    def finish(self) -> None:
+        """Score those who were left as they were by today's weights, and look for copies."""
+        for student in self._others():
+            self._summarise(student, self._term.work(student))
+        students = sorted(self._students.values(), key=lambda student: student.name.casefold())
+        self._assignment.students, self._assignment.matches = students, self._likeness.flag()
+
+    def _others(self) -> list[Student]:
+        return [student for key, student in self._students.items() if key not in self._entered]
+
+    def _old(self, submission: Submission, submissions: Sequence[Submission]) -> Student | None:
+        old = self._roster.find(submission.student, submission.id)
+        if (
+            old
+            and (old.name, old.id) != (submission.student, submission.id)
+            and not (old.id and submission.id)
+        ):
+            rivals = [s for s in submissions if self._roster.find(s.student, s.id) is old]
+            return old if rivals == [submission] else None
+        return old
+
+    def _student(self, submission: Submission, old: Student | None, records: Records) -> Student:
+        key = old.key if old else submission.key
+        while not old and key in self._students:
+            key += "+"
+        return Student(
+            key,
+            submission.student,
+            submission.id or (old.id if old else ""),
+            address=submission.address or (old.address if old else ""),
+            group=submission.group,
+            doubt=submission.doubt,
+            handed=records.handed[submission.key],
+            checks=self._assignment.checks,
+        )
+
+    def _enter(self, student: Student, marked: Marked, submission: Submission) -> None:
+        late, handed_in = timing(submission, marked.files.values())
+        student.late, student.handed_in = late, handed_in.isoformat() if handed_in else ""
+        student.work = self._term.keep_work(marked)
+        self._students[student.key] = student
+        self._entered.add(student.key)
+        self._summarise(student, marked)
+        self._warnings += [f"{student.name}: {n}" for n in marked.notes if PASSED_OVER in n]
+
+    def _keep_timing(self, student: Student, old: Student | None) -> None:
+        student.late, student.handed_in = (old.late, old.handed_in) if old else (False, "")
+        if self._assignment.late.penalty or self._assignment.late.per_day:
+            taken = "as their earlier file was" if old and old.earned else "as on time"
+            self._warnings.append(
+                f"When {student.name} handed this in is not known, so it counts {taken}. "
+                "If that is wrong, type late or days_late in grades.csv."
+            )
+
+    def _summarise(self, student: Student, marked: Marked) -> None:
+        student.flags = []
+        if not student.work:
+            return
+        numbers = [n for n in self._assignment.chapters if str(n) in marked.files]
+        student.status, student.reason = marked.status(self._chapters)
+        if student.status == "graded" and not numbers:
+            number, name = next(iter(marked.files.items()))
+            why = f"{name}: it is chapter {number}, which is not in this assignment"
+            student.status, student.reason = "wrong_chapter", why
+        elif student.status == "missing" and student.doubt:
+            student.reason = student.doubt
+        student.earned = earned(self._assignment, marked)
+        asked = {question.key for question in self._assignment.questions}
+        student.answers = {k: each for k, each in answer_digests(marked).items() if k in asked}
+        self._likeness.add(student, {k: f for k, f in marked.fingerprints.items() if k in asked})
+
+
+def earned(assignment: Assignment, marked: Marked) -> dict[int, float]:
+    """The checks' points for each of the assignment's chapters that was handed in."""
+    points = {number: 0.0 for number in assignment.chapters if str(number) in marked.files}
+    for result in assignment.results(marked):
+        if result.chapter in points:
+            points[result.chapter] += worth(result, assignment.weights).points
+    return points
+
+
+def name_additions(
+    submissions: Sequence[Submission], assignment: Assignment, typed: str | None, stems: set[str]
+) -> list[Submission]:
+    """Tell whose added files are, where their names do not. `stems` are names that are nobody's."""
+    roster, named = Roster(assignment.students), []
+    if typed:
+        entries = [entry for submission in submissions for entry in submission.entries]
+        if len({submission.id for submission in submissions}) > 1:
+            raise CardbookError("--student is for one student's files, and these are several")
+        if not (student := roster.called(typed)):
+            raise CardbookError(f"--student: {assignment.name} has no student {typed}")
+        only = replace(submissions[0], student=student.name, id=student.id, entries=entries)
+        return [only if submissions[0].id == student.id != "" else replace(only, address="")]
+    for submission in submissions:
+        student = roster.find(submission.student, submission.id)
+        student = student or (None if submission.id else roster.called(submission.student))
+        if student:
+            address = submission.address if submission.id else ""
+            named.append(replace(submission, student=student.name, id=student.id, address=address))
+        elif submission.id or (assignment.system == "plain" and submission.student not in stems):
+            named.append(submission)
+        else:
+            raise CardbookError(f"whose is {submission.student}? Give a name or id with --student")
+    if len({submission.key for submission in named}) < len(named):
+        raise CardbookError("two of these are one student's; add them together with --student")
+    return named
+
+
+def _merged(new: Marked, old: Marked, chapters: Sequence[int]) -> Marked:
+    """The new results, with the old ones of each chapter that the new files lack."""
+    kept = old.files.keys() - new.files.keys()
+    merged = replace(new, results=new.results + [r for r in old.results if str(r.chapter) in kept])
+    for name, value in vars(old).items():
+        if isinstance(value, dict):  # each is keyed by a chapter, or by a chapter's question
+            theirs = {key: each for key, each in value.items() if key.partition(".")[0] in kept}
+            setattr(merged, name, getattr(new, name) | theirs)
+    names = tuple(old.files[number] for number in kept)
+    merged.notes = new.notes + [note for note in old.notes if note.startswith(names)]
+    merged.faults = new.faults + [fault for fault in old.faults if fault[0] != "missing"]
+    if set(map(str, chapters)) <= merged.files.keys():  # so no old fault can be a lacking chapter
+        merged.faults = new.faults
+    return merged
+
+
+def _some(students: Sequence[Student]) -> str:
+    more = f" and {len(students) - 10} more" if students[10:] else ""
+    return "; ".join(student.name for student in students[:10]) + more

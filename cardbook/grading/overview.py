@@ -1,0 +1,103 @@
+"""The term as a whole: everyone's grade for each assignment, and the history of every mark."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from cardbook.base.text import printable
+from cardbook.grading.pages import median_share, page_name, render
+from cardbook.grading.scores import Score
+from cardbook.grading.store.folder import Term
+from cardbook.grading.tables import csv_text, figure, plain
+
+Scores = Mapping[str, Sequence[Score]]
+
+
+@dataclass
+class Person:
+    """One student through the term. `scores` and `pages` are by assignment."""
+
+    name: str
+    id: str
+    scores: dict[str, Score] = field(default_factory=dict)
+    pages: dict[str, str] = field(default_factory=dict)
+
+    def points(self, assignment: str) -> float | None:
+        """Their grade, if they have one."""
+        return self.scores[assignment].points if assignment in self.scores else None
+
+    def total(self, assignments: Scores) -> float | None:
+        """The sum, unless a grade is blank: that is not yet a 0."""
+        known = [points for points in map(self.points, assignments) if points is not None]
+        return sum(known) if len(known) == len(assignments) else None
+
+
+def people(term: Term, scores: Scores) -> list[Person]:
+    """Join the assignments' students: by id, and by name where there is no lasting id.
+
+    Moodle numbers its participants anew for each assignment. A name that two students of one
+    assignment share joins nothing.
+    """
+    found: list[Person] = []
+    by_id: dict[str, Person] = {}
+    by_name: dict[str, list[Person]] = {}
+    for id, its_scores in scores.items():
+        names, taken = Counter(plain(score.student.name) for score in its_scores), set[str]()
+        for score in its_scores:
+            name = score.student.name
+            lasting = "" if term.assignments[id].system == "Moodle" else score.student.id
+            named = [p for p in by_name.get(plain(name), []) if not (lasting and p.id)]
+            named = named if names[plain(name)] == 1 else [p for p in named if p.name == name]
+            person = by_id.get(lasting) or (named[0] if len(named) == 1 else None)
+            if not person or id in person.scores:
+                found.append(person := Person(name, lasting))
+                by_name.setdefault(plain(name), []).append(person)
+            if lasting:
+                person.id, by_id[lasting] = lasting, person
+            person.scores[id], person.pages[id] = score, page_name(name, taken)
+    return sorted(found, key=lambda person: person.name.casefold())
+
+
+def term_csv(term: Term, scores: Scores) -> str:
+    """A row for each student, and a column for each assignment."""
+    most = figure(sum(_maxima(scores).values()))
+    rows = [["student", "id", *(term.assignments[id].name for id in scores), "total", "max_points"]]
+    for person in people(term, scores):
+        grades = [*map(person.points, scores), person.total(scores)]
+        rows.append([printable(person.name), person.id, *map(figure, grades), most])
+    return "\ufeff" + csv_text(rows)
+
+
+def term_page(term: Term, scores: Scores) -> str:
+    """The same as a page, with a link from each grade to the work."""
+    return render(
+        "term.html",
+        assignments=term.assignments,
+        scores=scores,
+        people=people(term, scores),
+        maxima=_maxima(scores),
+        medians={id: median_share(its) for id, its in scores.items()},
+        homes={id: "" if id == term.current else f"assignments/{id}/" for id in scores},
+    )
+
+
+def history_csv(term: Term) -> str:
+    """Every entry that any marker has made, and every change of a grade."""
+    students = {(a.id, s.key): s for a in term.assignments.values() for s in a.students}
+    rows = [
+        ["when", "who", "why", "assignment", "student", "id", "item", "points", "ticks", "text"]
+    ]
+    for mark in term.marks.history():
+        student, assignment = students.get((mark.assignment, mark.student)), mark.assignment
+        name = term.assignments[assignment].name if assignment in term.assignments else assignment
+        whose = [student.name, student.id] if student else [mark.student, ""]
+        text = "(withdrawn)" if mark.withdrawn else mark.comment
+        value = [figure(mark.points), " ".join(mark.ticks), text]
+        rows.append(
+            [*map(printable, [mark.when, mark.who, mark.why, name, *whose, mark.item, *value])]
+        )
+    return "\ufeff" + csv_text(rows)
+
+
+def _maxima(scores: Scores) -> dict[str, float]:
+    return {id: its[0].max_points if its else 0 for id, its in scores.items()}

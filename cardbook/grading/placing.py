@@ -1,0 +1,147 @@
+"""Which assignment a download is for, and whether it is the whole of it or an addition."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, groupby
+
+from cardbook.base.errors import CardbookError
+from cardbook.grading.batch import files_digest
+from cardbook.grading.intake import Submission
+from cardbook.grading.policy import Policies
+from cardbook.grading.store.assignments import Assignment
+from cardbook.grading.store.folder import Term
+from cardbook.marking.attempts import choose
+from cardbook.marking.settings import Settings
+
+_SAMPLE = 40
+
+
+@dataclass(frozen=True)
+class Place:
+    """`earlier` is the assignment as last graded. A new one with no `name` gets its chapters'."""
+
+    earlier: Assignment | None = None
+    name: str = ""
+    adds: bool = False
+
+
+@dataclass
+class Download:
+    """What can be told of some submissions without running them, from a sample if they are many."""
+
+    name: str
+    submissions: Sequence[Submission]
+    settings: Settings
+
+    @cached_property
+    def _handed_in(self) -> list[Submission]:
+        return [submission for submission in self.submissions if submission.entries]
+
+    @cached_property
+    def _sample(self) -> list[Submission]:
+        return self._handed_in[:: len(self._handed_in) // _SAMPLE or 1]
+
+    @cached_property
+    def core(self) -> list[int]:
+        """The chapters that were asked for, or else those that were commonly handed in."""
+        book, limits = self.settings.book, self.settings.limits
+        if self.settings.chapters:
+            return [chapter.number for chapter in self.settings.chapters]
+        choices = (choose(s.entries, book, None, limits) for s in self._sample)
+        return core_of(Counter(chapter.number for choice in choices for chapter in choice.files))
+
+    @cached_property
+    def _digests(self) -> list[str]:
+        return [files_digest(submission, self.settings.limits) for submission in self._sample]
+
+    def repeats(self, assignment: Assignment) -> bool:
+        """Whether most of it is the very files that the assignment was graded from."""
+        known = {student.handed for student in assignment.students}
+        return 2 * sum(each in known for each in self._digests) > len(self._digests)
+
+    def is_part_of(self, assignment: Assignment) -> bool:
+        """Whether it is too small to be the whole class again."""
+        before = sum(s.listed and s.status != "missing" for s in assignment.students)
+        return 2 * len(self._handed_in) < before + (self.name != assignment.source) or (
+            len(self._handed_in) == 1 and self.name != assignment.source
+        )
+
+
+def core_of(counts: Counter[int]) -> list[int]:
+    """The chapters that at least half as many handed in as handed in the commonest."""
+    return sorted(n for n, students in counts.items() if 2 * students >= max(counts.values()))
+
+
+def place(
+    download: Download, term: Term, policies: Policies, name: str | None, add: bool | None
+) -> Place:
+    """Go by the name, if one was given, and otherwise by the chapters. In doubt, refuse."""
+    if name is None and (term.assignments or policies.declared):
+        name = _name_by_chapters(download, term, policies, add)
+    name = name and (policies.of(name).name or name.strip())
+    earlier = (term.named(name) or _renamed(name, download, term, policies)) if name else None
+    if add and not earlier:
+        there = ", ".join(a.name for a in term.assignments.values())
+        advice = f"name one of {there} with --assignment" if there else "grade the class first"
+        raise CardbookError(f"there is no assignment in {term.folder} to add this to; {advice}")
+    adds = bool(earlier and (download.is_part_of(earlier) if add is None else add))
+    return Place(earlier, name or "", adds)
+
+
+def _name_by_chapters(
+    download: Download, term: Term, policies: Policies, add: bool | None
+) -> str | None:
+    core, stored = download.core, list(term.assignments.values())
+    declared = {p.name: [c.number for c in p.chapters or ()] for p in policies.declared}
+    stored = [a for a in stored if not policies.of(a.name).name]
+    stored = [a for a in stored if a.chapters not in declared.values() or not add]
+    fits = [name for name, chapters in declared.items() if chapters == core]
+    fits = fits or [a.name for a in stored if core in (a.core, a.chapters)]
+    if not download.settings.chapters:
+        wider = [a for a in term.assignments.values() if set(core) <= set(a.chapters)]
+        parts = [a for a in wider if add or (add is None and core and download.is_part_of(a))]
+        if not fits or any(a.name in fits for a in parts):  # a few files may be for any of them
+            fits = [a.name for a in parts] or [a.name for a in wider if download.repeats(a)]
+        fits = fits or [name for name, its in declared.items() if core and set(core) <= set(its)]
+    if len(fits) > 1 or (declared and not fits):
+        names = ", ".join(fits or declared)
+        found = f"is {chapters_name(core).replace('-', ' ', 1)}" if core else "has no known chapter"
+        raise CardbookError(f"{download.name} {found}; say which of {names} with --assignment")
+    return fits[0] if fits else None
+
+
+def _renamed(name: str, download: Download, term: Term, policies: Policies) -> Assignment | None:
+    """An assignment that was graded before the settings gave it this name."""
+    chapters = [chapter.number for chapter in policies.of(name).chapters or ()]
+    found = [a for a in term.assignments.values() if chapters and chapters in (a.core, a.chapters)]
+    found = [a for a in found if not policies.of(a.name).name]
+    is_alone = sum(p.chapters == policies.of(name).chapters for p in policies.declared) == 1
+    found = [a for a in found if is_alone or download.repeats(a)]
+    return found[0] if len(found) == 1 else None
+
+
+def chapters_name(numbers: Sequence[int]) -> str:
+    """A name for an assignment that has none.
+
+    >>> chapters_name([3]), chapters_name([1, 2, 3, 7])
+    ('chapter-3', 'chapters-1-3,7')
+    """
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    spans = ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return f"chapter{'s' * (len(numbers) > 1)}-{spans}" if numbers else "unrecognised"
+
+
+def new_assignment(name: str, others: Collection[Assignment]) -> Assignment:
+    """An empty assignment, with a name and an id that no other has."""
+    stem = re.sub(r"[^\w-]+", "_", name.casefold()).strip("_")[:40] or "assignment"
+    stem += "_" * bool(re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", stem))  # Windows' devices
+    return Assignment(_free(stem, (a.id for a in others)), _free(name, (a.name for a in others)))
+
+
+def _free(name: str, taken: Iterable[str]) -> str:
+    folded = {each.casefold() for each in taken}
+    names = (f"{name}_{number}" if number > 1 else name for number in count(1))
+    return next(each for each in names if each.casefold() not in folded)

@@ -1,0 +1,289 @@
+"""One run of `cardbook grade`: read everything, check the work, store it, and publish."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+
+from cardbook.base.errors import CardbookError
+from cardbook.base.files import write_whole
+from cardbook.course.chapters import Chapter
+from cardbook.grading.batch import Records
+from cardbook.grading.enrolment import Enrolment, earned, name_additions
+from cardbook.grading.intake import Intake, seat, take_in
+from cardbook.grading.migration import migrated, open_term
+from cardbook.grading.outputs import SHEET, Publisher, Report, stored_sheet
+from cardbook.grading.placing import Download, Place, chapters_name, core_of, new_assignment, place
+from cardbook.grading.policy import Policies, Policy, read_policies
+from cardbook.grading.store.assignments import Assignment, Question, digest
+from cardbook.grading.store.folder import Term, locked
+from cardbook.isolation.sandbox import protection, readable_paths
+from cardbook.marking.marker import Marked, Marker
+from cardbook.marking.settings import PRIVATE, Settings, load_settings
+from cardbook.results.codec import to_json
+
+Check = Callable[[Intake, Records, Settings], None]
+"""Makes every student's record, and shows its progress."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """What was asked for on the command line."""
+
+    out: Path
+    who: str
+    why: str = ""
+    chapters: str | None = None
+    settings: Path | None = None
+    sheet: Path | None = None
+    column: str | None = None
+    assignment: str | None = None
+    add: bool | None = None
+    student: str | None = None
+    handed_in: datetime | None = None
+    missing: str | None = None
+
+
+def grade(source: Path, request: Request, check: Check) -> Report:
+    """Grade a download, or add some files to one."""
+    if source.is_dir() and request.out.resolve().is_relative_to(source.resolve()):
+        raise CardbookError(f"--out {request.out} is inside the submissions; choose another folder")
+    settings = load_settings(request.settings, request.chapters)
+    policies, intake = read_policies(settings), take_in(source, settings.book)
+    with locked(request.out):
+        return _Run(source, request, migrated(request.out, settings), settings, policies).grade(
+            intake, check
+        )
+
+
+def rebuild(request: Request) -> Report:
+    """With no submissions: take in hand marks and changed settings, and write the files again."""
+    if unusable := [
+        f
+        for f in ("chapters", "sheet", "column", "add", "student", "handed_in")
+        if getattr(request, f) is not None
+    ]:
+        raise CardbookError(f"--{unusable[0].replace('_', '-')} needs submissions to grade")
+    settings = load_settings(request.settings, None)
+    policies, term = read_policies(settings), open_term(request.out, settings)
+    with locked(request.out):
+        term.refresh()
+        publisher, warnings = Publisher(term, request.who), list[str]()
+        publisher.read_edits()
+        chosen = term.named(request.assignment or term.assignments[term.current].name)
+        if not chosen:
+            there = ", ".join(assignment.name for assignment in term.assignments.values())
+            raise CardbookError(f"{request.out} has no {request.assignment}; it has {there}")
+        for assignment in list(term.assignments.values()):
+            policy, is_chosen = policies.of(assignment.name), assignment is chosen
+            if settings.path and (policy.name or (is_chosen and _is_newest(assignment, term))):
+                warnings += _apply_to_stored(term, assignment, policy, settings)
+            if is_chosen and request.missing:
+                assignment.missing_is_zero = request.missing == "zero"
+            term.save(assignment, current=is_chosen)
+        return publisher.publish(request.why or "hand marks or settings changed", warnings)
+
+
+@dataclass
+class _Run:
+    source: Path
+    request: Request
+    term: Term
+    settings: Settings
+    policies: Policies
+    notes: list[str] = field(default_factory=list)
+    """Warnings about this run alone, which the stored assignment does not keep."""
+
+    def grade(self, intake: Intake, check: Check) -> Report:
+        request, term = self.request, self.term
+        publisher = Publisher(term, request.who)
+        publisher.read_edits()  # so that a fault in them shows before any grading is done
+        download = Download(self.source.resolve().name, intake.submissions, self.settings)
+        add = True if request.student or request.handed_in else request.add
+        where = place(download, term, self.policies, request.assignment, add)
+        policy = self.policies.of(where.name)
+        self.settings = replace(self.settings, chapters=self._wanted(where, policy))
+        self._seat(intake, where, request.column or policy.column)
+        marker = Marker(self.settings)
+        records = Records(request.out / ".records", marker)
+        check(intake, records, self.settings)
+
+        assignment, chapters = self._assignment(where, records, intake.warnings)
+        before = [student.work for student in assignment.students]
+        _describe(assignment, chapters, marker)
+        if policy.name or not where.adds or _is_newest(assignment, term):
+            _apply(assignment, policy, self.settings)
+        if request.missing:
+            assignment.missing_is_zero = request.missing == "zero"
+        enrolment = Enrolment(term, assignment, chapters, self.notes)
+        if where.adds:
+            enrolment.add(intake.submissions, records, request.handed_in)
+            self.notes += intake.warnings
+        else:
+            enrolment.whole(intake.submissions, records)
+            assignment.system, assignment.source = intake.system, download.name
+            assignment.warnings = intake.warnings + self._exposed()
+            records.drop_stale()
+        enrolment.finish()
+        if intake.sheet:
+            write_whole(term.file(assignment.id, SHEET), to_json(intake.sheet))
+        term.save(assignment, current=True)
+        term.drop_unused_work(before)
+        how = "added" if where.adds else "regraded from" if where.earlier else "graded from"
+        report = publisher.publish(request.why or f"{how} {download.name}", self.notes)
+        return replace(report, added=len(intake.submissions) * where.adds)
+
+    def _wanted(self, where: Place, policy: Policy) -> list[Chapter] | None:
+        """The chapters to check; None for whichever are handed in."""
+        stated, earlier = self.settings.chapters, where.earlier
+        fixed = policy.chapters
+        if (
+            earlier
+            and not fixed
+            and (where.adds or self.request.assignment and not self.request.chapters)
+        ):
+            fixed = [self.settings.book.chapter(number) for number in earlier.chapters]
+        if fixed and self.request.chapters and fixed != stated:
+            its = ", ".join(str(chapter.number) for chapter in fixed)
+            raise CardbookError(f"the chapters of {where.name} are {its}; leave out --chapters")
+        if earlier and earlier.settings and not self.settings.path:
+            lacking = f"{earlier.name} was graded with {earlier.settings}, which is not here"
+            if where.adds or earlier.declared:
+                raise CardbookError(f"{lacking}; name it with --settings")
+            self.notes.append(f"{lacking}, so its weights and late rules no longer apply.")
+        return fixed or stated
+
+    def _seat(self, intake: Intake, where: Place, column: str | None) -> None:
+        """Match the submissions with the sheet, and with those who are already in the class."""
+        request, earlier = self.request, where.earlier
+        known = stored_sheet(self.term, earlier) if earlier else None
+        if earlier and where.adds and intake.system not in ("plain", earlier.system):
+            known = None
+        if not where.adds or request.sheet or (intake.system != "plain" and not request.student):
+            seat(intake, self.source, request.sheet, column, out=request.out, known=known)
+        if earlier and where.adds:
+            found = [submission for submission in intake.submissions if submission.entries]
+            stems = {chapter.name for chapter in self.settings.book.chapters} | {"workbook"}
+            intake.submissions = name_additions(found, earlier, request.student, stems)
+            if known and not request.sheet:
+                intake.sheet, intake.warnings = known, []
+        if intake.sheet and intake.sheet != known and intake.sheet.system != "Moodle":
+            self._mind_the_column(intake, earlier, asked=bool(column or request.sheet))
+
+    def _mind_the_column(self, intake: Intake, earlier: Assignment | None, asked: bool) -> None:
+        """Last week's sheet may still lie beside this week's download."""
+        for other in self.term.assignments.values():
+            theirs, ours = stored_sheet(self.term, other), intake.sheet
+            if other is not earlier and theirs and ours and theirs.title == ours.title:
+                used = f'"{ours.title}" in {ours.source} is the column of {other.name}'
+                if theirs.source == ours.source and not asked:
+                    intake.sheet = None
+                    intake.warnings = [w for w in intake.warnings if ours.title not in w]
+                    advice = "Export the sheet again, and name this week's with --column."
+                    intake.warnings.append(f"No sheet was filled in: {used}. {advice}")
+                else:
+                    intake.warnings.append(f"{used} too: this upload would replace those grades.")
+
+    def _assignment(
+        self, where: Place, records: Records, warnings: list[str]
+    ) -> tuple[Assignment, list[Chapter]]:
+        """The assignment to store the work in, and the chapters that count."""
+        others = [a for a in self.term.assignments.values() if a is not where.earlier]
+        if self.settings.chapters:
+            core = numbers = [chapter.number for chapter in self.settings.chapters]
+        else:
+            counts = Counter(int(number) for its in records.chapters.values() for number in its)
+            core = core_of(counts)
+            numbers = _counted(counts, core, where.earlier, bool(others), warnings)
+        name = where.name or chapters_name(core)
+        assignment = where.earlier or new_assignment(name, others)
+        if where.earlier and assignment.name.casefold() != name.casefold():
+            self.notes.append(f"{assignment.name} is now called {name}, and keeps its hand marks.")
+            assignment.name = name
+        if not where.adds:
+            assignment.core = core
+        for other in others if not (where.earlier or where.name) else ():
+            if set(other.chapters) & set(numbers):
+                self.notes.append(
+                    f"This is a new assignment, {name}. The hand marks of {other.name} stay there; "
+                    f"to regrade that one, give --assignment {other.name}."
+                )
+        return assignment, [self.settings.book.chapter(number) for number in numbers]
+
+    def _exposed(self) -> list[str]:
+        readable = readable_paths(self.settings.book.extra)
+        paths = (self.source, self.request.out, *(check.path for check in self.settings.private))
+        return [
+            f"{path} is among the files that students' code may read. Move it."
+            for path in paths
+            if any(path.resolve().is_relative_to(folder) for folder in readable)
+        ]
+
+
+def _counted(
+    counts: Counter[int],
+    core: list[int],
+    earlier: Assignment | None,
+    is_later: bool,
+    warnings: list[str],
+) -> list[int]:
+    """The chapters that count, when nobody has said. Only a folder's first run takes in strays."""
+    numbers = (
+        sorted({*core, *earlier.chapters}) if earlier else core if is_later else sorted(counts)
+    )
+    for number in sorted(counts.keys() - set(core)):
+        fate = "yet it counts for everyone" if number in numbers else "so it does not count"
+        advice = "Use --chapters to say what was set."
+        warnings.append(f"Only {counts[number]} handed in chapter {number}, {fate}. {advice}")
+    return numbers
+
+
+def _describe(assignment: Assignment, chapters: Sequence[Chapter], marker: Marker) -> None:
+    """Store what was set, so that nobody needs the chapters in order to mark it."""
+    assignment.titles = {chapter.number: chapter.lesson.title for chapter in chapters}
+    assignment.absent = marker.results_for(Marked(), chapters)
+    assignment.checks, assignment.protection = _checks(assignment, marker.settings), protection()
+    assignment.questions = []
+    for chapter in chapters:
+        number, written = chapter.number, chapter.lesson.questions.values()
+        assignment.questions += [Question(f"{number}.{name}", name) for name in chapter.exercises]
+        assignment.questions += [
+            Question(f"{number}.{q.id}", q.title, True, q.prompt) for q in written
+        ]
+
+
+def _checks(assignment: Assignment, settings: Settings) -> str:
+    private = [(check.chapter.number, check.source, check.points) for check in settings.private]
+    return digest(assignment.chapters, [each for each in private if each[0] in assignment.titles])
+
+
+def _apply(assignment: Assignment, policy: Policy, settings: Settings) -> None:
+    assignment.weights, assignment.late = dict(settings.weights), policy.late
+    asked = {question.key for question in assignment.questions}
+    assignment.rubric = [item for item in policy.rubric if item.question in asked]
+    assignment.settings = settings.path.name if settings.path else ""
+    assignment.declared = bool(policy.name)
+    if policy.missing:
+        assignment.missing_is_zero = policy.missing == "zero"
+
+
+def _apply_to_stored(
+    term: Term, assignment: Assignment, policy: Policy, settings: Settings
+) -> list[str]:
+    """Apply the settings that need no submissions. Returns a warning if others have changed."""
+    numbers = [chapter.number for chapter in policy.chapters or settings.chapters or ()]
+    advice = f"grade the download of {assignment.name} again to apply them"
+    if not assignment.checks or numbers not in ([], assignment.chapters):
+        return [f"The settings were left aside; {advice}."]
+    weights = assignment.weights
+    _apply(assignment, policy, settings)
+    for student in assignment.students if weights != assignment.weights else ():
+        student.earned = earned(assignment, term.work(student))
+    is_same = assignment.checks == _checks(assignment, settings)
+    return [] if is_same else [f"The {PRIVATE} have changed; {advice}."]
+
+
+def _is_newest(assignment: Assignment, term: Term) -> bool:
+    """Settings outside any [[assignment]] are this week's, and do not reach back."""
+    return assignment.id == next(reversed(term.assignments), assignment.id)
