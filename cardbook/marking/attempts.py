@@ -79,9 +79,9 @@ class Choice:
     @property
     def why_nothing(self) -> UnreadableError:
         """The cause, when no file counts for any chapter."""
-        return [*self.faults, *self.strangers, UnreadableError("missing", "nothing was handed in")][
-            0
-        ]
+        strangers = sorted(self.strangers, key=lambda error: error.status != "refused")
+        nothing = UnreadableError("missing", "nothing was handed in")
+        return [*self.faults, *strangers, nothing][0]
 
 
 def choose(
@@ -98,7 +98,10 @@ def choose(
     not what they chose to hand in.
     """
     choice, attempts, lost = Choice(), [], []
-    looked_at = [e for e in entries if not at_home or e.path.suffix.lower() in WORK]
+    looked_at, beside = list[Entry](), list[Entry]()
+    for entry in entries:
+        is_stray = at_home and entry.listed and entry.path.suffix.lower() not in WORK
+        (beside if is_stray else looked_at).append(entry)
     try:
         files = opened(looked_at, limits)
     except UnreadableError as refusal:
@@ -125,8 +128,7 @@ def choose(
                 if _may_replace(entry, best.entry, [c for c in book.chapters if c != chapter]):
                     choice.notes.append(f"{used}, since {entry.name} {PASSED_OVER}")
     if homes := [attempt.entry for attempt in choice.files.values()]:
-        beside = [entry for entry in entries if entry.read and entry.path.suffix not in WORK]
-        choice.modules = companions(files + beside * at_home, homes, limits)
+        choice.modules = companions(files + beside, homes, limits)
     choice.notes += shadow_warnings(entry.own_path for entry in files)
     return choice
 

@@ -40,6 +40,8 @@ class Entry:
     refusal: str = ""
     given: str = ""
     """The student's own name for it, where a course system has put something before that."""
+    listed: bool = False
+    """Whether it was found by listing a folder, and not named by anyone."""
 
     @property
     def own_path(self) -> PurePosixPath:
@@ -76,7 +78,7 @@ def folder_entries(root: Path, *, skip: Path | None = None) -> Iterator[Entry]:
         if _is_junk(top.name) or top.resolve() == skip:
             continue
         if top.is_file():
-            yield file_entry(top, top.name)
+            yield replace(file_entry(top, top.name), listed=True)
         for parent, folders, files in os.walk(top):
             folders[:] = sorted(name for name in folders if not _is_junk(name))
             if _NOT_THE_STUDENTS & set(files):  # `python -m venv .` leaves the notebooks there
@@ -84,7 +86,7 @@ def folder_entries(root: Path, *, skip: Path | None = None) -> Iterator[Entry]:
                 folders[:], files[:] = [], kept * ("pyvenv.cfg" in files)
             yield Entry(_clean(Path(parent).relative_to(root).as_posix()))
             for path in (Path(parent, name) for name in sorted(files) if not _is_junk(name)):
-                entry = file_entry(path, path.relative_to(root).as_posix())
+                entry = replace(file_entry(path, path.relative_to(root).as_posix()), listed=True)
                 if path.is_symlink() and not path.resolve().is_relative_to(top.resolve()):
                     yield replace(entry, refusal="is a link that points outside its folder")
                 elif path.is_file():

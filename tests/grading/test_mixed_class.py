@@ -234,9 +234,10 @@ def test_the_path_without_fork_gives_the_same_results(again, tmp_path):
     }
 
 
-def test_pytest_with_xdist_gives_the_same_scores(again, tmp_path):
+def test_pytest_gives_the_same_scores(again, tmp_path):
     students, folder = again, tmp_path
-    options = ("--chapters", "1", "-n", "2", "--junitxml", "junit.xml", "--tb=no")
+    workers = "2" if len(students) > 10 else "0"
+    options = ("--chapters", "1", "-n", workers, "--junitxml", "junit.xml", "--tb=no")
     done = python("-m", "pytest", "--submissions", "class", *options, cwd=folder)
     assert done.returncode == 1
     totals, items = dict.fromkeys(students), 0

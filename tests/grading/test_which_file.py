@@ -6,9 +6,10 @@ import pytest
 
 from cardbook.grading.intake import take_in
 from cardbook.marking.attempts import PASSED_OVER, choose
-from cardbook.marking.entries import folder_entries
+from cardbook.marking.entries import file_entry, folder_entries
+from cardbook.marking.own_work import own_work
 from cardbook.running.guard import Limits
-from support import BOOK, as_bytes, notebook, write, write_zip
+from support import BOOK, answer, as_bytes, cardbook, notebook, write, write_zip
 
 ONE = BOOK.chapter(1)
 DONE, DRAFT = as_bytes(notebook()), as_bytes(notebook(Chip=ONE.lesson.stubs["Chip"].source))
@@ -95,6 +96,16 @@ def test_what_is_plainly_not_work_costs_nothing(tmp_path, kind):
         assert (list(choice.files), choice.faults, choice.notes) == ([ONE], [], [])
 
 
+def test_a_file_that_a_student_names_is_read_whatever_its_ending(tmp_path):
+    entry = file_entry(write(tmp_path / "a.json", DONE), "a.json")
+    assert list(choose([entry], BOOK, None, SMALL, at_home=True).files) == [ONE]
+
+
+def test_when_nothing_counts_a_limit_is_named_before_a_stray_file(tmp_path):
+    choice = chosen(tmp_path, {f"{n}.txt": "" for n in range(30)})
+    assert "limit of 20 files" in str(choice.why_nothing)
+
+
 def test_an_environment_made_in_the_workbook_itself_hides_no_notebook(tmp_path):
     files = {"w/pyvenv.cfg": "", "w/a.ipynb": DONE, "w/share/b.ipynb": b"{"}
     archive = write_zip(tmp_path / "made.zip", files).read_bytes()
@@ -148,3 +159,16 @@ def test_folders_beside_a_notebook_keep_their_shape(tmp_path):
     }
     choice = downloaded(tmp_path, {f"doe_1_2_w/{name}": text for name, text in files.items()})
     assert set(choice.modules) == {"kit/x.py", "x.py", "data/y.txt"}
+
+
+def test_check_and_export_use_what_lies_beside_and_ignore_an_empty_notebook(tmp_path):
+    cell = 'assert open("data/hands.txt").read() == "21"\n%run mychip.py'
+    path = write(tmp_path / "01_card.ipynb", notebook(Chip=cell))
+    write(tmp_path / "mychip.py", answer("Chip"))
+    write(tmp_path / "data" / "hands.txt", "21")
+    write(tmp_path / "Untitled.ipynb", {"cells": []})
+    for named in (tmp_path, path):
+        done = cardbook("check", "--json", "--chapters", "1", named)
+        assert done.returncode == 0, done.stdout + done.stderr
+        assert "hands.txt" not in done.stdout and "FileNotFoundError" not in done.stdout
+    assert own_work(sorted(tmp_path.glob("*.ipynb")), None, strict=False)[1].faults == []
