@@ -138,14 +138,24 @@ def test_two_names_with_one_id_are_not_merged(tmp_path):
          ["al", "bo", "cy", "di"]),
         (["lab 1/al.ipynb", "lab 1/bo.ipynb", "lab 2/cy.ipynb"], ["al", "bo", "cy"]),
         (["al/draft/a.ipynb", "al/final/a.ipynb", "bo/v1/a.ipynb", "bo/v2/a.ipynb"], ["al", "bo"]),
+        ([f"{s}/cards_{v}.ipynb" for s in "xy" for v in ("v1", "v2", "3", "final")], ["x", "y"]),
+        ([f"Mon/s00{n}/a.ipynb" for n in (1, 2)], ["s001", "s002"]),
         (["al/a.ipynb", "al/b.ipynb", "bo/a.ipynb", "bo/b.ipynb"], ["al", "bo"]),
     ],
 )  # fmt: skip
 def test_a_section_is_not_a_student(tmp_path, names, students):
     for name in names:
         write(tmp_path / "class" / name, LESS)
-    for source in (tmp_path / "class", write_zip(tmp_path / "a.zip", dict.fromkeys(names, LESS))):
+    whole = write_zip(tmp_path / "a.zip", dict.fromkeys(names, LESS))
+    for source in (tmp_path / "class", whole):
         assert [s.student for s in take_in(source, BOOK).submissions] == students
+
+
+def test_one_folder_that_may_hold_several_people_is_asked_about(tmp_path):
+    names = ["al/a.ipynb", "bo/a.ipynb", "cy/di/a.ipynb", "cy/ed/a.ipynb"]
+    intake = called(tmp_path, dict.fromkeys(names, LESS))
+    assert list(who(intake)) == ["al", "bo", "cy"]
+    assert intake.warnings == ["cy is taken as one student. Are di and ed in it students?"]
 
 
 def test_a_folder_for_each_chapter_is_one_students(tmp_path):

@@ -38,12 +38,9 @@ def students_in(entries: Sequence[Entry], book: Book) -> tuple[list[Submission],
             continue
         name = PurePosixPath(top).stem.removesuffix(".ipynb") if is_file else top
         by_name.setdefault(name, Submission(name)).entries.append(entry)
-    # "pat (1)" is a second download of "pat"; "pat_01_card" and "pat_02_face_and_ace" are one Pat.
-    chapters = "|".join(chapter.name for chapter in book.chapters)
     groups: dict[str, list[Submission]] = {}
     for name, submission in by_name.items():
-        owner = re.sub(rf"(?<=.)(?:[ _-]+(?:{chapters}))?(?: ?\(\d+\))?$", "", name)
-        groups.setdefault(owner, []).append(submission)
+        groups.setdefault(owner_of(name, book), []).append(submission)
     joined = [
         Submission(owner, entries=[e for s in group for e in s.entries]) if group[1:] else group[0]
         for owner, group in groups.items()
@@ -51,6 +48,12 @@ def students_in(entries: Sequence[Entry], book: Book) -> tuple[list[Submission],
     for submission in joined:
         submission.address = f"{file_safe(submission.student)}.html"
     return joined, left_out
+
+
+def owner_of(name: str, book: Book) -> str:
+    """Pat, for "pat_01_card" and for "pat (1)", which is a second download of "pat"."""
+    chapters = "|".join(chapter.name for chapter in book.chapters)
+    return re.sub(rf"(?<=.)(?:[ _-]+(?:{chapters}))?(?: ?\(\d+\))?$", "", name)
 
 
 def with_sections_opened(
@@ -62,7 +65,7 @@ def with_sections_opened(
     students, homes = [], dict[str, str]()
     for top in tops:
         people, name = crowds.get(top.student, []), top.student
-        if not (people and (usual or len(people) >= _A_CROWD or _COLLECTIVE.fullmatch(name))):
+        if not (people and (usual or _COLLECTIVE.fullmatch(name))):
             if people:
                 listed = " and ".join(person.student for person in people)
                 warnings.append(f"{name} is taken as one student. Are {listed} in it students?")
@@ -122,6 +125,8 @@ def _people_in(top: Submission, book: Book) -> list[Submission]:
                 " grade each download on its own"
             )
     people = [each for each in students_in(inside, book)[0] if _is_person(each, book)]
+    if not collective:  # cards_v1 and cards_final are one person's
+        people = list({_gist(person.student, book): person for person in people}.values())
     if not collective and len(people) < _A_CROWD:  # a few loose files are one student's attempts
         people = [p for p in people if any("/" in e.name or ".zip" in e.name for e in p.entries)]
     if len(people) < (1 if collective else 2):
@@ -134,10 +139,16 @@ def _people_in(top: Submission, book: Book) -> list[Submission]:
 
 def _is_person(submission: Submission, book: Book) -> bool:
     """Whether it has work in it, and a name that is more than a chapter's or a version's."""
-    name = re.sub("|".join(chapter.name for chapter in book.chapters), " ", submission.student)
-    rest = {re.sub(r"\d", "", word) for word in words(name)} - _NO_PERSON - {""}
-    named = bool(rest) or bool(re.fullmatch(r"\d{3,}", submission.student))
     suffixes = {entry.path.suffix.lower() for entry in submission.entries}
     in_folder = any("/" in entry.name for entry in submission.entries)
     has_work = bool(suffixes & {".ipynb", ".zip"}) or (in_folder and ".py" in suffixes)
-    return named and has_work and not _COLLECTIVE.fullmatch(submission.student)
+    is_named = bool(_gist(submission.student, book))
+    return is_named and has_work and not _COLLECTIVE.fullmatch(submission.student)
+
+
+def _gist(name: str, book: Book) -> frozenset[str]:
+    """The words of a name that are not a chapter's or a version's. A long number may be an id."""
+    if re.fullmatch(r"[^\W\d_]*\d{3,}", name):
+        return frozenset([name])
+    name = re.sub("|".join(chapter.name for chapter in book.chapters), " ", name)
+    return frozenset(re.sub(r"\d", "", word) for word in words(name)) - _NO_PERSON - {""}
