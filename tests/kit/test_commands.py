@@ -6,7 +6,7 @@ import pytest
 
 from cardbook.course.recognition import recognise
 from cardbook.source.cells import Cell
-from support import BOOK, (
+from support import (
     BOOK,
     answer,
     as_bytes,
@@ -104,7 +104,10 @@ SIX = ["Card", "FaceCard", "AceCard", "card_factory", "Deck", "Shoe"]
 
 
 def test_start_twice_changes_nothing_that_a_student_wrote(tmp_path):
-    assert f"{len(BOOK.chapters)} notebooks added" in cardbook("start", "--no-open", cwd=tmp_path).stdout
+    assert (
+        f"{len(BOOK.chapters)} notebooks added"
+        in cardbook("start", "--no-open", cwd=tmp_path).stdout
+    )
     mine = write(tmp_path / "workbook" / "01_card.ipynb", "my work")
     (tmp_path / "workbook" / "02_face_and_ace.ipynb").unlink()
     assert "1 notebooks added" in cardbook("start", "--no-open", cwd=tmp_path).stdout
