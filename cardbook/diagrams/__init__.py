@@ -2,6 +2,7 @@
 
 from cardbook.diagrams.changes import Change, change_between
 from cardbook.diagrams.live import class_diagram
+from cardbook.diagrams.versions import Versions
 from cardbook.diagrams.written import source_diagram
 
-__all__ = ["Change", "change_between", "class_diagram", "source_diagram"]
+__all__ = ["Change", "Versions", "change_between", "class_diagram", "source_diagram"]

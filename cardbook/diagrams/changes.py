@@ -9,7 +9,8 @@ from difflib import SequenceMatcher
 from cardbook.base.errors import CardbookError
 from cardbook.diagrams.written import MOST_CHARACTERS
 from cardbook.source.cells import Cell
-from cardbook.source.statements import parse_cell, without_docstrings
+from cardbook.source.parsing import parse_cell
+from cardbook.source.trees import without_docstrings
 
 MOST_LINES = 3000
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from cardbook.charts import Chart
 from cardbook.diagrams.drawing import Arrow, Box, Kind, draw, is_listed
 from cardbook.source.cells import Cell
-from cardbook.source.statements import parse_cell
+from cardbook.source.parsing import parse_cell
 
 MOST_CHARACTERS, MOST_CLASSES, MOST_ARROWS = 200_000, 30, 80
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from cardbook.base.errors import CardbookError
-from cardbook.diagrams import change_between, source_diagram
+from cardbook.diagrams import Versions, change_between, source_diagram
 
 GAME = '''
 class Die:
@@ -88,3 +88,29 @@ def test_a_line_put_into_a_method_touches_it_once():
 def test_what_cannot_be_compared_is_refused(bad):
     with pytest.raises(CardbookError, match="cannot be compared"):
         change_between(GAME, bad)
+
+
+def test_a_version_outlasts_the_kernel_and_a_second_run(tmp_path, capsys):
+    path = tmp_path / "versions.json"
+    Versions(path).keep("plain", "suit = '♣'")
+    Versions(path).keep("plain", "what the program has become since")
+    assert Versions(path)["plain"] == "suit = '♣'"
+    assert "again=True" in capsys.readouterr().out
+
+
+def test_only_the_latest_version_can_be_replaced(tmp_path):
+    versions = Versions(tmp_path / "versions.json")
+    for label, source in [("a", "1"), ("a", "2"), ("b", "3"), ("a", "4"), ("b", "")]:
+        versions.keep(label, source, again=True)
+    assert (versions["a"], versions["b"]) == ("2", "3")
+    with pytest.raises(CardbookError, match='no version "c"'):
+        versions["c"]
+
+
+@pytest.mark.parametrize("content", ["{", "[]", '{"format": 2, "versions": {}}'])
+def test_a_file_that_is_not_ours_is_left_alone(tmp_path, content):
+    path = tmp_path / "versions.json"
+    path.write_text(content, encoding="utf-8")
+    with pytest.raises(CardbookError, match="not a file of versions"):
+        Versions(path).keep("plain", "x = 1")
+    assert path.read_text(encoding="utf-8") == content
