@@ -32,8 +32,8 @@ class Versions:
         elif label != list(kept)[-1]:
             print(f'The version "{label}" stays as it was kept, since later ones build on it.')
         else:
-            changed = " To replace it with this code, add again=True." * (kept[label] != source)
-            print(f'The version "{label}" was kept earlier.{changed}')
+            changed = " If you have only tidied it since, again=True replaces it."
+            print(f'The version "{label}" was kept earlier.{changed * (kept[label] != source)}')
 
     def __getitem__(self, label: str) -> str:
         """The text of a version."""

@@ -20,7 +20,8 @@ def source_diagram(source: str, *, members: bool = True) -> Chart:
 
     A class *has* another when it keeps one in an attribute: the other is made or annotated there,
     or the attribute is named after it, as `self.hands` is after `Hand`. It *uses* one that it
-    mentions in any other way. Functions outside any class share one box.
+    mentions in any other way. Functions outside any class share one box, whose arrows skip the
+    classes that are reached through another.
 
     Any text gives a picture. What is not valid Python is left out, and so is whatever goes past 30
     classes, 80 arrows or 200,000 characters; a note in the picture says so.
@@ -55,12 +56,26 @@ def source_diagram(source: str, *, members: bool = True) -> Chart:
         for kind, other in _links(name, bodies.get(name, []), own, parents)
         if other in boxes
     ]
+    arrows = [arrow for arrow in arrows if not _goes_without_saying(arrow, arrows)]
     note = "" if boxes else "There are no classes."
     if broken:
         note = "Code with a syntax error is left out."
     if len(names) > MOST_CLASSES or len(arrows) > MOST_ARROWS:
         note = "Only part of the design is drawn."
     return draw(list(boxes.values()), arrows[:MOST_ARROWS], note)
+
+
+def _goes_without_saying(arrow: Arrow, arrows: list[Arrow]) -> bool:
+    """Whether it is a use that the class's parent has too, or a function's making of a part."""
+    if arrow.kind is not Kind.USES:
+        return False
+    if arrow.tail.name == _FUNCTIONS:
+        used = {each.head for each in arrows if each.tail is arrow.tail}
+        owners = {a.tail for a in arrows if a.head is arrow.head and a.kind is Kind.HAS}
+        owned = {a.head for a in arrows if a.tail is arrow.head and a.kind is Kind.HAS}
+        return bool(used & (owners - owned))
+    parents = {each.head for each in arrows if each.tail is arrow.tail and each.kind is Kind.IS}
+    return any(each.tail in parents and each.head is arrow.head for each in arrows)
 
 
 def _parents(node: ast.ClassDef) -> list[str]:
@@ -130,6 +145,8 @@ def _words(nodes: Iterable[ast.AST]) -> set[str]:
         match node:
             case ast.Name(word) | ast.Attribute(ast.Name("self"), word):
                 words.add(word)
-            case ast.arg(annotation=ast.Constant(str(word))):
+            case ast.arg(name, ast.Constant(str(word))):
+                words |= {name, word}
+            case ast.arg(word):
                 words.add(word)
     return words

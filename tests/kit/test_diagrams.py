@@ -114,3 +114,16 @@ def test_a_file_that_is_not_ours_is_left_alone(tmp_path, content):
     with pytest.raises(CardbookError, match="not a file of versions"):
         Versions(path).keep("plain", "x = 1")
     assert path.read_text(encoding="utf-8") == content
+
+
+def test_arrows_that_add_nothing_are_left_out():
+    source = f"""{GAME}
+class Cheat:
+    def peek(self, cup): ...
+class BoldCheat(Cheat):
+    def peek(self, cup): ...
+def set_up():
+    return Cup(Die())
+"""
+    facts = "(functions) uses Cup. Cup has Die. Cheat uses Cup. BoldCheat extends Cheat."
+    assert source_diagram(source).alt == f"Class diagram. {facts}"
