@@ -266,7 +266,9 @@ def test_a_canvas_group_is_said_to_be_one(tmp_path):
 
 def test_canvas_finds_the_user_and_attachment_in_each_pages_name(tmp_path):
     names = ["team_1_52_901_a.py", "7_LATE_53_902_a.py", "doe_54_text.html", "anon_aB3_903_a.py"]
+    names += ["li_55_904_a.ipynb", "li_55_905_demo.mp4"]
     assert packed(called(tmp_path, names)) == {
+        "li_55_904_feedback.html": "li",
         "team1_52_901_feedback.html": "team_1",
         "student7_53_902_feedback.html": "7",
         "anon_aB3_903_feedback.html": "anon aB3",

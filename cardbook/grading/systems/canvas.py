@@ -66,7 +66,9 @@ class Canvas(System):
             submission.stamps[entry.name] = bool(parts["late"]), None
             if attachment := parts["attachment"]:
                 entry = replace(entry, when=(float(attachment),), given=parts["file"])
-                # Canvas takes the first two numbers in a name, so the name must not be one.
+            # Canvas shows the page under the attachment's name, so a notebook's is the best.
+            if attachment and (entry.path.suffix == ".ipynb" or not submission.address):
+                # It takes the first two numbers in a name, so the name must not be one.
                 letters = squashed(parts["name"])
                 label = letters if re.search(r"\D", letters) else f"student{letters}"
                 submission.address = f"{label}_{id}_{attachment}_{PAGE}"
