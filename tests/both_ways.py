@@ -20,7 +20,6 @@ from cardbook.running.guard import Guard, Limits
 from cardbook.running.loading import load
 from cardbook.running.script import Script
 from cardbook.source.cells import parse_cells
-from cardbook.source.statements import as_cell
 
 LIMITS = Limits(step_seconds=1)
 
@@ -46,14 +45,14 @@ def verdicts(book, chapter):
         at = int(chapter.lesson.stubs[name].cell.label.split()[1]) - 1
         above = script_of(book, chapter, {"cells": notebook["cells"][:at]})
         defined = [n for s in above.statements if s.defines or s.is_import for n in s.binds]
-        setting = as_cell(above.needed_for([*defined, *solved.answers[name].uses]))
+        setting = above.needed_for([*defined, *solved.answers[name].uses])
         for sample in samples_of(chapter, name):
             cell = chapter.with_answer(name, sample.code)
             shell.user_ns.clear()
             shell.user_ns.update(empty)
             shell.history_manager.reset()
             with redirect_stdout(StringIO()):
-                for source in (setting, cell):
+                for source in [*(statement.source for statement in setting), cell]:
                     shell.run_cell(source, store_history=True)
             live = verdict(session.judge(chapter, shell.user_ns), name)
             cells = [*notebook["cells"][:at], {"source": cell}, *notebook["cells"][at + 1 :]]

@@ -48,6 +48,10 @@ def export_workbook(folder: Path, out: Path) -> Iterator[Exported]:
     files = {c.library: name for c in book.chapters if (name := _file_name(c))}
     begun = [c for c, script in scripts.items() if script.answers.keys() & set(c.lesson.names)]
     games = {files.get(c.library, "").removeprefix("test_") for c in begun or list(scripts)[:1]}
+    if not games & set(files.values()):
+        raise CardbookError(
+            f"{folder}: nothing to export, since none of these chapters has a module"
+        )
     local = {library: name.removesuffix(".py") for library, name in files.items()}
     for library, name in files.items():
         if name.removeprefix("test_") in games:

@@ -3,10 +3,13 @@
 import ast
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+from cardbook.running.guard import Guard
+from cardbook.running.loading import load_into
 from cardbook.running.script import Script
 from cardbook.source.newer import in_older_syntax, newer_names
-from cardbook.source.trees import modules_in
+from cardbook.source.trees import annotations_in, modules_in
 
 _OLDEST = (3, 11)
 
@@ -40,6 +43,24 @@ def differences(name: str, live: Script, saved: Script | None, cells: int) -> It
         lost = {each for statement in parts for each in statement.binds} - saved.bound
         if is_current and lost:
             yield f"{name} uses {min(lost)}, which no cell defined at the last save."
+
+
+def mend_annotation(
+    name: str, error: BaseException | None, live: Script, namespace: dict[str, Any]
+) -> str | None:
+    """If only an annotation stopped an answer's cell, define it as a saved file would."""
+    answer, old = live.answers.get(name), namespace.get(name)
+    if answer is None or not isinstance(error, NameError):
+        return None
+    if not any(str(error.name) in ast.unparse(each) for _, _, each in annotations_in(answer.node)):
+        return None
+    load_into(namespace, live, Guard(), [answer])
+    if namespace.get(name) is old:
+        return None
+    return (
+        f"The cell stopped at an annotation that names {error.name} before it exists. That costs "
+        f'nothing, but the cell will run once you put the annotation in quotes: "{error.name}".'
+    )
 
 
 def _is_old_enough(source: str) -> bool:

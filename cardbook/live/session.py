@@ -13,7 +13,7 @@ from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
 from cardbook.course.exercises import Exercise
 from cardbook.explaining import Explainer
-from cardbook.live.agreement import differences
+from cardbook.live.agreement import differences, mend_annotation
 from cardbook.live.history import History
 from cardbook.live.saved import SavedWork, saved_cells
 from cardbook.results.causes import Cause
@@ -39,6 +39,7 @@ class Session:
         self._installed, self._undone = Snapshot(libraries(())), list[str]()
         self._saved: Script | None = None
         self._work = SavedWork()
+        self._annotations: dict[str, tuple[object, str]] = {}
 
     def begin(self, key: int | str | Path) -> Chapter:
         """Settle on a chapter: one of ours, or a folder in or below the working folder."""
@@ -112,6 +113,8 @@ class Session:
         guard.shared, loaded = libraries(script.packages, script.words), Loaded(namespace)
         for name in script.owners:
             is_old, error = self.history.left_over(name, namespace.get(name))
+            if is_old and (note := mend_annotation(name, error, script, namespace)):
+                is_old, self._annotations[name] = False, (namespace[name], note)
             if name not in namespace:
                 if is_old and error:
                     loaded.failures[name] = definition_failure(name, error, namespace["__name__"])
@@ -139,6 +142,9 @@ class Session:
         notes = [*result.notes, *shadow_warnings(Path().glob("*.py"))]
         undone = (each for each in self._undone if not each.startswith(("builtins.", "sys.")))
         notes += [f"Your code replaced {each}, which has been put back." for each in undone]
+        notes += [
+            note for answer, note in self._annotations.values() if answer is namespace.get(name)
+        ]
         notes += differences(name, judge.script, self._saved, self.history.cells_defining(name))
         if result.status == "failed" and not result.obstacle:
             state = namespace[name], judge.script.source_of(name), part

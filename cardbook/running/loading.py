@@ -16,7 +16,7 @@ from cardbook.running.libraries import libraries
 from cardbook.running.linking import stand_in
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import definition_failure, describe
-from cardbook.source.statements import Statement
+from cardbook.source.statements import Statement, needed_for
 from cardbook.source.trees import modules_in
 
 MODULE = "submission"
@@ -51,10 +51,14 @@ def load(script: Script, guard: Guard) -> Loaded:
 
 
 def load_only(
-    script: Script, guard: Guard, names: Collection[str], replaced: Collection[str]
+    script: Script,
+    guard: Guard,
+    names: Collection[str],
+    replaced: Collection[str],
+    without: Collection[Statement] = (),
 ) -> Loaded:
     """Define `names` afresh, with the reference in place of each answer in `replaced`."""
-    statements = script.needed_for(names)
+    statements = needed_for(names, [s for s in script.statements if s not in without])
     loader = _Loader(script, guard, set(statements), replaced)
     loader.run([s for s in statements if s.is_import or s.binds.isdisjoint(replaced)])
     return loader.loaded

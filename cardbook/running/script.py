@@ -104,6 +104,8 @@ class Script:
         cells = {statement.cell for statement in self.own}
         others = self.owners.keys() - {name}
         theirs = [s for s in self.statements if s.cell in cells and s.binds.isdisjoint(others)]
+        clashing = self.clashing_with(name) if name in self.answers else []
+        theirs = [s for s in theirs if s not in clashing]
         latest = _without_replaced([s for s in theirs if not self.overwrites(s)], self.bound)
         return needed_for([name], latest)
 
@@ -128,6 +130,19 @@ class Script:
             f"{name} is defined twice: at {earlier[-1].place}, and at {last.place}. In the saved "
             "file the lower one counts, so delete the one that you do not want."
         )
+
+    def clashing_with(self, name: str) -> list[Statement]:
+        """What other exercises' cells define under the name of a helper in this answer's cell."""
+        home = self.answers[name].cell
+        others = {s.cell for s in self.written if s.defines in self.owners} - {
+            s.cell for s in self.written if s.defines == name
+        }
+        helpers = {each for s in self.statements if s.cell == home for each in s.binds}
+        return [
+            s
+            for s in self.statements
+            if s.cell in others and not s.is_import and s.binds & helpers - self.owners.keys()
+        ]
 
     def source_of(self, name: str) -> str:
         """The text of an answer with its helpers; empty if there is none."""
