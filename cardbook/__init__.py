@@ -4,9 +4,18 @@
 # out of the way, and pytest loads this package on every run.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cardbook.notebook import NotYet, begin, check, hint, progress, side_by_side, solution
+    from cardbook.notebook import (
+        NotYet,
+        begin,
+        check,
+        hint,
+        progress,
+        side_by_side,
+        solution,
+        source_of,
+    )
 
-__all__ = ["NotYet", "begin", "check", "hint", "progress", "side_by_side", "solution"]
+__all__ = ["NotYet", "begin", "check", "hint", "progress", "side_by_side", "solution", "source_of"]
 
 
 def __getattr__(name: str) -> object:

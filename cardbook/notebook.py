@@ -6,10 +6,11 @@ from typing import Any
 
 from cardbook.base.errors import CardbookError
 from cardbook.live.display import show_code, show_lines
+from cardbook.live.hints import Hints
 from cardbook.live.session import Session
 from cardbook.rendering import report
 
-_session = Session()
+_session, _hints = Session(), Hints()
 _LOADING = "__cardbook_loading__"  # set while a saved file is graded, when these do nothing
 
 
@@ -19,8 +20,11 @@ class NotYet(CardbookError):
 
 def begin(chapter: int | str | Path) -> None:
     """Say which chapter this notebook is, since several have an exercise called `Card`."""
-    if _LOADING not in _caller_namespace():
-        _session.begin(chapter)
+    if _LOADING in (namespace := _caller_namespace()):
+        return
+    _session.begin(chapter)
+    if said := _session.resume(namespace):
+        show_lines([("note", line) for line in said])
 
 
 def check(name: str, *, part: int | None = None) -> None:
@@ -32,42 +36,49 @@ def check(name: str, *, part: int | None = None) -> None:
     if _LOADING in (namespace := _caller_namespace()):
         return
     result = _session.check(name, namespace, part)
-    show_lines(report.lines_of(result), result.status)
+    lines, is_exam = report.lines_of(result), _session.chapter_with(name).exam
+    if is_exam and not result.failures:
+        lines.append(("note", "These are the basic steps only. Grading runs more."))
+    show_lines(lines, result.status)
     if result.failures:
         state = "not attempted" if result.status == "not_attempted" else "not passing"
-        raise NotYet(f'{name} is {state} yet. hint("{name}") has more.')
+        raise NotYet(f"{name} is {state} yet." + ("" if is_exam else f' hint("{name}") has more.'))
 
 
 def hint(name: str) -> None:
-    """Show the next hint for the step that is failing."""
+    """Show the next hint for the step that is failing. The last one is the change to make."""
     if _LOADING in (namespace := _caller_namespace()):
         return
     chapter = _session.chapter_with(name)
-    result = _session.judge(chapter, namespace).verdict(name)
+    if chapter.exam:
+        show_lines([("note", "An exam has no hints.")])
+        return
+    judge = _session.judge(chapter, namespace)
+    result = judge.verdict(name)
     if not result.failures:
         show_lines([("headline", f"{name} passes: it needs no hint.")], "passed")
         return
     if result.obstacle and result.status == "failed":
         show_lines(report.lines_of(result))
         return
-    step = next(step for step in result.steps if result.obstacle or step.failure)
-    given, total = _session.next_hint(chapter, name, step.id)
-    more = "Run this again for the next hint."
-    last = f'That is the last hint. solution("{name}") shows one way to write it.'
-    show_lines(
-        [
-            ("headline", f"{name}: {step.title}"),
-            *(("note", f"Hint {n} of {total}: {text}") for n, text in enumerate(given, start=1)),
-            ("note", more if len(given) < total else last),
-        ]
-    )
+    show_lines(_hints.next(chapter, result, judge.script.source_of(name)))
 
 
 def solution(name: str) -> None:
     """Show the reference answer."""
-    if _LOADING not in _caller_namespace():
-        source = _session.chapter_with(name).answer(name)
-        show_code({f"{name}, one way to write it": source})
+    if _LOADING in _caller_namespace():
+        return
+    if (chapter := _session.chapter_with(name)).withheld:
+        show_lines([("note", f"The answer to {name} is withheld: your instructor has it.")])
+    else:
+        show_code({f"{name}, one way to write it": chapter.answer(name)})
+
+
+def source_of(name: str) -> str:
+    """The text of your own answer to an exercise, with its helpers; empty if there is none yet."""
+    if _LOADING in (namespace := _caller_namespace()):
+        return ""
+    return _session.judge(_session.chapter_with(name), namespace).script.source_of(name)
 
 
 def side_by_side(*names: str) -> None:
@@ -96,6 +107,7 @@ def progress() -> None:
             ("headline", f"{chapter.lesson.title}: {points} of {total} points"),
             *report.summary_lines(results),
             ("note", f"Next: {following}." if following else "Every exercise is done."),
+            *(("note", line) for line in (_session.unseen_work() if following else ())),
         ],
         "" if following else "passed",
     )

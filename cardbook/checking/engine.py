@@ -21,8 +21,6 @@ from cardbook.running.guard import Guard
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import describe, locate, student_frames
 
-_SETUP_LINES = 12
-
 
 @dataclass(frozen=True)
 class Run:
@@ -168,9 +166,7 @@ class Examination:
     def _failure(self, step: Step, run: Run) -> Failure:
         assert run.error is not None
         mismatch = run.mismatch
-        setup = "\n".join(run.probe.setup).splitlines()
-        if len(setup) > _SETUP_LINES:
-            setup[2 : 3 - _SETUP_LINES] = ["..."]
+        setup = run.probe.transcript(mismatch.call)
         expected = mismatch.expected or (
             "" if mismatch.wanted is NOTHING else show(mismatch.wanted)
         )

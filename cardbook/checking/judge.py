@@ -96,16 +96,17 @@ class Judge:
         faulty = [n for n in order[: order.index(name)] if n in used and self._is_faulty(n)]
         if not faulty:
             return result
-        rebuilt = load_only(self.script, self.guard, used | {name}, faulty)
-        second, again = self._examine(name, rebuilt)
-        for examination in filter(None, (first, again)):
-            examination.unfinished = faulty
-        names = " and ".join(faulty)
-        if again and (second := _best_of(second, result)).points > result.points:
-            self._rebuilt[name], self.examinations[name] = rebuilt, again
-            note = f"Checked with the reference {names} in place of yours, still to be finished."
-            return replace(second, notes=(*second.notes, note))
-        note = f"This builds on {names}, still to be finished."
+        if replaced := [each for each in faulty if not self.script.owners[each].withheld]:
+            rebuilt = load_only(self.script, self.guard, used | {name}, replaced)
+            second, again = self._examine(name, rebuilt)
+            for examination in filter(None, (first, again)):
+                examination.unfinished = replaced
+            if again and (second := _best_of(second, result)).points > result.points:
+                self._rebuilt[name], self.examinations[name] = rebuilt, again
+                names = " and ".join(replaced)
+                note = f"Checked with the reference {names} in place of yours"
+                return replace(second, notes=(*second.notes, f"{note}, still to be finished."))
+        note = f"This builds on {' and '.join(faulty)}, still to be finished."
         return replace(result, notes=(*result.notes, note))
 
     def _is_faulty(self, name: str) -> bool:
@@ -113,5 +114,5 @@ class Judge:
         if name not in self.loaded.namespace:
             return name in self.script.stubbed
         if is_reference(self.loaded.namespace[name], model):
-            return False
+            return self.script.owners[name].withheld  # then it is only the stub that stands in
         return self.mark(name).status != "passed"

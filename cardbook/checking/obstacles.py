@@ -34,7 +34,8 @@ def obstacle_to(name: str, script: Script, loaded: Loaded) -> Failure | None:
 
 def because(cause: Cause) -> Failure:
     """A failure that is nothing but its cause."""
-    return Failure(cause=cause.id, explanation=cause.text())
+    id = "stub" if cause.id == "unchanged" else cause.id  # the same state, in other words
+    return Failure(cause=id, explanation=cause.text())
 
 
 def is_reference(value: object, model: Any) -> bool:
@@ -54,7 +55,9 @@ def _absent(name: str, script: Script, loaded: Loaded) -> Cause:
         if abs(len(theirs[close]) - len(name)) <= 2:
             return Cause("misspelt-name", name=name, found=theirs[close])
     if name in script.stubbed:
-        return Cause("stub", name=name)
+        chapter = script.owners[name]
+        works = "NotImplementedError" not in chapter.lesson.stubs[name].cell.source
+        return Cause("unchanged" if works and chapter.settings.get("open") else "stub", name=name)
     return Cause(
         "not-in-file" if loaded.namespace["__name__"] == MODULE else "not-defined", name=name
     )

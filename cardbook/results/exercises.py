@@ -80,6 +80,8 @@ class ExerciseResult:
     mended: str = ""
     """The answer with a small change that passes every step, if one was found."""
     advice: tuple[Remark, ...] = ()
+    improved: str = ""
+    """The same, where the change need pass only the first failing step. It is the last hint."""
 
     @property
     def points(self) -> int:

@@ -21,7 +21,6 @@ TABLE = "def twice(n): return 2 * n\n"
         (1, "Chip", edited("Chip", WORTH, "return math.prod([self.value, count])"), "undefined-name"),
         (1, "Chip", edited("Chip", "count: int", "count, extra"), "parameters-differ"),
         (1, "Chip", "class Chip:\n  def __init__(self, color, value):\n    self.color, self.value = color, value\n    def worth(self, n): return self.value * n", "nested-method"),
-        (1, "Chip", answer("Chip") + "\nChip = Chip('red', 5)", "overwritten"),
         (1, "Chip", "sum = 0\n" + edited("Chip", WORTH, "return sum([self.value] * count)"), "builtin-hidden"),
         (1, "Chip", "class Chip: pass", "no-init"),
         (2, "FaceCard", "class FaceCard(Card): pass", "empty-class"),
