@@ -43,7 +43,14 @@ def verdicts(book, chapter):
     solved, empty = script_of(book, chapter, notebook), dict(shell.user_ns)
     for name in chapter.exercises:
         at = int(chapter.lesson.stubs[name].cell.label.split()[1]) - 1
-        above = script_of(book, chapter, {"cells": notebook["cells"][:at]})
+        end = max(
+            n
+            for n, c in enumerate(chapter.lesson.cells)
+            if f'check("{name}"' in c.source and c.is_code
+        )
+        above = script_of(
+            book, chapter, {"cells": notebook["cells"][:at] + notebook["cells"][at + 1 : end]}
+        )
         defined = [n for s in above.statements if s.defines or s.is_import for n in s.binds]
         setting = above.needed_for([*defined, *solved.answers[name].uses])
         for sample in samples_of(chapter, name):

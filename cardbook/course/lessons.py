@@ -10,7 +10,7 @@ from cardbook.source.cells import read_cells
 from cardbook.source.parsing import parse_cell
 from cardbook.source.statements import Statement
 
-_CHECK = re.compile(r"""^check\(["'](\w+)["'][,)]""", re.MULTILINE)
+_CHECK = re.compile(r"""^check\(["'](\w+)["']([,)])""", re.MULTILINE)
 
 
 class Lesson:
@@ -20,7 +20,10 @@ class Lesson:
         self.path = path
         self.cells = read_cells(path)
         self.code = [cell for cell in self.cells if cell.is_code]
-        self.names = list(dict.fromkeys(n for c in self.code for n in _CHECK.findall(c.source)))
+        checks = [found for cell in self.code for found in _CHECK.findall(cell.source)]
+        whole = [name for name, after in checks if after == ")"]
+        self.names = list(dict.fromkeys([*whole, *(name for name, _ in checks)]))
+        """In the order in which they are finished, so an answer in parts may use those between."""
 
     @property
     def title(self) -> str:

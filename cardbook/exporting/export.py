@@ -49,9 +49,7 @@ def export_workbook(folder: Path, out: Path) -> Iterator[Exported]:
     begun = [c for c, script in scripts.items() if script.answers.keys() & set(c.lesson.names)]
     games = {files.get(c.library, "").removeprefix("test_") for c in begun or list(scripts)[:1]}
     if not games & set(files.values()):
-        raise CardbookError(
-            f"{folder}: nothing to export, since none of these chapters has a module"
-        )
+        raise CardbookError(f"{folder}: none of these chapters has a module to export")
     local = {library: name.removesuffix(".py") for library, name in files.items()}
     for library, name in files.items():
         if name.removeprefix("test_") in games:

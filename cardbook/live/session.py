@@ -1,7 +1,6 @@
 """One student's state in one running notebook."""
 
 import difflib
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,13 +27,12 @@ from cardbook.source.cells import Cell
 
 
 class Session:
-    """Knows the chapter, what has been run, and which hints have been given."""
+    """Knows the chapter, what has been run, and what came back from the saved notebook."""
 
     def __init__(self) -> None:
         self.book = Book()
         self.chapter: Chapter | None = None
         self.history = History()
-        self._hints_given = Counter[tuple[str, str]]()
         self._last_failed: dict[str, object] = {}
         self._installed, self._undone = Snapshot(libraries(())), list[str]()
         self._saved: Script | None = None
@@ -154,12 +152,6 @@ class Session:
                 notes.append(f"{name} is as it was at the last check. After an edit, run its cell.")
             self._last_failed[name] = state
         return replace(result, notes=tuple(notes))
-
-    def next_hint(self, chapter: Chapter, name: str, step_id: str) -> tuple[list[str], int]:
-        """A step's hints up to the next one not yet given, and how many there are."""
-        hints = chapter.hints(name, step_id)
-        self._hints_given[name, step_id] += 1
-        return hints[: self._hints_given[name, step_id]], len(hints)
 
 
 def _through(part: int | None, exercise: Exercise, result: ExerciseResult) -> ExerciseResult:
