@@ -148,7 +148,7 @@ class Enrolment:
             )
 
     def _summarise(self, student: Student, marked: Marked) -> None:
-        student.flags = []
+        student.flags = [] if student.version else student.flags
         if not student.work:
             return
         numbers = [n for n in self._assignment.chapters if str(n) in marked.files]

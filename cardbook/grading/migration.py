@@ -129,6 +129,8 @@ def _enrol(
                 out_of = most if item == "override" else None
                 marks.append(replace(mark, id=digest(student.key, item), out_of=out_of, **value))
     assignment.late = Late(penalty=round(shares[max(shares)], 3))
+    if assignment.weights or assignment.late.penalty:
+        assignment.settings = "a settings file"
     return marks, is_exact
 
 

@@ -242,8 +242,12 @@ def _counted(
 def _describe(assignment: Assignment, chapters: Sequence[Chapter], marker: Marker) -> None:
     """Store what was set, so that nobody needs the chapters in order to mark it."""
     assignment.titles = {chapter.number: chapter.lesson.title for chapter in chapters}
+    most = [result.max_points for result in assignment.absent]
     assignment.absent = marker.results_for(Marked(), chapters)
     assignment.checks, assignment.protection = _checks(assignment, marker.settings), protection()
+    if most == [result.max_points for result in assignment.absent]:
+        for student in assignment.students:  # format 1 did not say what they were checked with
+            student.checks = student.checks or assignment.checks
     assignment.questions = []
     for chapter in chapters:
         number, written = chapter.number, chapter.lesson.questions.values()

@@ -134,7 +134,7 @@ def _add_up(score: Score, assignment: Assignment, rubric: Rubric) -> None:
             text = f"the override is the whole mark, so {' and '.join(beside)} changes nothing"
             score.queries.append(Query(f"{text}; delete one", holds=False))
     else:
-        score.queries += waits
+        score.queries += dict.fromkeys(waits)
         if adjustment and score.points is None and not waits:
             text = "has no mark for the adjustment to be added to; type an override"
             score.queries.append(Query(text, holds=False))
@@ -165,6 +165,8 @@ def _by_hand(
             known = {*rubric.items.get(key, ()), *(id for q, id in rubric.removed if q == key)}
             if lost := ", ".join(sorted(set(mark.ticks) - known)):
                 waits.append(Query(f"{key} was given {lost}, which the rubric no longer has"))
+        elif rubric.most(key) and score.student.earned and not score.student.version:
+            waits.append(Query("has no stored answers to mark; grade the download again"))
         elif answer and rubric.most(key):
             unmarked.append(key)
         if score.student.earned and any(q == key for q, _ in rubric.conflicts):

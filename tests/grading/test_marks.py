@@ -1,6 +1,5 @@
 """Settings, private checks, the instructor's own marks, flags, and resuming."""
 
-import csv
 import dataclasses
 import signal
 import subprocess
@@ -12,6 +11,7 @@ import pytest
 from cardbook.course.samples import samples_of
 from cardbook.marking.settings import load_settings
 from cardbook.running.guard import Limits
+from gradebooks import type_into
 from support import (
     BOOK,
     assert_refused,
@@ -33,15 +33,6 @@ def grade(tmp_path):
     write(tmp_path / "class" / "a.ipynb", notebook())
     write(tmp_path / "class" / "b.ipynb", notebook(Chip=""))
     return lambda: graded("class", tmp_path / "out", cwd=tmp_path)
-
-
-def type_into(path, delimiter=",", **changes):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        rows = [row | changes.get(row["student"], {}) for row in csv.DictReader(file)]
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, rows[0], delimiter=delimiter)
-        writer.writeheader()
-        writer.writerows(rows)
 
 
 def test_the_manuals_settings_and_private_check_work(tmp_path, grade):

@@ -98,7 +98,7 @@ class Student:
     @property
     def version(self) -> str:
         """A digest of all their answers, which a mark on the whole assignment records."""
-        if self.work and not self.handed:
+        if self.work and not self.handed and self.status != "missing":
             return ""  # format 1 did not keep the answers
         return digest(sorted(self.answers.items())) if self.answers else NO_ANSWERS
 
