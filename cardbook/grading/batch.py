@@ -36,8 +36,8 @@ class Records:
         self._paths: dict[str, Path] = {}
         self.handed: dict[str, str] = {}
         """A digest of each student's files."""
-        self.chapters: dict[str, list[str]] = {}
-        """The numbers of the chapters that each student handed in."""
+        self.chapters: dict[str, dict[int, bool]] = {}
+        """The chapters that each student handed in, and whether they have begun each."""
 
     def __getitem__(self, submission: Submission) -> Marked:
         return from_json(self._paths[submission.key].read_text(encoding="utf-8"), Marked)
@@ -57,7 +57,7 @@ class Records:
             marked = self._marker.mark(choice, supervisor)
             write_whole(path, to_json(marked))
         self.handed[submission.key] = files_digest(submission, settings.limits)
-        self.chapters[submission.key] = list(marked.files)
+        self.chapters[submission.key] = begun(choice)
         return found
 
     def drop_stale(self) -> None:
@@ -70,6 +70,11 @@ class Records:
         faults = [str(fault) for fault in (*choice.faults, *choice.strangers)]
         facts = (self._version, submission.key, files, faults, choice.modules, choice.notes)
         return hashlib.sha256(repr(facts).encode("utf-8", "replace")).hexdigest()[:32]
+
+
+def begun(choice: Choice) -> dict[int, bool]:
+    """Each chapter that has a file, and whether anything is written for its exercises."""
+    return {chapter.number: file.answers(chapter) > 0 for chapter, file in choice.files.items()}
 
 
 def files_digest(submission: Submission, limits: Limits) -> str:

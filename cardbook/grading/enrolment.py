@@ -5,12 +5,13 @@ from dataclasses import replace
 from datetime import datetime
 
 from cardbook.base.errors import CardbookError
-from cardbook.course.chapters import Chapter
+from cardbook.course.book import Book
 from cardbook.grading.batch import Records
 from cardbook.grading.intake import Submission, timing
 from cardbook.grading.likeness import Likeness
 from cardbook.grading.store.assignments import Assignment, Student, answer_digests
 from cardbook.grading.store.folder import Term
+from cardbook.grading.systems.plain import owner_of
 from cardbook.grading.tables import plain, same_id
 from cardbook.marking.attempts import PASSED_OVER
 from cardbook.marking.marker import Marked
@@ -24,7 +25,8 @@ class Roster:
         self._by_id = {student.id: student for student in students if student.id}
         self._by_name: dict[str, list[Student]] = {}
         for student in students:
-            self._by_name.setdefault(plain(student.name), []).append(student)
+            for name in {plain(student.name), plain(student.owner or student.name)}:
+                self._by_name.setdefault(name, []).append(student)
 
     def find(self, name: str, id: str) -> Student | None:
         """The same student. Two with different ids are never the same, whatever their names."""
@@ -40,13 +42,12 @@ class Roster:
 class Enrolment:
     """One run's changes to an assignment's students. `warnings` gains what they should know."""
 
-    def __init__(
-        self, term: Term, assignment: Assignment, chapters: list[Chapter], warnings: list[str]
-    ) -> None:
-        self._term, self._assignment, self._chapters = term, assignment, chapters
+    def __init__(self, term: Term, assignment: Assignment, book: Book, warnings: list[str]) -> None:
+        self._term, self._assignment, self._book = term, assignment, book
+        self._chapters = [book.chapter(number) for number in assignment.chapters]
         self._warnings, self._roster = warnings, Roster(assignment.students)
         self._students = {student.key: student for student in assignment.students}
-        self._likeness, self._entered = Likeness(chapters), set[str]()
+        self._likeness, self._entered = Likeness(self._chapters), set[str]()
 
     def whole(self, submissions: Sequence[Submission], records: Records) -> None:
         """Take a download as the class. Work that was added outlives an old download."""
@@ -123,6 +124,7 @@ class Enrolment:
             submission.student,
             submission.id or (old.id if old else ""),
             address=submission.address or (old.address if old else ""),
+            owner="" if submission.id else owner_of(submission.student, self._book),
             group=submission.group,
             doubt=submission.doubt,
             handed=records.handed[submission.key],
@@ -175,10 +177,11 @@ def earned(assignment: Assignment, marked: Marked) -> dict[int, float]:
 
 
 def name_additions(
-    submissions: Sequence[Submission], assignment: Assignment, typed: str | None, stems: set[str]
+    submissions: Sequence[Submission], assignment: Assignment, typed: str | None, book: Book
 ) -> list[Submission]:
-    """Tell whose added files are, where their names do not. `stems` are names that are nobody's."""
+    """Tell whose added files are, where their names do not."""
     roster, named = Roster(assignment.students), []
+    nobodys = {"workbook", *(chapter.name for chapter in book.chapters)}
     if typed:
         entries = [entry for submission in submissions for entry in submission.entries]
         if len({submission.id for submission in submissions}) > 1:
@@ -189,11 +192,13 @@ def name_additions(
         return [only if submissions[0].id == student.id != "" else replace(only, address="")]
     for submission in submissions:
         student = roster.find(submission.student, submission.id)
-        student = student or (None if submission.id else roster.called(submission.student))
+        student = student or (
+            None if submission.id else roster.called(owner_of(submission.student, book))
+        )
         if student:
             address = submission.address if submission.id else ""
             named.append(replace(submission, student=student.name, id=student.id, address=address))
-        elif submission.id or (assignment.system == "plain" and submission.student not in stems):
+        elif submission.id or (assignment.system == "plain" and submission.student not in nobodys):
             named.append(submission)
         else:
             raise CardbookError(f"whose is {submission.student}? Give a name or id with --student")

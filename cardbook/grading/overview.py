@@ -42,9 +42,9 @@ def people(term: Term, scores: Scores) -> list[Person]:
     by_id: dict[str, Person] = {}
     by_name: dict[str, list[Person]] = {}
     for id, its_scores in scores.items():
-        names, taken = Counter(plain(score.student.name) for score in its_scores), set[str]()
+        names, taken = Counter(plain(_name(score)) for score in its_scores), set[str]()
         for score in its_scores:
-            name = score.student.name
+            name = _name(score)
             lasting = "" if term.assignments[id].system == "Moodle" else score.student.id
             named = [p for p in by_name.get(plain(name), []) if not (lasting and p.id)]
             named = named if names[plain(name)] == 1 else [p for p in named if p.name == name]
@@ -54,7 +54,7 @@ def people(term: Term, scores: Scores) -> list[Person]:
                 by_name.setdefault(plain(name), []).append(person)
             if lasting:
                 person.id, by_id[lasting] = lasting, person
-            person.scores[id], person.pages[id] = score, page_name(name, taken)
+            person.scores[id], person.pages[id] = score, page_name(score.student.name, taken)
     return sorted(found, key=lambda person: person.name.casefold())
 
 
@@ -97,6 +97,10 @@ def history_csv(term: Term) -> str:
             [*map(printable, [mark.when, mark.who, mark.why, name, *whose, mark.item, *value])]
         )
     return "\ufeff" + csv_text(rows)
+
+
+def _name(score: Score) -> str:
+    return score.student.owner or score.student.name
 
 
 def _maxima(scores: Scores) -> dict[str, float]:

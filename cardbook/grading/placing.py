@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, groupby
 
 from cardbook.base.errors import CardbookError
-from cardbook.grading.batch import files_digest
+from cardbook.grading.batch import begun, files_digest
 from cardbook.grading.intake import Submission
 from cardbook.grading.policy import Policies
 from cardbook.grading.store.assignments import Assignment
@@ -50,8 +50,7 @@ class Download:
         book, limits = self.settings.book, self.settings.limits
         if self.settings.chapters:
             return [chapter.number for chapter in self.settings.chapters]
-        choices = (choose(s.entries, book, None, limits) for s in self._sample)
-        return core_of(Counter(chapter.number for choice in choices for chapter in choice.files))
+        return core_of([begun(choose(s.entries, book, None, limits)) for s in self._sample])
 
     @cached_property
     def _digests(self) -> list[str]:
@@ -70,9 +69,14 @@ class Download:
         )
 
 
-def core_of(counts: Counter[int]) -> list[int]:
-    """The chapters that at least half as many handed in as handed in the commonest."""
-    return sorted(n for n, students in counts.items() if 2 * students >= max(counts.values()))
+def core_of(students: Sequence[Mapping[int, bool]]) -> list[int]:
+    """The chapters that more than half as many have begun as have begun the commonest.
+
+    A blank notebook that comes along in a workbook says nothing of what was set, unless all are.
+    """
+    counts = Counter(number for its in students for number in its if its[number])
+    counts = counts or Counter(number for its in students for number in its)
+    return sorted(number for number in counts if 2 * counts[number] > max(counts.values()))
 
 
 def place(

@@ -116,7 +116,7 @@ class _Run:
             _apply(assignment, policy, self.settings)
         if request.missing:
             assignment.missing_is_zero = request.missing == "zero"
-        enrolment = Enrolment(term, assignment, chapters, self.notes)
+        enrolment = Enrolment(term, assignment, self.settings.book, self.notes)
         if where.adds:
             enrolment.add(intake.submissions, records, request.handed_in)
             self.notes += intake.warnings
@@ -164,8 +164,7 @@ class _Run:
             seat(intake, self.source, request.sheet, column, out=request.out, known=known)
         if earlier and where.adds:
             found = [submission for submission in intake.submissions if submission.entries]
-            stems = {chapter.name for chapter in self.settings.book.chapters} | {"workbook"}
-            intake.submissions = name_additions(found, earlier, request.student, stems)
+            intake.submissions = name_additions(found, earlier, request.student, self.settings.book)
             if known and not request.sheet:
                 intake.sheet, intake.warnings = known, []
         if intake.sheet and intake.sheet != known and intake.sheet.system != "Moodle":
@@ -193,8 +192,8 @@ class _Run:
         if self.settings.chapters:
             core = numbers = [chapter.number for chapter in self.settings.chapters]
         else:
-            counts = Counter(int(number) for its in records.chapters.values() for number in its)
-            core = core_of(counts)
+            counts = Counter(number for its in records.chapters.values() for number in its)
+            core = core_of(list(records.chapters.values()))
             numbers = _counted(counts, core, where.earlier, bool(others), warnings)
         name = where.name or chapters_name(core)
         assignment = where.earlier or new_assignment(name, others)
@@ -232,20 +231,25 @@ def _counted(
     numbers = (
         sorted({*core, *earlier.chapters}) if earlier else core if is_later else sorted(counts)
     )
-    for number in sorted(counts.keys() - set(core)):
-        fate = "yet it counts for everyone" if number in numbers else "so it does not count"
-        advice = "Use --chapters to say what was set."
-        warnings.append(f"Only {counts[number]} handed in chapter {number}, {fate}. {advice}")
+    strays = sorted(counts.keys() - set(core))
+    for fate, some in {
+        "yet it counts for everyone": [number for number in strays if number in numbers],
+        "so it does not count": [number for number in strays if number not in numbers],
+    }.items():
+        if some:
+            which = chapters_name(some).replace("-", " ", 1)
+            advice = "Use --chapters to say what was set."
+            warnings.append(f"Few students, if any, have worked on {which}, {fate}. {advice}")
     return numbers
 
 
 def _describe(assignment: Assignment, chapters: Sequence[Chapter], marker: Marker) -> None:
     """Store what was set, so that nobody needs the chapters in order to mark it."""
     assignment.titles = {chapter.number: chapter.lesson.title for chapter in chapters}
-    most = [result.max_points for result in assignment.absent]
+    most = {(r.chapter, r.exercise): r.max_points for r in assignment.absent}
     assignment.absent = marker.results_for(Marked(), chapters)
     assignment.checks, assignment.protection = _checks(assignment, marker.settings), protection()
-    if most == [result.max_points for result in assignment.absent]:
+    if most == {(r.chapter, r.exercise): r.max_points for r in assignment.absent}:
         for student in assignment.students:  # format 1 did not say what they were checked with
             student.checks = student.checks or assignment.checks
     assignment.questions = []

@@ -169,8 +169,8 @@ def test_two_weeks_with_no_settings(monkeypatch):
     assert not [*OUT.glob("feedback/*"), *OUT.glob("canvas.csv"), *OUT.glob("results.json")]
     said = grade("submissions.zip")
     assert "is the column of chapter-1" in said and not (OUT / "canvas.csv").exists()
-    assert points_in(OUT) == {"ann": 50, "bob": 50, "cy": None}
-    assert sorted(path.stem for path in OUT.glob("feedback/*")) == ["ann", "bob", "cy"]
+    assert points_in(OUT) == {"Ann": 50, "Bob": 50, "Cy": None, "Dee": None}
+    assert results_in(OUT)["Cy"]["status"] == "wrong_chapter"
     assert "Week one" not in (OUT / "results.json").read_text(encoding="utf-8")
     first = OUT / "assignments" / "chapter-1"
     assert points_in(first) == {"Ann": 10, "Bob": 43, "Cy": 43, "Dee": 0}

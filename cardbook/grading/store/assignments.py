@@ -82,6 +82,8 @@ class Student:
     handed_in: str = ""
     address: str = ""
     """Where their page goes in feedback.zip."""
+    owner: str = ""
+    """For a name that came from a file, such as "pat_01_card": whose it is from week to week."""
     group: str = ""
     doubt: str = ""
     """Why, though they have no files, they may have handed something in."""
