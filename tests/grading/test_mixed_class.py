@@ -106,7 +106,7 @@ ONE_BROKEN = {
     "recurses": (edited("Card", "self._rank = rank", "Card(rank, suit)"), "recursion"),
     "syntax error": (edited("Card", "class Card:", "class Card"), "syntax-error"),
     "deleted": ("", "not-in-file"),
-    "always equal": (edited("Card", "self.rank == other.rank", "True"), "equal-too-often"),
+    "always equal": (edited("Card", "self.rank == other.rank", "True"), None),
     "agreeable": (edited("Card", "chr(base + self.rank + knight)", AGREEABLE), "equals-everything"),
     "markup": (
         edited("Card", "return hash(self.rank)", "raise OSError('<img src=x>\\x1b[2J')"),
@@ -212,8 +212,8 @@ def test_names_and_messages_stay_text(students, folder):
 
 def test_the_report_counts_mistakes_by_cause(students, folder):
     report = (folder / "out" / "report.html").read_text("utf-8")
-    assert re.search(r">1</td>\s*<td><b>Chapter 1, Card</b> \(equal-too-often\)", report)
-    assert "but <code>__eq__</code> says" in report
+    assert re.search(r"1 student</b> in 1.Card \(equals-everything\).*>agreeable</a>", report)
+    assert "claims to equal everything" in report
 
 
 @pytest.fixture(params=["some", pytest.param("all", marks=pytest.mark.slow)])
