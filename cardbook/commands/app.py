@@ -1,10 +1,11 @@
 """The list of commands."""
 
 from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
-from cardbook.commands import authors, games, instructors, students
+from cardbook.commands import authors, games, handouts, instructors, students
 from cardbook.commands import blackjack as blackjack  # importing these adds their commands
 from cardbook.commands import solitaire as solitaire
 
@@ -15,7 +16,26 @@ app = typer.Typer(
     rich_markup_mode=None,  # Rich's tables cut long options short in a narrow terminal
     pretty_exceptions_enable=False,
 )
+
+
+def _show_release(is_asked: bool) -> None:
+    if is_asked:
+        from cardbook.course.editions import release
+
+        typer.echo(f"cardbook {release()}")
+        raise typer.Exit
+
+
+_VERSION = typer.Option("--version", callback=_show_release, help="Show the release, and exit.")
+
+
+@app.callback()
+def _options(version: Annotated[bool, _VERSION] = False) -> None:
+    pass
+
+
 _COMMANDS: list[Callable[..., None]] = [students.start, students.check, students.export]
+_COMMANDS += [students.update, handouts.handout]
 _COMMANDS += [instructors.grade, instructors.gradescope, instructors.sample]
 _COMMANDS += [authors.solve, authors.verify, authors.refresh]
 for command in _COMMANDS:

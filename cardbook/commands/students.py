@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import sysconfig
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +12,7 @@ from typing import Annotated
 import typer
 
 from cardbook.base.errors import CardbookError
-from cardbook.commands.options import Chapters
+from cardbook.commands.options import Chapters, Extra
 from cardbook.rendering.console import complain, say
 
 Workbook = Annotated[Path, typer.Argument(metavar="DIR", help="The folder of your notebooks.")]
@@ -21,33 +22,82 @@ def start(
     folder: Workbook = Path("workbook"),
     open_lab: Annotated[bool, typer.Option("--open/--no-open", help="Open JupyterLab.")] = True,
     chapters: Chapters = None,
-    extra: Annotated[
-        list[Path] | None, typer.Option(metavar="CHAPTER_DIR", help="Add an instructor's chapter.")
-    ] = None,
+    extra: Extra = None,
 ) -> None:
     """Open the workbook in JupyterLab. Missing notebooks are copied in; none is overwritten."""
-    from cardbook.course.book import Book
-    from cardbook.handouts.workbooks import lay_out
+    from cardbook.handouts import workbooks
     from cardbook.running.shadows import shadow_warnings
 
-    book = Book(extra or ())
-    chosen = book.select(chapters)
-    added = lay_out(folder, chosen, book.extra)
-    say(f"{folder}: {added} notebooks added, {len(chosen) - added} already there and left alone.")
-    for warning in shadow_warnings(folder.glob("*.py")):
+    workbook = workbooks.Workbook(folder)
+    notebooks = workbook.lay_out(chapters, extra or ())
+    added = sum(notebooks.values())
+    kept = len(notebooks) - added
+    say(f"{folder}: {added} notebooks added, {kept} already there and left alone.")
+    for warning in [*workbook.notes, *shadow_warnings(folder.glob("*.py"))]:
         say(warning, "not_attempted")
     if open_lab:
-        say("Opening JupyterLab. Keep this window open while you work; Ctrl-C twice ends it.")
-        command = [sys.executable, "-P", "-m", "jupyterlab", f"--ServerApp.root_dir={folder}"]
-        if added == len(chosen):  # later, JupyterLab reopens whatever was open
-            command.append(f"--LabApp.default_url=/lab/tree/{chosen[0].lesson.path.name}")
-        if sys.platform != "win32" and os.geteuid() == 0:  # as in a container
-            command.append("--allow-root")
-        lab = subprocess.Popen(command)
-        while lab.poll() is None:
-            with suppress(KeyboardInterrupt):  # JupyterLab gets it too, and asks what to do
-                lab.wait()
-        raise typer.Exit(lab.returncode)
+        first = next(iter(notebooks), None) if not kept else None  # later, Lab reopens its tabs
+        raise typer.Exit(_run_lab(folder, first))
+
+
+def _run_lab(folder: Path, first: Path | None) -> int:
+    say("Opening JupyterLab. Keep this window open while you work; Ctrl-C twice ends it.")
+    command = [sys.executable, "-P", "-m", "jupyterlab", f"--ServerApp.root_dir={folder}"]
+    if first:
+        command.append(f"--LabApp.default_url=/lab/tree/{first.relative_to(folder).as_posix()}")
+    if sys.platform != "win32" and os.geteuid() == 0:  # as in a container
+        command.append("--allow-root")
+    # The lessons have students type `cardbook` and `pytest` in JupyterLab's terminal.
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)])
+    lab = subprocess.Popen(command, env=dict(os.environ, PATH=path))
+    while lab.poll() is None:
+        with suppress(KeyboardInterrupt):  # JupyterLab gets it too, and asks what to do
+            lab.wait()
+    return lab.returncode
+
+
+def update(
+    folder: Workbook = Path("workbook"),
+    handouts: Annotated[
+        list[Path] | None,
+        typer.Option("--from", metavar="HANDOUT", help="A handout that is not in DIR."),
+    ] = None,
+    extra: Extra = None,
+) -> None:
+    """Bring corrected lessons and checks into your notebooks. Your work is kept, and backed up."""
+    from cardbook.course.book import Book
+    from cardbook.handouts import updating, workbooks
+    from cardbook.handouts.received import MANIFEST
+
+    if folder == Path("workbook") and not folder.exists():
+        folder = Path()
+    if not folder.exists():
+        raise CardbookError(f"{folder}: no such folder")
+    # A handout's own folder is a workbook, and its correction may well be unzipped next to it.
+    beside = (
+        folder.resolve().parent.glob(f"[!.]*/{MANIFEST}") if (folder / MANIFEST).exists() else ()
+    )
+    workbook = workbooks.Workbook(folder, [*(handouts or ()), *(path.parent for path in beside)])
+    workbook.add_extra(Book(extra or ()))
+    if not (updates := updating.update(workbook)):
+        raise CardbookError(f"{folder}: there is no notebook of a lesson in it")
+    for each in updates:
+        if each.fault:
+            complain(f"{each.path} was left alone: {each.fault}")
+        elif each.changes:
+            say(f"{each.path}: updated", "headline")
+            kept = [f"Carried over: {'; '.join(each.carried)}."] if each.carried else []
+            backup = [f"As it was: {each.backup}"] if each.backup else []
+            for line in [*each.changes, *kept, *backup]:
+                say(f"  {line}")
+    for note in workbook.notes:
+        say(f"Note: {note}")
+    changed = sum(bool(each.changes) for each in updates)
+    current = sum(not each.changes and not each.fault for each in updates)
+    say(f"{folder}: {changed} notebooks updated, {current} already up to date.")
+    if changed:
+        say("If one is open, close it without saving. Then open it, and restart its kernel.")
+    raise typer.Exit(2 if any(each.fault for each in updates) else 0)
 
 
 def check(

@@ -1,7 +1,11 @@
 """The notebooks that are made from a lesson: the student's blank copy, and the solved one."""
 
 import copy
+import hashlib
+import tempfile
 from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +13,50 @@ import nbformat
 
 from cardbook.base.errors import CardbookError
 from cardbook.base.text import read_text
+from cardbook.course.book import chapters_folder
 from cardbook.course.chapters import Chapter
 
 EXAMPLE = "nbval-check-output"
 """The tag of a worked example: its output is stored in the lesson, and nbval compares it."""
+
+STAMP = "cardbook"
+"""The key, in a notebook's metadata, of the edition that it is."""
+
+LAST_OF_OURS = 16
+
+
+def is_ours(chapter: Chapter) -> bool:
+    """Whether a chapter is the book's. An instructor may keep their own in the same folder."""
+    return chapter.folder.parent == chapters_folder() and chapter.number <= LAST_OF_OURS
+
+
+@cache
+def release() -> str:
+    """The version of cardbook."""
+    return version("cardbook")
+
+
+def digest(text: str) -> str:
+    """The same for two cells that differ only in blank lines, or in spaces at the ends of lines."""
+    lines = filter(None, map(str.rstrip, text.splitlines()))
+    return hashlib.sha256("\n".join(lines).encode("utf-8", "replace")).hexdigest()[:8]
+
+
+def outline(chapter: Chapter) -> list[str]:
+    """The digest of each cell, then " =Card" for a stub, or " ?id" for a written answer's cell.
+
+    That is enough to tell later which cells of a notebook are the lesson's.
+    """
+    lesson = chapter.lesson
+    roles = {stub.cell.source: f" ={name}" for name, stub in lesson.stubs.items()}
+    roles |= {question.blank: f" ?{id}" for id, question in lesson.questions.items()}
+    return [digest(cell.source) + roles.get(cell.source, "") for cell in lesson.cells]
+
+
+def stamp(chapter: Chapter) -> dict[str, str]:
+    """What a notebook says of the edition that it is."""
+    cells = ",".join(outline(chapter))
+    return {"chapter": chapter.name, "version": release(), "edition": digest(cells), "cells": cells}
 
 
 def source_of(chapter: Chapter) -> Any:
@@ -28,6 +72,7 @@ def text_of(notebook: Any) -> str:
 def blank(chapter: Chapter) -> Any:
     """The student's copy. It has no outputs, so that "predict what this prints" is a question."""
     notebook = source_of(chapter)
+    notebook.metadata[STAMP] = stamp(chapter)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.update(outputs=[], execution_count=None)
@@ -39,6 +84,7 @@ def blank(chapter: Chapter) -> Any:
 def solved(chapter: Chapter, answers: Mapping[str, str] | None = None) -> Any:
     """The lesson with each stub replaced by the reference answer, or by one from `answers`."""
     notebook = source_of(chapter)
+    notebook.metadata[STAMP] = stamp(chapter)
     for name, stub in chapter.lesson.stubs.items():
         answer = (answers or {}).get(name, chapter.answer(name))
         for cell in notebook.cells:
@@ -53,12 +99,12 @@ def executed(chapter: Chapter) -> Any:
     from nbclient.exceptions import CellExecutionError
 
     notebook = solved(chapter)
-    resources = {"metadata": {"path": str(chapter.folder)}}
-    client = NotebookClient(notebook, resources=resources, record_timing=False, timeout=600)
+    client = NotebookClient(notebook, record_timing=False, timeout=600)
     client.coalesce_streams = True
     client.extra_arguments = ["--IPKernelApp.log_level=ERROR"]
     try:
-        client.execute()
+        with tempfile.TemporaryDirectory() as scratch:  # one of our lessons writes a file
+            client.execute(cwd=scratch if is_ours(chapter) else str(chapter.folder))
     except CellExecutionError as error:
         raise CardbookError(f"{chapter.name}: the solved notebook fails: {error}") from None
     return notebook
