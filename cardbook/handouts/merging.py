@@ -118,13 +118,10 @@ class _Merge:
                     slot.place = best
 
     def _settled(self) -> set[int]:
-        """The places whose cells stay where the student has them: the lesson has not moved them."""
+        """The places whose cells stay where the student has them: the lesson has them as it did."""
         old = [_key(entry) for entry in self.base]
         blocks = SequenceMatcher(None, old, self.keys, autojunk=False).get_matching_blocks()
-        unmoved = {new + offset for _, new, size in blocks for offset in range(size)}
-        placed = [slot.place for slot in self.mine if slot.place is not None]
-        runs = SequenceMatcher(None, placed, sorted(placed), autojunk=False).get_matching_blocks()
-        return unmoved | {place for at, _, size in runs for place in placed[at : at + size]}
+        return {new + offset for _, new, size in blocks for offset in range(size)}
 
     def result(self) -> Merged:
         # A group is a cell of the lesson, with the student's own cells that follow it.
@@ -140,7 +137,8 @@ class _Merge:
         order = [place for place, _ in groups if place in settled or place < 0]
         for place in range(len(self.new)):
             if place not in order and (place in found or self._arrives(place)):
-                self._note("moved" if place in found else "added", place)
+                if place not in found or self.outline[place] in self.base:
+                    self._note("moved" if place in found else "added", place)
                 found.setdefault(place, [self.new[place]])
                 order.insert(order.index(max(each for each in order if each < place)) + 1, place)
         slots = self._with_needs([slot for place in order for slot in found[place]])

@@ -16,6 +16,7 @@ from support import BOOK, ROOT, code, write
 
 MINE = "def pairs(ranks):\n    return sum(n * (n - 1) for n in Counter(ranks).values()) // 2"
 WRITTEN = "**Your answer (why):**\n\nCounting is quicker than comparing."
+FOR_ANSWERS = ("# Your code below needs", "# The corrected lesson has")
 
 
 @pytest.fixture(autouse=True)
@@ -177,19 +178,21 @@ def test_an_older_handout_undoes_nothing(begun, course, corrected, run):
     assert texts(begun)[-1] == "## One more thing"
 
 
-@pytest.mark.parametrize("name", ["01_card", "08_blackjack"])
-def test_a_notebook_of_the_first_release_is_brought_up_to_date(run, tmp_path, name):
-    old = read(ROOT / "tests" / "handouts" / "format_1" / f"{name}.ipynb")
-    chapter = BOOK.chapter(name)
-    path = write(tmp_path / "old" / f"{name}.ipynb", old)
-    exercise = chapter.lesson.names[2]
-    stub = next(t for t in texts(path) if re.search(rf"^(class|def) {exercise}\b", t, re.M))
-    edit(path, stub, f"{stub}\n# mine")
-    run("update", path.parent)
-    new = [cell.source for cell in chapter.lesson.cells]
-    new[new.index(chapter.lesson.stubs[exercise].cell.source)] = f"{stub}\n# mine"
-    assert [text for text in texts(path) if not text.startswith("# Your code")] == new
-    assert read(path)["metadata"]["cardbook"] == editions.stamp(chapter)
+def test_notebooks_of_the_first_release_are_brought_up_to_date(run, tmp_path):
+    with zipfile.ZipFile(ROOT / "tests" / "released" / "format_1.zip") as archive:
+        for name in archive.namelist():
+            if re.match(r"solved/0[1-8]", name):
+                archive.extract(name, tmp_path)
+    before = {path: texts(path) for path in tmp_path.rglob("*.ipynb")}
+    assert "8 notebooks updated" in run("update", tmp_path)
+    for path, old in before.items():
+        chapter = BOOK.chapter(path.stem)
+        expected = [cell.source for cell in chapter.lesson.cells]
+        for name, stub in chapter.lesson.stubs.items():
+            answer = next(t for t in old if re.search(rf"^(class|def) {name}\b", t, re.M))
+            expected[expected.index(stub.cell.source)] = answer
+        assert [text for text in texts(path) if not text.startswith(FOR_ANSWERS)] == expected
+        assert read(path)["metadata"]["cardbook"] == editions.stamp(chapter)
 
 
 def test_a_damaged_or_later_notebook_is_left_alone(run, tmp_path):
