@@ -69,7 +69,7 @@ class Enrolment:
             )
         if gone:
             self._warnings.append(
-                f"Not in this download, and so taken out: {_some(gone)}. Their hand marks are kept. "
+                f"Not in this download, so taken out: {_some(gone)}. Their hand marks are kept. "
                 "To put a download beside an earlier one, grade it with --add."
             )
 
@@ -83,16 +83,18 @@ class Enrolment:
             student.added_over = [*(old.added_over or ()), old.handed] if old else []
             if not old:
                 self._warnings.append(f"{student.name} was not in this class, and has been added.")
+            new = set(marked.files)
             if old and old.checks == student.checks:
                 if faults := "; ".join(text for _, text in marked.faults):
                     self._warnings.append(f"{student.name}: {faults}.")
-                counted = bool(marked.files)
                 marked = _merged(marked, self._term.work(old), self._assignment.chapters)
-                submission = submission if counted or not old.earned else Submission("")
             self._enter(student, marked, submission)
             student.handed_in = handed_in.isoformat() if handed_in else student.handed_in
-            if not (handed_in or submission.stamps or student.handed_in or student.late):
+            if not (new and (submission.stamps or student.handed_in or student.late)):
                 self._keep_timing(student, old)
+            elif old and new != set(marked.files):  # their earlier files count too
+                student.late |= old.late
+                student.handed_in = student.handed_in and max(student.handed_in, old.handed_in)
 
     def finish(self) -> None:
         """Score those who were left as they were by today's weights, and look for copies."""

@@ -103,7 +103,7 @@ class Publisher:
         for id, assignment in term.assignments.items():
             if id not in self._last.stamps and assignment is not current:
                 self._write_assignment(assignment, scores[id], [])
-        self._warnings += term.marks.faults + self._unread_copies()
+        self._warnings += term.marks.faults + self._unread_copies() + _stray_marks(term)
         self._warnings += self._write_table("term.csv", overview.term_csv(term, scores))
         self._warnings += self._write_table("history.csv", overview.history_csv(term))
         write_whole(self._folder / "term.html", overview.term_page(term, scores))
@@ -148,7 +148,6 @@ class Publisher:
         for id in sorted(scores, key=term.current.__eq__):
             edition = gradebook.edition_of(term.assignments[id], scores[id])
             name, path = edition.keep(term), self._place(id) / gradebook.NAME
-            self._log_totals(id, scores[id], name, why)
             if self._read.get(path) != (data := edition.text(name).encode("utf-8", "replace")):
                 self._require_unchanged(path)
                 write_whole(path, data)
@@ -160,6 +159,7 @@ class Publisher:
             ):
                 self._clear(self._place(id))
                 last.stamps.pop(id, None)
+            self._log_totals(id, scores[id], name, why)
             last.editions[id] = name
         if (moved := self._below(term.current)).exists():
             self._require_unchanged(moved / gradebook.NAME)
@@ -275,6 +275,16 @@ class Publisher:
         write_whole(folder / "report.html", class_page(assignment, scores, tally, warnings, home))
         self._last.stamps[assignment.id] = self._stamp(assignment.id, scores)
         return path, warnings
+
+
+def _stray_marks(term: Term) -> list[str]:
+    """A marker's file may reach this computer before the class that it is about."""
+    known = {
+        (a.id, key) for a in term.assignments.values() for key in ("", *(s.key for s in a.students))
+    }
+    strays = {(mark.assignment, mark.student) for mark in term.marks.history()} - known
+    why = "who is not in it here; has the folder finished syncing?"
+    return [f"{name} has marks for {key}, {why}" for name, key in sorted(strays)[:3]]
 
 
 def _unshared(scores: Sequence[Score]) -> list[str]:

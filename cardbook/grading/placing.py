@@ -86,7 +86,7 @@ def place(
     if name is None and (term.assignments or policies.declared):
         name = _name_by_chapters(download, term, policies, add)
     name = name and (policies.of(name).name or name.strip())
-    earlier = (term.named(name) or _renamed(name, download, term, policies)) if name else None
+    earlier = (term.named(name) or renamed(name, term, policies, download)) if name else None
     if add and not earlier:
         there = ", ".join(a.name for a in term.assignments.values())
         advice = f"name one of {there} with --assignment" if there else "grade the class first"
@@ -113,17 +113,23 @@ def _name_by_chapters(
     if len(fits) > 1 or (declared and not fits):
         names = ", ".join(fits or declared)
         found = f"is {chapters_name(core).replace('-', ' ', 1)}" if core else "has no known chapter"
-        raise CardbookError(f"{download.name} {found}; say which of {names} with --assignment")
+        advice = f"say with --assignment which of {names} it is for, or give a new name"
+        raise CardbookError(f"{download.name} {found}; {advice}")
     return fits[0] if fits else None
 
 
-def _renamed(name: str, download: Download, term: Term, policies: Policies) -> Assignment | None:
-    """An assignment that was graded before the settings gave it this name."""
+def renamed(
+    name: str, term: Term, policies: Policies, download: Download | None = None
+) -> Assignment | None:
+    """An assignment that was graded before the settings gave it this name.
+
+    If the settings have two with its chapters, only its own download can tell which it is.
+    """
     chapters = [chapter.number for chapter in policies.of(name).chapters or ()]
     found = [a for a in term.assignments.values() if chapters and chapters in (a.core, a.chapters)]
     found = [a for a in found if not policies.of(a.name).name]
     is_alone = sum(p.chapters == policies.of(name).chapters for p in policies.declared) == 1
-    found = [a for a in found if is_alone or download.repeats(a)]
+    found = [a for a in found if is_alone or (download and download.repeats(a))]
     return found[0] if len(found) == 1 else None
 
 

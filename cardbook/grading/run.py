@@ -14,7 +14,15 @@ from cardbook.grading.enrolment import Enrolment, earned, name_additions
 from cardbook.grading.intake import Intake, seat, take_in
 from cardbook.grading.migration import migrated, open_term
 from cardbook.grading.outputs import SHEET, Publisher, Report, stored_sheet
-from cardbook.grading.placing import Download, Place, chapters_name, core_of, new_assignment, place
+from cardbook.grading.placing import (
+    Download,
+    Place,
+    chapters_name,
+    core_of,
+    new_assignment,
+    place,
+    renamed,
+)
 from cardbook.grading.policy import Policies, Policy, read_policies
 from cardbook.grading.store.assignments import Assignment, Question, digest
 from cardbook.grading.store.folder import Term, locked
@@ -71,6 +79,9 @@ def rebuild(request: Request) -> Report:
         term.refresh()
         publisher, warnings = Publisher(term, request.who), list[str]()
         publisher.read_edits()
+        for name in (policy.name for policy in policies.declared if not term.named(policy.name)):
+            if earlier := renamed(name, term, policies):
+                warnings.append(_rename(earlier, name))
         chosen = term.named(request.assignment or term.assignments[term.current].name)
         if not chosen:
             there = ", ".join(assignment.name for assignment in term.assignments.values())
@@ -79,8 +90,8 @@ def rebuild(request: Request) -> Report:
             policy, is_chosen = policies.of(assignment.name), assignment is chosen
             if settings.path and (policy.name or (is_chosen and _is_newest(assignment, term))):
                 warnings += _apply_to_stored(term, assignment, policy, settings)
-            if is_chosen and request.missing:
-                assignment.missing_is_zero = request.missing == "zero"
+            if is_chosen:
+                assignment.missing_asked = request.missing or assignment.missing_asked
             term.save(assignment, current=is_chosen)
         return publisher.publish(request.why or "hand marks or settings changed", warnings)
 
@@ -114,8 +125,7 @@ class _Run:
         _describe(assignment, chapters, marker)
         if policy.name or not where.adds or _is_newest(assignment, term):
             _apply(assignment, policy, self.settings)
-        if request.missing:
-            assignment.missing_is_zero = request.missing == "zero"
+        assignment.missing_asked = request.missing or assignment.missing_asked
         enrolment = Enrolment(term, assignment, self.settings.book, self.notes)
         if where.adds:
             enrolment.add(intake.submissions, records, request.handed_in)
@@ -198,8 +208,7 @@ class _Run:
         name = where.name or chapters_name(core)
         assignment = where.earlier or new_assignment(name, others)
         if where.earlier and assignment.name.casefold() != name.casefold():
-            self.notes.append(f"{assignment.name} is now called {name}, and keeps its hand marks.")
-            assignment.name = name
+            self.notes.append(_rename(assignment, name))
         if not where.adds:
             assignment.core = core
         for other in others if not (where.earlier or where.name) else ():
@@ -271,9 +280,7 @@ def _apply(assignment: Assignment, policy: Policy, settings: Settings) -> None:
     asked = {question.key for question in assignment.questions}
     assignment.rubric = [item for item in policy.rubric if item.question in asked]
     assignment.settings = settings.path.name if settings.path else ""
-    assignment.declared = bool(policy.name)
-    if policy.missing:
-        assignment.missing_is_zero = policy.missing == "zero"
+    assignment.declared, assignment.missing = bool(policy.name), policy.missing
 
 
 def _apply_to_stored(
@@ -290,6 +297,11 @@ def _apply_to_stored(
         student.earned = earned(assignment, term.work(student))
     is_same = assignment.checks == _checks(assignment, settings)
     return [] if is_same else [f"The {PRIVATE} have changed; {advice}."]
+
+
+def _rename(assignment: Assignment, name: str) -> str:
+    old, assignment.name = assignment.name, name
+    return f"{old} is now called {name}, and keeps its hand marks."
 
 
 def _is_newest(assignment: Assignment, term: Term) -> bool:

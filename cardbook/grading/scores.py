@@ -124,7 +124,7 @@ def _add_up(score: Score, assignment: Assignment, rubric: Rubric) -> None:
         earned = max(0, sum(score.by_chapter.values()))
         score.penalty = tidy(earned * timing.share(assignment.late))
         score.points = tidy(max(0, earned * (1 - timing.share(assignment.late)) + adjustment))
-    elif assignment.missing_is_zero and student.status == "missing":
+    elif (assignment.missing_asked or assignment.missing) == "zero" and student.status == "missing":
         is_due = not (student.doubt or has_time_left(student, assignment.late))
         score.points = tidy(max(0, adjustment)) if is_due else None
     if is_set:
@@ -198,7 +198,7 @@ def _query_typed(score: Score, item: str) -> None:
         hides_work = most is not None and mark.answer == NO_ANSWERS
         doubts.append((f"{given} is older than the work that was graded", hides_work))
     for text, holds in doubts:
-        score.queries.append(Query(f"{text}; change it, or type ok here", holds, item))
+        score.queries.append(Query(f"{text}; change it, or type ok in the query column", holds, item))
 
 
 def most_for(score: Score, item: str) -> float | None:

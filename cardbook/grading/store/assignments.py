@@ -137,7 +137,10 @@ class Assignment:
     """The results of a student who hands in nothing."""
     weights: dict[str, float] = field(default_factory=dict)
     late: Late = field(default_factory=Late)
-    missing_is_zero: bool = False
+    missing: str = ""
+    """The settings' grade for no work: "zero", or else a blank."""
+    missing_asked: str = ""
+    """The same from the command line, which comes first."""
     rubric: list[RubricItem] = field(default_factory=list)
     """The rubric as the settings have it. `rubrics.rubric_of` adds the markers' changes."""
     settings: str = ""
