@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
+from cardbook.advising import advised
 from cardbook.base.files import write_new
 from cardbook.checking.judge import Judge
 from cardbook.course.book import Book
@@ -101,7 +102,10 @@ def work_on(job: Job, book: Book, guard: Guard, report: Callable[[str], object])
     )
     if failed:
         report(to_json(marks))
-    report(FINISHED + to_json(replace(marks, results=[judge.verdict(name) for name in stubs])))
+    report(
+        FINISHED
+        + to_json(replace(marks, results=[advised(judge, judge.verdict(n)) for n in stubs]))
+    )
     only_answers = set(script.own) <= set(script.needed_for(script.owners))
     return only_answers and not (failed or marks.notes or script.files or guard.stopped)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from cardbook.advising import advised
 from cardbook.base.errors import CardbookError
 from cardbook.checking.judge import Judge
 from cardbook.checking.obstacles import because
@@ -136,7 +137,7 @@ class Session:
         judge = self.judge(chapter, namespace)
         result = _through(part, chapter.exercises[name], judge.mark(name))
         if result.status != "passed" or part is None:
-            result = _through(part, chapter.exercises[name], judge.verdict(name))
+            result = _through(part, chapter.exercises[name], advised(judge, judge.verdict(name)))
         notes = [*result.notes, *shadow_warnings(Path().glob("*.py"))]
         undone = (each for each in self._undone if not each.startswith(("builtins.", "sys.")))
         notes += [f"Your code replaced {each}, which has been put back." for each in undone]

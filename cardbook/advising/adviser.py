@@ -1,0 +1,102 @@
+"""Running the rules on an answer that passes, and choosing what is worth saying."""
+
+import tomllib
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from cardbook.advising import inheritance, jobs, kinds, repetition, state
+from cardbook.advising.design import Design, Finding
+from cardbook.checking.judge import Judge
+from cardbook.course.chapters import Chapter
+from cardbook.course.reference import statements_of
+from cardbook.results.exercises import ExerciseResult, Remark
+from cardbook.source.statements import needed_for
+
+_MOST_REMARKS = 2
+_LONGEST_ANSWER = 50_000  # characters
+RULES = [
+    *(inheritance.false_is_a, inheritance.repeats_parent, inheritance.names_parent),
+    *(kinds.asks_for_class, kinds.switches_on_kind),
+    *(state.shared_state, state.reaches_in, state.does_its_work),
+    *(repetition.works_out_again, repetition.written_out, repetition.repeats_itself),
+    *(jobs.talks_as_it_works, jobs.long_function, jobs.class_of_many_jobs),
+]
+
+
+def advised(judge: Judge, result: ExerciseResult) -> ExerciseResult:
+    """The result, with remarks on the design if the answer passes. They never cost a point."""
+    name = result.exercise
+    chapter = judge.script.owners[name]
+    if result.status != "passed" or chapter.exam or name.lower().startswith("test"):
+        return result
+    try:
+        return replace(result, advice=tuple(remarks_on(judge, name))[:_MOST_REMARKS])
+    except Exception:  # a class can answer a look at it in any way, and advice is only a bonus
+        return result
+
+
+def remarks_on(judge: Judge, name: str) -> Iterator[Remark]:
+    """Every remark that an answer earns, the most telling first.
+
+    A rule that the reference answer breaks too is left out: the brief must be asking for that.
+    """
+    script, chapter = judge.script, judge.script.owners[name]
+    parts = script.parts_of(name)
+    if sum(len(statement.source) for statement in parts) > _LONGEST_ANSWER:
+        return
+    model, excused = _model(chapter, name)
+    before = [statement for statement in script.statements if statement not in parts]
+    is_open = bool(chapter.settings.get("open"))
+    design = Design(name, parts, judge.namespace_of(name), before, model, is_open)
+    findings = {finding.id: finding for finding in reversed(_findings(design))}
+    place = _book()["read_after"].get(str(chapter.number), chapter.number)
+    lines = (
+        set() if is_open else {"", *map(str.strip, chapter.lesson.stubs[name].source.split("\n"))}
+    )
+    lines = {line for line in lines if not line.startswith(("def ", "class "))}
+    for id, remark in _book()["remarks"].items():
+        finding = findings.get(id)
+        if finding and id not in excused and place >= remark["from"] and finding.line not in lines:
+            lines.add(finding.line)
+            text = " ".join(remark["text"].split()).format_map(finding.fields)
+            number, heading = remark["see"]
+            yield Remark(id, finding.line, f"{text} (Chapter {number}: “{heading}”)")
+
+
+def _findings(design: Design) -> list[Finding]:
+    return [finding for rule in RULES for finding in rule(design)]
+
+
+@cache
+def _model(chapter: Chapter, name: str) -> tuple[Design | None, frozenset[str]]:
+    """The reference answer's design, and the remarks that it would get itself."""
+    if chapter.withheld:
+        return None, frozenset()
+    reference, home = chapter.reference, chapter.reference.home(name)
+    others = set(chapter.lesson.names) - {name}
+    own = statements_of(home)
+    parts = needed_for([name], [s for s in own if s.binds.isdisjoint(others)])
+    if not chapter.settings.get("open"):  # the classes that it uses are given, not its own work
+        parts = [s for s in parts if s.defines == name or not (s.defines or "")[:1].isupper()]
+    homes = {
+        reference.home(each) for each, value in reference.names.items() if _is_written(value, home)
+    }
+    before = [
+        s for module in sorted(homes, key=str) for s in statements_of(module) if s not in parts
+    ]
+    model = Design(name, parts, vars(home), before, None, bool(chapter.settings.get("open")))
+    return model, frozenset(finding.id for finding in _findings(replace(model, model=model)))
+
+
+def _is_written(value: Any, beside: Any) -> bool:
+    """Whether a value is a class or function of the same package as the module `beside`."""
+    package = beside.__name__.partition(".")[0]
+    return callable(value) and str(getattr(value, "__module__", "")).partition(".")[0] == package
+
+
+@cache
+def _book() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("remarks.toml").read_text(encoding="utf-8"))

@@ -1,0 +1,198 @@
+"""An answer, laid out so that a rule can ask about its classes and functions."""
+
+import ast
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
+
+from cardbook.course.reference import statements_of
+from cardbook.source.statements import Statement
+
+Node = TypeVar("Node", bound=ast.AST)
+_BESIDE_THE_POINT = {"annotation", "returns", "exc", "msg", "ctx", "type_params"}
+_COMMONPLACE = (0, 1, 2, "", " ", None)
+
+
+def nodes_in(roots: Iterable[ast.AST]) -> list[ast.AST]:
+    """All the nodes, but for annotations, docstrings and the wording of errors."""
+    nodes = [n for n in roots if not (type(n) is ast.Expr and type(n.value) is ast.Constant)]
+    for node in nodes:
+        for name in node._fields:
+            if name not in _BESIDE_THE_POINT:
+                value = getattr(node, name, None)
+                if type(value) is list:
+                    nodes += [each for each in value if isinstance(each, ast.AST)]
+                elif isinstance(value, ast.AST):
+                    nodes.append(value)
+    return nodes
+
+
+@dataclass(eq=False)
+class Code:
+    """A function, a method of the class `owner`, or any other statement."""
+
+    statement: Statement
+    node: ast.stmt
+    owner: ast.ClassDef | None = None
+
+    @property
+    def name(self) -> str:
+        """A function's name; empty for other code."""
+        return self.node.name if isinstance(self.node, ast.FunctionDef) else ""
+
+    @property
+    def title(self) -> str:
+        """Its name with its class's."""
+        return ".".join(filter(None, [self.owner and self.owner.name, self.name])) or "This line"
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        """The names of a function's parameters."""
+        arguments = getattr(self.node, "args", None)
+        return [a.arg for a in ast.walk(arguments) if type(a) is ast.arg] if arguments else []
+
+    @cached_property
+    def me(self) -> str:
+        """What a method calls its own object, or its class."""
+        positional = self.node.args.args if isinstance(self.node, ast.FunctionDef) else []
+        is_static = "staticmethod" in self.decorators
+        return positional[0].arg if self.owner and positional and not is_static else ""
+
+    @property
+    def decorators(self) -> list[str]:
+        """The names of its plain decorators."""
+        return [getattr(d, "id", "") for d in getattr(self.node, "decorator_list", [])]
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        """The nodes of its body."""
+        return nodes_in(self.node.body if isinstance(self.node, ast.FunctionDef) else [self.node])
+
+    @cached_property
+    def _by_kind(self) -> dict[type, list[Any]]:
+        kinds: dict[type, list[Any]] = {}
+        for node in self.nodes:
+            kinds.setdefault(type(node), []).append(node)
+        return kinds
+
+    def all(self, *kinds: type[Node]) -> list[Node]:
+        """Its nodes of these kinds."""
+        return [node for kind in kinds for node in self._by_kind.get(kind, ())]
+
+    @cached_property
+    def locals(self) -> set[str]:
+        """Its parameters and variables."""
+        stored = {n.id for n in self.all(ast.Name) if type(n.ctx) is ast.Store}
+        return stored.union(self.parameters).difference(*(g.names for g in self.all(ast.Global)))
+
+    @cached_property
+    def words(self) -> dict[object, ast.expr]:
+        """The attributes, globals and constants that say what it is about, each with a node."""
+        found: dict[object, ast.expr] = {n.attr.strip("_"): n for n in self.all(ast.Attribute)}
+        found |= {n.id: n for n in self.all(ast.Name) if n.id not in self.locals}
+        return found | {n.value: n for n in self.all(ast.Constant) if n.value not in _COMMONPLACE}
+
+    @cached_property
+    def stores(self) -> set[str]:
+        """The attributes that it sets on its own object."""
+        stored = (n for n in self.all(ast.Attribute) if type(n.ctx) is ast.Store)
+        return {n.attr for n in stored if self.is_me(n.value)}
+
+    def is_me(self, node: ast.AST) -> bool:
+        """Whether an expression is the method's own object."""
+        return isinstance(node, ast.Name) and node.id == self.me
+
+
+@lru_cache(maxsize=512)
+def codes_in(statement: Statement) -> list[Code]:
+    """A statement's code: one piece, or for a class, one for each thing in its body."""
+    if isinstance(node := statement.node, ast.ClassDef):
+        return [Code(statement, member, node) for member in node.body]
+    return [] if statement.is_import else [Code(statement, node)]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a rule noticed. `fields` fill the gaps in its remark."""
+
+    id: str
+    statement: Statement
+    node: ast.AST
+    fields: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def line(self) -> str:
+        """The text of the line."""
+        number: int = getattr(self.node, "lineno", self.statement.line)
+        return self.statement.source.split("\n")[number - self.statement.line].strip()
+
+
+def found(id: str, code: Code, node: ast.AST, **fields: object) -> Finding:
+    """A finding in a piece of code, whose name fills the gap `{here}`."""
+    return Finding(id, code.statement, node, {"here": code.title, **fields})
+
+
+@dataclass(eq=False)
+class Design:
+    """The statements of an answer, the objects that they made, and what was there `before`.
+
+    `model` is the reference answer's design, where that is known and this is not it.
+    """
+
+    name: str
+    statements: Sequence[Statement]
+    namespace: Mapping[str, Any]
+    before: Sequence[Statement]
+    model: "Design | None" = None
+    is_open: bool = False
+    """Whether the classes are the student's to choose."""
+
+    @cached_property
+    def codes(self) -> list[Code]:
+        """All of its code."""
+        return [code for statement in self.statements for code in codes_in(statement)]
+
+    @cached_property
+    def functions(self) -> list[Code]:
+        """Its functions and methods."""
+        return [code for code in self.codes if code.name]
+
+    @cached_property
+    def words(self) -> set[object]:
+        """The words of all its code, and the names of its parents."""
+        parents = {base.__name__ for _, cls in self.classes() for base in cls.__mro__}
+        return set[object](parents).union(*(code.words for code in self.codes))
+
+    def classes(self) -> Iterator[tuple[Statement, type]]:
+        """Each class statement, with the class that it made."""
+        for statement in self.statements:
+            made = self.namespace.get(statement.defines or "")
+            if isinstance(statement.node, ast.ClassDef) and isinstance(made, type):
+                yield statement, made
+
+    def class_named(self, name: object) -> type | None:
+        """The class of that name, if it is the course's or the student's and not Python's."""
+        value = self.namespace.get(str(name))
+        return value if isinstance(value, type) and not is_pythons(value) else None
+
+    def code_of(self, cls: type) -> list[Code]:
+        """The body of a class, wherever it was written; nothing for one of Python's own."""
+        home = sys.modules.get(cls.__module__)
+        written = [*self.before, *self.statements]
+        if cls.__module__ != self.namespace.get("__name__"):
+            has_source = home and str(getattr(home, "__file__", "")).endswith(".py")
+            written = statements_of(home) if home and has_source and not is_pythons(cls) else []
+        return next((codes_in(s) for s in reversed(written) if s.defines == cls.__name__), [])
+
+    def family_of(self, code: Code) -> list[Code]:
+        """The code of a method's class and of its ancestors."""
+        cls = self.class_named(code.owner.name) if code.owner else None
+        return [each for kin in (cls.__mro__ if cls else ()) for each in self.code_of(kin)]
+
+
+def is_pythons(cls: type) -> bool:
+    """Whether a class comes with Python."""
+    package = cls.__module__.partition(".")[0]
+    return package != "__main__" and package in sys.stdlib_module_names
