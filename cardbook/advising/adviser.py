@@ -20,8 +20,13 @@ _LONGEST_ANSWER = 50_000  # characters
 RULES = [
     *(inheritance.false_is_a, inheritance.repeats_parent, inheritance.names_parent),
     *(kinds.asks_for_class, kinds.switches_on_kind),
-    *(state.shared_state, state.reaches_in, state.does_its_work),
-    *(repetition.works_out_again, repetition.written_out, repetition.repeats_itself),
+    *(state.shared_state, state.scratch_attributes, state.reaches_in, state.does_its_work),
+    *(
+        repetition.works_out_again,
+        repetition.passes_over_an_exercise,
+        repetition.written_out,
+        repetition.repeats_itself,
+    ),
     *(jobs.talks_as_it_works, jobs.long_function, jobs.class_of_many_jobs),
 ]
 
@@ -50,8 +55,12 @@ def remarks_on(judge: Judge, name: str) -> Iterator[Remark]:
     model, excused = _model(chapter, name)
     before = [statement for statement in script.statements if statement not in parts]
     is_open = bool(chapter.settings.get("open"))
-    design = Design(name, parts, judge.namespace_of(name), before, model, is_open)
-    findings = {finding.id: finding for finding in reversed(_findings(design))}
+    design = Design(
+        name, parts, judge.namespace_of(name), before, model, is_open, frozenset(script.owners)
+    )
+    findings = {
+        finding.id: finding for finding in reversed(_findings(design)) if finding.key not in excused
+    }
     place = _book()["read_after"].get(str(chapter.number), chapter.number)
     lines = (
         set() if is_open else {"", *map(str.strip, chapter.lesson.stubs[name].source.split("\n"))}
@@ -59,7 +68,7 @@ def remarks_on(judge: Judge, name: str) -> Iterator[Remark]:
     lines = {line for line in lines if not line.startswith(("def ", "class "))}
     for id, remark in _book()["remarks"].items():
         finding = findings.get(id)
-        if finding and id not in excused and place >= remark["from"] and finding.line not in lines:
+        if finding and place >= remark["from"] and finding.line not in lines:
             lines.add(finding.line)
             text = " ".join(remark["text"].split()).format_map(finding.fields)
             number, heading = remark["see"]
@@ -71,7 +80,7 @@ def _findings(design: Design) -> list[Finding]:
 
 
 @cache
-def _model(chapter: Chapter, name: str) -> tuple[Design | None, frozenset[str]]:
+def _model(chapter: Chapter, name: str) -> tuple[Design | None, frozenset[tuple[str, object]]]:
     """The reference answer's design, and the remarks that it would get itself."""
     if chapter.withheld:
         return None, frozenset()
@@ -88,7 +97,7 @@ def _model(chapter: Chapter, name: str) -> tuple[Design | None, frozenset[str]]:
         s for module in sorted(homes, key=str) for s in statements_of(module) if s not in parts
     ]
     model = Design(name, parts, vars(home), before, None, bool(chapter.settings.get("open")))
-    return model, frozenset(finding.id for finding in _findings(replace(model, model=model)))
+    return model, frozenset(finding.key for finding in _findings(replace(model, model=model)))
 
 
 def _is_written(value: Any, beside: Any) -> bool:

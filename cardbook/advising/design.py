@@ -45,7 +45,10 @@ class Code:
     @property
     def title(self) -> str:
         """Its name with its class's."""
-        return ".".join(filter(None, [self.owner and self.owner.name, self.name])) or "This line"
+        return (
+            ".".join(filter(None, [self.owner.name if self.owner else "", self.name]))
+            or "This line"
+        )
 
     @cached_property
     def parameters(self) -> list[str]:
@@ -123,6 +126,11 @@ class Finding:
     fields: Mapping[str, object] = field(default_factory=dict)
 
     @property
+    def key(self) -> tuple[str, object]:
+        """The same for two findings of one kind about one thing."""
+        return self.id, self.fields.get("name")
+
+    @property
     def line(self) -> str:
         """The text of the line."""
         number: int = getattr(self.node, "lineno", self.statement.line)
@@ -148,6 +156,17 @@ class Design:
     model: "Design | None" = None
     is_open: bool = False
     """Whether the classes are the student's to choose."""
+    exercises: frozenset[str] = frozenset()
+
+    @property
+    def size(self) -> int:
+        """How many nodes it has."""
+        return sum(len(code.nodes) for code in self.codes)
+
+    def counterpart(self, code: Code) -> Code | None:
+        """The reference's function or method of the same name."""
+        models = self.model.functions if self.model and not self.is_open else []
+        return next((model for model in models if model.title == code.title), None)
 
     @cached_property
     def codes(self) -> list[Code]:

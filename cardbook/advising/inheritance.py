@@ -1,7 +1,7 @@
 """Inheritance that says something false, or that is not made use of."""
 
 import ast
-from collections import Counter, UserDict, UserList, deque
+from collections import UserDict, UserList, deque
 from collections.abc import Iterator
 
 from cardbook.advising.design import Code, Design, Finding, codes_in, found, is_pythons
@@ -24,7 +24,11 @@ def false_is_a(design: Design) -> Iterator[Finding]:
                 own = _method(codes_in(statement), "__init__")
                 parents = _method(design.code_of(base), "__init__")
                 is_odd = bool(
-                    own and parents and not _calls_up(own) and parents.stores - own.stores
+                    own
+                    and parents
+                    and "super" not in own.words
+                    and not _names_up(own)
+                    and parents.stores - own.stores
                 )
             if is_odd and is_pythons(base) and issubclass(base, _CONTAINERS):
                 yield Finding("extends-container", statement, statement.node, fields)
@@ -33,32 +37,29 @@ def false_is_a(design: Design) -> Iterator[Finding]:
 
 
 def repeats_parent(design: Design) -> Iterator[Finding]:
-    """An override that does again what the parent's method does, and does not call it."""
+    """A method that does again what one of its parent's does, and does not call it."""
     for statement, cls in design.classes():
         inherited = [code for parent in cls.__mro__[1:] for code in design.code_of(parent)]
-        models = design.model.codes if design.model else []
         for code in codes_in(statement) if inherited else ():
-            if not code.name or not (parents := _method(inherited, code.name)) or _calls_up(code):
+            model = design.counterpart(code)
+            called = _called_up(model) if model else None
+            parents = _method(inherited, called or code.name)
+            if not code.name or not parents or "super" in code.words or _names_up(code):
                 continue
-            model = _method(
-                [c for c in models if c.owner and c.owner.name == cls.__name__], code.name
-            )
+            fields = {"parent": parents.title, "name": parents.name}
+            shared = len(code.words.keys() & parents.words.keys()) / max(len(parents.words), 1)
+            is_long = min(len(parents.nodes), len(code.nodes)) >= _SMALL
             is_needless = design.model is not None and not design.is_open and model is None
-            fields = {"parent": parents.title, "name": code.name}
             if code.name in ("__init__", "__post_init__") and code.stores & parents.stores:
                 yield found("goes-round-super", code, code.node, **fields)
-            elif _outline(code) == _outline(parents) and code.words.keys() == parents.words.keys():
-                if code.all(ast.Attribute, ast.Call):
-                    yield found("repeats-parent", code, code.node, **fields)
-            elif len(parents.nodes) >= _SMALL and len(code.nodes) >= _SMALL:
-                shared = len(code.words.keys() & parents.words.keys()) / max(len(parents.words), 1)
-                if is_needless and shared >= 0.5:
-                    yield found("repeats-parent", code, code.node, **fields)
-                elif (
-                    shared >= (0.5 if model and _calls_up(model) else 0.9)
-                    and len(parents.words) > 2
-                ):
-                    yield found("goes-round-super", code, code.node, **fields)
+            elif not called and (
+                _is_same(code, parents) or (is_needless and is_long and shared >= 0.5)
+            ):
+                yield found("repeats-parent", code, code.node, **fields)
+            elif len(parents.words) > 1 and (
+                shared >= 0.5 if called else is_long and shared >= 0.9 and len(parents.words) > 2
+            ):
+                yield found("goes-round-super", code, code.node, **fields)
 
 
 def names_parent(design: Design) -> Iterator[Finding]:
@@ -76,18 +77,23 @@ def _method(codes: list[Code], name: str) -> Code | None:
     return next((code for code in codes if code.name == name), None)
 
 
-def _calls_up(code: Code) -> bool:
-    return "super" in code.words or (
-        code.name.strip("_") in code.words
-        and any(
-            getattr(call.func, "attr", "") == code.name and call.args and code.is_me(call.args[0])
-            for call in code.all(ast.Call)
-        )
-    )
+def _called_up(code: Code) -> str | None:
+    """The method that this one calls on `super()`."""
+    calls = (n for n in code.all(ast.Attribute) if isinstance(n.value, ast.Call))
+    return next((n.attr for n in calls if ast.unparse(n.value) == "super()"), None)
 
 
-def _outline(code: Code) -> Counter[type]:
-    return Counter(map(type, code.nodes))
+def _names_up(code: Code) -> bool:
+    """Whether it hands its object to a class's method, as in `Card.__str__(self)`."""
+    calls = (call for call in code.all(ast.Call) if call.args and code.is_me(call.args[0]))
+    return any(isinstance(call.func, ast.Attribute) for call in calls)
+
+
+def _is_same(code: Code, other: Code) -> bool:
+    def outline(each: Code) -> list[object]:
+        return [repr(n.value) if isinstance(n, ast.Constant) else type(n) for n in each.nodes]
+
+    return code.words.keys() == other.words.keys() and outline(code) == outline(other)
 
 
 def _is_a_role(design: Design, base: type) -> bool:

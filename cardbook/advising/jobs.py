@@ -20,12 +20,12 @@ def talks_as_it_works(design: Design) -> Iterator[Finding]:
 
 
 def long_function(design: Design) -> Iterator[Finding]:
-    """A function that is long, and far longer than any of the reference's."""
-    most = max((len(c.nodes) for c in design.model.functions), default=0) if design.model else 150
+    """A function that is far longer than any of the reference's, or sets far more."""
+    most = max((len(c.nodes) for c in design.model.functions), default=0) if design.model else 100
+    limit = max(_LONG_FUNCTION, 2 * most) if most >= 60 else max(120, 3.5 * most)
     for code in design.functions:
-        if len(code.nodes) >= max(_LONG_FUNCTION, 2 * most) or (
-            most < 60 and len(code.nodes) >= max(120, 3.5 * most)
-        ):
+        model = None if "init" in code.name else design.counterpart(code)
+        if len(code.nodes) >= limit or (model and len(code.stores) >= len(model.stores) + 4):
             yield found("long-function", code, code.node)
 
 

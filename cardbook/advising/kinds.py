@@ -19,6 +19,11 @@ def asks_for_class(design: Design) -> Iterator[Finding]:
             is_choice = len({cls for each in named for cls in each}) > 1
             if kinds and (is_variant or is_choice) and not _only_refuses(code, node):
                 yield found("asks-class", code, node, kind=kinds[0].__name__)
+        for node in code.all(ast.Attribute) if "name" in code.words else ():
+            kinds = [cls for word in code.words if (cls := design.class_named(word))]
+            spelt = [cls for cls in kinds if isinstance(code.words[cls.__name__], ast.Constant)]
+            if spelt and (subject := _class_of(node)) and not code.is_me(subject):
+                yield found("asks-class", code, node, kind=spelt[0].__name__)
         for lookup in code.all(ast.Subscript, ast.Call):
             key = getattr(lookup, "slice", None)
             if isinstance(lookup, ast.Call) and getattr(lookup.func, "attr", "") == "get":

@@ -3,7 +3,9 @@
 import ast
 import builtins
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
 
 from cardbook.advising.design import Code, Design, Finding, codes_in, found, nodes_in
 
@@ -13,31 +15,63 @@ _TABLES = (ast.List, ast.Tuple, ast.Set, ast.Dict)
 
 def works_out_again(design: Design) -> Iterator[Finding]:
     """Code that has the words of something earlier, which the reference simply asks."""
-    if design.model is None or design.is_open:
+    if (model := design.model) is None or design.is_open:
         return
-    unused = design.model.words - design.words - {code.name for code in design.codes}
-    # To write out a few suits is no worse than to ask an enum for them.
-    statements = [s for s in design.model.before if "Enum)" not in s.source.partition(":")[0]]
+    asked = {n.attr for c in model.codes for n in c.all(ast.Attribute) if not c.is_me(n.value)}
+    unused = model.words - design.words - ({code.name for code in design.codes} - asked)
     own = {name.strip("_") for code in design.functions for name in code.stores}
-    earlier: dict[object, list[Code]] = {}
-    for code in (code for s in statements for code in codes_in(s)) if unused else ():
-        for name in filter(None, [code.name.strip("_"), code.owner and code.owner.name]):
-            earlier.setdefault(name, []).append(code)
     candidates = []
-    for name in sorted(unused & earlier.keys(), key=str):
-        words = {word for code in earlier[name] for word in code.words}
-        words |= {
-            w for each in words for c in earlier.get(each, ()) if c.name == each for w in c.words
-        }
-        telling = {w for w in words - design.model.words - own if not hasattr(builtins, str(w))}
-        for code in design.functions:
-            shared = [node for word, node in code.words.items() if word in telling]
-            is_class = any(c.owner and c.owner.name == name for c in earlier[name])
-            named = not is_class or not all(isinstance(node, ast.Constant) for node in shared)
-            if named and len(shared) >= max(3 if is_class else 2, len(telling) / 4):
-                first = min(shared, key=lambda node: node.lineno)
+    for name, (codes, words) in _earlier(model).items():
+        is_function = codes[0].owner is None
+        is_class = not is_function and codes[0].name.strip("_") != name
+        for code in design.functions if name in unused or is_function else ():
+            shared = {w: node for w, node in code.words.items() if w in words and w not in own}
+            if name in code.words or not shared:
+                continue
+            if name not in unused:  # as with a factory, when this too picks among the classes
+                is_telling = sum(bool(design.class_named(word)) for word in shared) > 1
+            else:
+                named = not is_class or any(
+                    not isinstance(n, ast.Constant) for n in shared.values()
+                )
+                is_telling = named and len(shared) >= max(3 if is_class else 2, len(words) / 4)
+            if is_telling:
+                first = min(shared.values(), key=lambda node: node.lineno)
                 candidates.append((len(shared), found("works-out-again", code, first, name=name)))
     yield from (finding for _, finding in sorted(candidates, key=lambda each: -each[0]))
+
+
+def passes_over_an_exercise(design: Design) -> Iterator[Finding]:
+    """An answer that is the longer for using none of the earlier ones that the reference does."""
+    if (model := design.model) is None or design.is_open or not design.functions:
+        return
+    functions = {name for name, (codes, _) in _earlier(model).items() if not codes[0].owner}
+    skipped = sorted(functions & design.exercises & model.words)
+    if skipped and design.words.isdisjoint(
+        design.exercises - {design.name} - model.words | {*skipped}
+    ):
+        longest = max(design.functions, key=lambda code: len(code.nodes))
+        if design.size > 1.2 * model.size and len(longest.nodes) > 50:
+            yield found("works-out-again", longest, longest.node, name=skipped[0])
+
+
+@cache
+def _earlier(model: Design) -> dict[str, tuple[list[Code], set[object]]]:
+    """What the reference can build on, by name: its code, and the words that only it has."""
+    named: dict[str, list[Code]] = {}
+    # To write out a few suits is no worse than to ask an enum for them.
+    for statement in (s for s in model.before if "Enum)" not in s.source.partition(":")[0]):
+        for code in codes_in(statement):
+            for name in filter(None, [code.name.strip("_"), code.owner.name if code.owner else ""]):
+                named.setdefault(name, []).append(code)
+    earlier = {}
+    for name, codes in sorted(named.items()):
+        if name in model.words or not codes[0].owner:
+            words = {word for code in codes for word in code.words}
+            called = [c for word in words for c in named.get(str(word), ()) if c.name == word]
+            words = words.union(*(code.words for code in called)) - model.words
+            earlier[name] = codes, {word for word in words if not hasattr(builtins, str(word))}
+    return earlier
 
 
 def written_out(design: Design) -> Iterator[Finding]:
@@ -73,32 +107,39 @@ def _outline(node: ast.AST) -> object:
 def _enumerations(code: Code) -> Iterator[tuple[int, ast.AST]]:
     """Each thing that lists cases one by one, with a measure of how many."""
     for table in code.all(*_TABLES):
-        entries = table.values if isinstance(table, ast.Dict) else table.elts
+        keys: list[ast.expr | None] = getattr(table, "keys", [])
+        entries: list[ast.expr] = getattr(table, "elts", None) or getattr(table, "values", [])
         if len(entries) > 3:
             leaves = [n for n in nodes_in(entries) if isinstance(n, ast.Constant | ast.Call)]
-            pairs = zip(getattr(table, "keys", ()), entries, strict=False)
-            echoes = sum(
-                ast.unparse(k).strip("'") == ast.unparse(v).strip("' ") for k, v in pairs if k
+            pairs = (
+                (ast.unparse(k), ast.unparse(v)) for k, v in zip(keys, entries, strict=False) if k
             )
-            symbols = sum(len(n.value) for n in leaves if _is_symbols(n))
-            yield max(len(leaves), symbols, 3 * echoes), table
+            echoes = sum(key.strip("' ") == value.strip("' ") for key, value in pairs)
+            steps = min(_in_step(column) for column in (keys, entries) if column)
+            yield (
+                max(len(leaves), sum(map(_symbols, leaves)), 3 * echoes, 2 * steps - (not keys)),
+                table,
+            )
     for text in code.all(ast.Constant):
-        if _is_symbols(text):
-            yield len(str(text.value).replace(" ", "")) // 2, text
-    branches = code.all(ast.If, ast.match_case)
-    if len(branches) > 4:
-        tests = [getattr(branch, "test", None) or branch.pattern for branch in branches]  # type: ignore[union-attr]
-        shapes = [tuple(getattr(n, "id", type(n)) for n in nodes_in([test])) for test in tests]
-        shape, count = Counter(shapes).most_common(1)[0]
-        yield 3 * count, tests[shapes.index(shape)]
-    calls = [statement for statement in code.all(ast.Expr) if isinstance(statement.value, ast.Call)]
-    if len(calls) > 5:
-        shapes = [tuple(getattr(n, "attr", type(n)) for n in nodes_in([call])) for call in calls]
-        shape, count = Counter(shapes).most_common(1)[0]
-        yield 3 * count, calls[shapes.index(shape)]
+        yield _symbols(text) // 2, text
+    tests: list[ast.AST] = [branch.test for branch in code.all(ast.If)]
+    tests += [case.pattern for case in code.all(ast.match_case)]
+    calls: list[ast.AST] = [s for s in code.all(ast.Expr) if isinstance(s.value, ast.Call)]
+    for nodes, field in ((tests, "id"), (calls, "attr")):
+        if len(nodes) > 5:
+            shapes = [tuple(getattr(n, field, type(n)) for n in nodes_in([each])) for each in nodes]
+            shape, count = Counter(shapes).most_common(1)[0]
+            yield 3 * count, nodes[shapes.index(shape)]
 
 
-def _is_symbols(node: ast.AST) -> bool:
-    """Whether this is text made of things such as cards' pictures, and not of words."""
+def _in_step(nodes: Sequence[ast.expr | None]) -> int:
+    """How many of these are numbers that follow one another by the same difference, or double."""
+    numbers = [n.value for n in nodes if isinstance(n, ast.Constant) and type(n.value) is int]
+    steps = Counter(0 if b == 2 * a > 2 else b - a for a, b in pairwise(numbers) if a != b)
+    return max(steps.values(), default=-1) + 1
+
+
+def _symbols(node: ast.AST) -> int:
+    """How many things such as cards' pictures a piece of text has."""
     text = node.value if isinstance(node, ast.Constant) else None
-    return isinstance(text, str) and not text.isascii() and sum(c > "\x7f" for c in text) >= 10
+    return sum(c > "\u2fff" for c in text) if isinstance(text, str) and not text.isascii() else 0

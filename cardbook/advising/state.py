@@ -15,8 +15,8 @@ _OF_THE_CLASS = {"__new__", "__init_subclass__"}
 def shared_state(design: Design) -> Iterator[Finding]:
     """A function that changes a global, or a method that changes its class."""
     for code in design.functions:
-        for node in code.all(ast.Global):
-            yield found("global-state", code, node, name=node.names[0])
+        for declared in code.all(ast.Global):
+            yield found("global-state", code, declared, name=declared.names[0])
         for node, target in _changes(code):
             if _is_a_cache(code, target):
                 continue
@@ -33,6 +33,17 @@ def shared_state(design: Design) -> Iterator[Finding]:
                         design, code, owner, attr
                     ):
                         yield found("class-state", code, node, name=attr)
+
+
+def scratch_attributes(design: Design) -> Iterator[Finding]:
+    """A method that leaves its working on the object, where the reference's changes nothing."""
+    models = design.model.functions if design.model else []
+    if any(code.stores for code in models if "init" not in code.name):
+        return
+    lasting = {name for code in design.functions if "init" in code.name for name in code.stores}
+    for code in design.functions:
+        if len(parked := code.stores - lasting) > 1 and design.counterpart(code):
+            yield found("scratch-attributes", code, code.node, name=min(parked))
 
 
 def reaches_in(design: Design) -> Iterator[Finding]:
@@ -62,7 +73,11 @@ def does_its_work(design: Design) -> Iterator[Finding]:
 
 def _changes(code: Code) -> Iterator[tuple[ast.expr, ast.expr]]:
     """Each place that changes something, and the variable or attribute that is changed."""
-    for node in code.all(ast.Subscript, ast.Attribute):
+    nodes: list[ast.Subscript | ast.Attribute] = [
+        *code.all(ast.Subscript),
+        *code.all(ast.Attribute),
+    ]
+    for node in nodes:
         is_store = not isinstance(node.ctx, ast.Load)
         if is_store or getattr(node, "attr", "") in _MUTATORS:
             target = node if is_store and isinstance(node, ast.Attribute) else node.value
