@@ -87,6 +87,11 @@ class Examination:
             return set()
         return self.chapter.reference.names.keys() & {s.defines or "" for s in self.script.own}
 
+    @property
+    def taken(self) -> set[str]:
+        """The names that the steps take from the student's namespace, where it has them."""
+        return self._own_bases.union(self.script.owners)
+
     def names_in(self, namespace: Mapping[str, Any]) -> dict[str, Any]:
         """What a step's lines can see, when the answers are those of this namespace."""
         name, owners = self.exercise.name, self.script.owners

@@ -91,6 +91,8 @@ class Judge:
         stale = result.obstacle is not None and result.obstacle.cause == "stale-parent"
         if result.status != "failed" or stale or name not in self.script.answers:
             return result
+        if apart := self._with_its_own_helpers(name, result):
+            return apart
         used.update(*(s.uses for s in self.script.needed_for(used | {name})))
         order = list(self.script.owners)
         faulty = [n for n in order[: order.index(name)] if n in used and self._is_faulty(n)]
@@ -108,6 +110,22 @@ class Judge:
                 return replace(second, notes=(*second.notes, f"{note}, still to be finished."))
         note = f"This builds on {' and '.join(faulty)}, still to be finished."
         return replace(result, notes=(*result.notes, note))
+
+    def _with_its_own_helpers(self, name: str, result: ExerciseResult) -> ExerciseResult | None:
+        """A better result, if it was only another exercise's helper that spoilt this one."""
+        if not (clashing := self.script.clashing_with(name)):
+            return None
+        rebuilt = load_only(self.script, self.guard, {name}, (), without=clashing)
+        second, again = self._examine(name, rebuilt)
+        if again is None or second.points <= result.points:
+            return None
+        self._rebuilt[name], self.examinations[name] = rebuilt, again
+        names = ", ".join(sorted({each for s in clashing for each in s.binds}))
+        note = (
+            f"Another exercise's cell defines {names} too. {name} was checked with its own, but "
+            "the notebook keeps only the one that was run last, so rename one of them."
+        )
+        return replace(second, notes=(*second.notes, note))
 
     def _is_faulty(self, name: str) -> bool:
         model = self.script.owners[name].reference.names[name]

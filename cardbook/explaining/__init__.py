@@ -1,5 +1,5 @@
 """Why and where an answer is wrong."""
 
-from cardbook.explaining.causes import Explainer
+from cardbook.explaining.explainer import Explainer, prepare
 
-__all__ = ["Explainer"]
+__all__ = ["Explainer", "prepare"]

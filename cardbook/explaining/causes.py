@@ -2,60 +2,70 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from cardbook.base.errors import CardbookError
 from cardbook.checking.engine import Examination, Run
-from cardbook.checking.probe import Named, Suspects
+from cardbook.checking.probe import NOTHING, Named, Suspects
 from cardbook.checking.values import same
 from cardbook.course.exercises import Step
 from cardbook.explaining.errors import Scene, likely_cause, plain_cause
 from cardbook.explaining.repairs import repairs_for, swapped_parameters
 from cardbook.explaining.values import is_error_class, value_cause
-from cardbook.results.causes import Cause
-from cardbook.results.exercises import ExerciseResult, Failure
+from cardbook.results.causes import Cause, general_causes
 from cardbook.running.deadline import Stopped
 from cardbook.running.tracebacks import describe, student_frames
 
 # General causes that give way to a chapter's own, which knows what lies behind them.
-_VAGUE = {"missing-attribute", "iter-returns-collection"}
+_VAGUE = {"missing-attribute", "iter-returns-collection", "has-no-such"}
 
 
-class Explainer:
-    """Says why an answer failed. With `strict`, a slip in a chapter's own causes is an error."""
+@dataclass(frozen=True)
+class Claim:
+    """A cause. One that `is_own` is a chapter's, and has its `text`."""
 
-    def __init__(self, *, search: bool = True, strict: bool = False) -> None:
-        self.search, self.strict = search, strict
+    cause: Cause
+    text: str = ""
+    is_guess: bool = False
 
-    def explain(self, examination: Examination, result: ExerciseResult) -> ExerciseResult:
-        """The result, with a cause for each failure that has one."""
-        steps = list(result.steps)
-        for at, step in enumerate(examination.exercise.steps):
-            if failure := steps[at].failure:
-                failure = self._cause(examination, step, examination.runs[step.id], failure)
-                steps[at] = replace(steps[at], failure=failure)
-        return replace(result, steps=examination.each_cause_once(steps))
+    @property
+    def is_own(self) -> bool:
+        return bool(self.text)
 
-    def _cause(self, examination: Examination, step: Step, run: Run, failure: Failure) -> Failure:
-        own, slips = examination.chapter.advice["causes"], list[str]()
-        # Looking for a cause runs the student's code again, which may fail in new ways.
-        with suppress(Stopped, SystemExit, Exception), examination.watch(step, " cause"):
-            for named in filter(None, _causes(examination, step, run, slips)):
-                cause = Cause(named) if isinstance(named, str) else named
-                try:
-                    text = cause.text(own)
-                except (CardbookError, AttributeError):
-                    slips.append(f"hints.toml has no cause {getattr(cause, 'id', cause)!r}")
-                    continue
-                text = examination.exercise.rename(text) if cause.id in own else text
-                failure = replace(failure, cause=cause.id, explanation=text)
-                break
-        if slips and self.strict:
-            raise CardbookError(f"{examination.exercise.name}, {step.id}: {slips[0]}")
-        return failure
+    @property
+    def words(self) -> str:
+        """What the student reads."""
+        return "A likely cause: " * self.is_guess + (self.text or self.cause.text())
 
 
-def _causes(examination: Examination, step: Step, run: Run, slips: list[str]) -> Iterator[Named]:
+class _Guess(NamedTuple):
+    """A cause that a chapter gives to any failure of a call, or to a result that tells little."""
+
+    named: Named
+
+
+def claim_for(examination: Examination, step: Step, slips: list[str]) -> Claim | None:
+    """The first cause that a rule gives to a failure. Faults in the rules are added to `slips`."""
+    own = examination.chapter.advice["causes"]
+    # Looking for a cause runs the student's code again, which may fail in new ways.
+    with suppress(Stopped, SystemExit, Exception), examination.watch(step, " cause"):
+        for found in _causes(examination, step, examination.runs[step.id], slips):
+            if not (named := found.named if isinstance(found, _Guess) else found):
+                continue
+            cause = named if isinstance(named, Cause) else Cause(str(named))
+            if cause.id in own:
+                text = examination.exercise.rename(cause.text(own))
+                return Claim(cause, text, isinstance(found, _Guess))
+            if cause.id in general_causes():
+                return Claim(cause)
+            if not examination.chapter.exam:
+                slips.append(f"hints.toml has no cause {cause.id!r}")
+    return None
+
+
+def _causes(
+    examination: Examination, step: Step, run: Run, slips: list[str]
+) -> Iterator[Named | _Guess]:
     """Candidates for the cause, the surest first."""
     assert run.error is not None
     error, mismatch, suspects = run.error, run.mismatch, run.mismatch.suspects
@@ -66,10 +76,8 @@ def _causes(examination: Examination, step: Step, run: Run, slips: list[str]) ->
         yield suspects.get(RecursionError)  # a chapter may know what lies behind it
     yield plain_cause(scene)
     for repair in repairs_for(examination.answer, examination.model):
-        memo, examination.memo = (
-            examination.memo,
-            {},
-        )  # what it holds is of the unmended class
+        memo = examination.memo
+        examination.memo = {}  # what it holds is of the unmended class
         try:
             with repair.applied():
                 changed = examination.run(step).outline != run.outline
@@ -87,13 +95,15 @@ def _causes(examination: Examination, step: Step, run: Run, slips: list[str]) ->
                 slips.append(f"its explainer raised {describe(slip)}")
         yield named
     if error is mismatch:
-        yield _matching(suspects, mismatch.got)
+        matching = _matching(suspects, mismatch.got)
+        yield _Guess(matching) if isinstance(mismatch.got, bool | None) else matching
         yield value_cause(mismatch.got, mismatch.wanted, run.printed)
-        yield _fixed(suspects)
+        # A step that fails in its own words has looked for itself.
+        yield _fixed(suspects) if mismatch.got is NOTHING else _Guess(_fixed(suspects))
         return
     general = likely_cause(scene)
     yield None if general and general.id in _VAGUE else general
-    yield _for_error(suspects, error)
+    yield _Guess(_for_error(suspects, error))
     yield general
     if is_error_class(mismatch.wanted) and scene.line.startswith(("raise", "assert")):
         kind = "assert-as-validation" if scene.line.startswith("assert") else "wrong-error"

@@ -193,6 +193,9 @@ def _attributes(scene: Scene) -> Iterator[Cause]:
     if scene.frame and (fixed := re.search(r"property '(\w+)'.* no setter", scene.message)):
         yield Cause("no-setter", name=fixed[1])
     owner = error.obj if isinstance(error.obj, type) else type(error.obj)
+    if error.name and scene.frame and owner.__module__ == "builtins" and owner is not ModuleType:
+        kind = "None" if error.obj is None else f"of the type {owner.__name__}"
+        yield Cause("has-no-such", name=error.name, kind=kind)
     if not error.name or owner.__module__ != scene.answer.__module__:
         return
     name = error.name

@@ -13,7 +13,7 @@ TABLE = "def twice(n): return 2 * n\n"
     ("chapter", "name", "source", "cause"),
     [
         (1, "Chip", edited("Chip", "self.value = value", "self.value = self.worth = value"), "attribute-hides-method"),
-        (1, "Chip", edited("Chip", WORTH, "return self.__repr__ * count"), "not-called"),
+        (1, "Chip", edited("Chip", WORTH, "return self.value.conjugate * count"), "not-called"),
         (1, "Chip", edited("Chip", WORTH, "return self.value() * count"), "value-called"),
         (2, "AceCard", TABLE + edited("AceCard", "return 11", "return self.twice(5) + 1", 2), "function-as-method"),
         (1, "Chip", edited("Chip", WORTH, "return int(input())"), "asks-for-input"),

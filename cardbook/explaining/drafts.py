@@ -1,0 +1,274 @@
+"""An answer's text with its syntax tree, and small changes to that text.
+
+Changes are made to the text, not the tree, so that a mend keeps the student's layout and comments.
+"""
+
+import ast
+import difflib
+import re
+import warnings
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+_TOKEN = re.compile(r"\w+|[-+*/<>=!&|^%]+|[^\s\w(),:.'\"]")
+_BLOCKS = ("body", "orelse", "finalbody")
+_NOT_CODE = {*_BLOCKS, "handlers", "cases", "annotation", "returns", "decorator_list", "msg"}
+
+
+def tokens(text: str) -> list[str]:
+    """The words and operators of some code.
+
+    >>> tokens("self.rank <= max(a, 'b')")
+    ['self', 'rank', '<=', 'max', 'a', 'b']
+    """
+    return _TOKEN.findall(text)
+
+
+def resemblance(ours: Collection[str], theirs: Collection[str]) -> float:
+    """The share of their words that two pieces of code have in common."""
+    a, b = set(ours), set(theirs)
+    return len(a & b) / (len(a | b) or 1)
+
+
+class Edit(NamedTuple):
+    """`text` in place of a span. The lower its `cost`, the likelier it is to be the mend.
+
+    `kind` is the id of the cause that it would prove, and `part` the code that the cause names;
+    without them, both are read from the change. `at` has the lines to quote, if not the span's.
+    """
+
+    start: int
+    end: int
+    text: str
+    cost: float
+    kind: str = ""
+    part: str = ""
+    at: tuple[int, ...] = ()
+
+
+class Slot(NamedTuple):
+    """An expression, and where it stands."""
+
+    node: ast.expr
+    parent: ast.AST
+    field: str
+
+
+@dataclass(eq=False)
+class Site:
+    """A statement, and where it stands. `function` is the method or function that holds it."""
+
+    draft: "Draft"
+    node: ast.stmt
+    block: list[ast.stmt]
+    outer: "Site | None"
+    function: Function | None
+    owner: ast.ClassDef | None
+
+    @property
+    def line(self) -> int:
+        return self.node.lineno
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        """The statement's own expressions, outermost first, less the wording of errors."""
+        found = list(_slots_in(self.node, top=True))
+        if isinstance(self.node, ast.Raise):
+            return [slot for slot in found[:2] if isinstance(slot.node, ast.Name)]
+        if any(isinstance(slot.node, ast.JoinedStr) for slot in found):
+            return [slot for slot in found if self.draft.is_placed(slot)]
+        return found
+
+    @cached_property
+    def head(self) -> tuple[int, int]:
+        """The span of a simple statement, or of the first line of a compound one."""
+        start, end = self.draft.span(self.node)
+        if isinstance(self.node, ast.If | ast.While | ast.For):
+            body = self.draft.span(self.node.body[0])[0]
+            last = self.node.iter if isinstance(self.node, ast.For) else self.node.test
+            end = self.draft.source.index(":", self.draft.span(last)[1], body)
+        elif hasattr(self.node, "body"):
+            end = self.draft.source.index("\n", start)
+        return start, end
+
+    @cached_property
+    def text(self) -> str:
+        return self.draft.source[slice(*self.head)]
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """The same for two statements that differ only in layout or in an error's wording."""
+        words = tokens(self.text)
+        if isinstance(self.node, ast.Raise):
+            return tuple(words[:2])
+        return ("if", *words[1:]) if words[:1] == ["elif"] else tuple(words)
+
+    @property
+    def lines(self) -> range:
+        """The numbers of the lines of its head."""
+        return range(self.line, self.line + self.text.count("\n") + 1)
+
+    @cached_property
+    def indent(self) -> str | None:
+        """The white space before it, or None if it shares a line with another statement."""
+        start, end = self.draft.span(self.node)
+        before = self.draft.source[self.draft.starts[self.line - 1] : start]
+        after = self.draft.source[end : self.draft.starts[self.node.end_lineno or 0]]
+        return None if before.strip() or after.lstrip().startswith(";") else before
+
+    @property
+    def rows(self) -> tuple[int, int]:
+        """The span of its whole lines, with any body and decorators."""
+        first = min(n.lineno for n in [self.node, *getattr(self.node, "decorator_list", ())])
+        return self.draft.starts[first - 1], self.draft.starts[self.node.end_lineno or 0]
+
+    @property
+    def is_elif(self) -> bool:
+        return isinstance(self.node, ast.If) and self.text.startswith("elif")
+
+    def ancestors(self) -> Iterator["Site"]:
+        """The compound statements around it, innermost first, as far as its function."""
+        site = self.outer
+        while site and site.function:
+            yield site
+            site = site.outer
+
+    def indented(self, indent: str) -> str:
+        """Its whole lines, moved to another margin."""
+        text = self.draft.source[slice(*self.rows)]
+        return re.sub(rf"(?m)^{self.indent or ''}(?=.*\S)", indent, text)
+
+
+class Draft:
+    """One version of an answer. It raises SyntaxError if the text is not Python."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source if source.endswith("\n") else source + "\n"
+        with warnings.catch_warnings(action="ignore"):
+            self.tree = ast.parse(self.source)
+        self.rows = self.source.split("\n")
+        self.starts = [0, *accumulate(len(row) + 1 for row in self.rows)]
+        self.sites = list(self._sites(self.tree.body, None, None, None))
+        self.functions: dict[str, Site] = {}
+        """The top-level functions and the methods, by names such as "Hand.add"."""
+        self.bodies: dict[ast.AST | None, list[Site]] = {}
+        """The statements in each of those, at any depth. Under None are all the others."""
+        for site in self.sites:
+            self.bodies.setdefault(site.function, []).append(site)
+            if isinstance(site.node, Function) and not site.function:
+                name = f"{site.owner.name}.{site.node.name}" if site.owner else site.node.name
+                self.functions[name + "'" * (name in self.functions)] = site  # a setter
+                self.bodies[site.node] = []
+
+    def span(self, node: Any) -> tuple[int, int]:
+        """Where a node's text starts and ends."""
+        start = self._offset(node.lineno, node.col_offset)
+        return start, self._offset(node.end_lineno, node.end_col_offset)
+
+    def text(self, node: ast.AST) -> str:
+        return self.source[slice(*self.span(node))]
+
+    def line_at(self, offset: int) -> int:
+        return self.source.count("\n", 0, offset) + 1
+
+    def after(self, edit: Edit) -> str:
+        """The text with an edit made."""
+        return self.source[: edit.start] + edit.text + self.source[edit.end :]
+
+    def place(self, line: int) -> str:
+        """The name of the function, or else the class, that holds a line."""
+        for name, site in self.functions.items():
+            if site.rows[0] <= self.starts[line - 1] < site.rows[1]:
+                return name.rstrip("'")
+        classes = [site for site in self.sites if isinstance(site.node, ast.ClassDef)]
+        around = [s.node for s in classes if s.rows[0] <= self.starts[line - 1] < s.rows[1]]
+        return getattr(around[0], "name", "") if around else ""
+
+    def site_at(self, line: int) -> Site | None:
+        """The innermost statement whose head has this line."""
+        return next((site for site in reversed(self.sites) if line in site.lines), None)
+
+    def is_placed(self, slot: Slot) -> bool:
+        """Whether a node's position is true. Before Python 3.12, those in f-strings may not be."""
+        if isinstance(slot.parent, ast.JoinedStr) or slot.field == "format_spec":
+            return False
+        try:
+            found = ast.parse(f"({self.text(slot.node)})", mode="eval").body
+        except (SyntaxError, ValueError, IndexError):
+            return False
+        return ast.unparse(found) == ast.unparse(slot.node)
+
+    def _offset(self, line: int, column: int) -> int:
+        row = self.rows[line - 1]
+        if not row.isascii():  # the tree counts bytes
+            column = len(row.encode()[:column].decode(errors="ignore"))
+        return self.starts[line - 1] + column
+
+    def _sites(
+        self,
+        block: list[ast.stmt],
+        outer: Site | None,
+        function: Function | None,
+        owner: ast.ClassDef | None,
+    ) -> Iterator[Site]:
+        for node in block:
+            if is_docstring(node):
+                continue
+            yield (site := Site(self, node, block, outer, function, owner))
+            if hasattr(node, "body") or isinstance(node, ast.Match):
+                holder = function or (node if isinstance(node, Function) else None)
+                cls = node if isinstance(node, ast.ClassDef) and not function else owner
+                for inner in blocks_of(node):
+                    yield from self._sites(inner, site, holder, cls)
+
+
+def blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
+    """The lists of statements directly under a statement."""
+    arms = [arm.body for arm in [*getattr(node, "handlers", ()), *getattr(node, "cases", ())]]
+    body, *rest = (getattr(node, field, []) for field in _BLOCKS)
+    return [block for block in [body, *arms, *rest] if block]
+
+
+def is_docstring(node: ast.stmt) -> bool:
+    """Whether a statement is nothing but a string."""
+    return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str)
+
+
+def changes(before: str, after: str) -> list[tuple[range, range]]:
+    """Each run of lines that differs between two texts, as indices into either."""
+    matcher = difflib.SequenceMatcher(None, before.split("\n"), after.split("\n"), autojunk=False)
+    return [
+        (range(a, b), range(c, d)) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"
+    ]
+
+
+def lines_changed(before: str, after: str) -> int:
+    """The size of a change.
+
+    >>> lines_changed("a\\nb\\nc", "a\\nB\\nc\\nd")
+    2
+    """
+    return sum(max(len(old), len(new)) for old, new in changes(before, after))
+
+
+def words_changed(draft: Draft, edit: Edit) -> int:
+    """How many words and operators an edit takes out or puts in, whichever is more."""
+    old, new = Counter(tokens(draft.source[edit.start : edit.end])), Counter(tokens(edit.text))
+    return max((old - new).total(), (new - old).total())
+
+
+def _slots_in(parent: ast.AST, top: bool = False) -> Iterator[Slot]:
+    for field in parent._fields:
+        if field == "annotation" or (top and field in _NOT_CODE):
+            continue
+        value = getattr(parent, field, None)
+        for node in value if isinstance(value, list) else (value,):
+            if isinstance(node, ast.expr):
+                yield Slot(node, parent, field)
+            if isinstance(node, ast.AST) and node._fields:
+                yield from _slots_in(node)

@@ -1,0 +1,147 @@
+"""Edits that bring in code from elsewhere: the reference, or the answer's own other methods."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from cardbook.explaining.drafts import Edit, Function, Site, Slot, resemblance, tokens
+from cardbook.explaining.edits.scopes import Scope, binding
+from cardbook.explaining.edits.statements import LEAVING, added, places
+
+_MOST_PIECES = 60
+
+
+def statement_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
+    """A statement of the reference's in the place of this one."""
+    is_compound = hasattr(site.node, "body")
+    for other in scope.theirs:
+        if other.text == site.text or isinstance(other.node, Function | ast.ClassDef):
+            continue
+        alike = resemblance(site.words, other.words)
+        same_kind = type(other.node) is type(site.node)
+        cost = 3 - 3 * alike + (not same_kind) + 1.5 * (other in scope.matched)
+        if hasattr(other.node, "body") == is_compound:
+            text = re.sub("^(el)?if", site.text[: 2 + 2 * site.is_elif], other.text)
+            text = text if same_kind else other.text
+            for fitted, more in _fitted(scope, text):
+                yield Edit(*site.head, fitted, cost + more)
+        if site.indent is not None and not site.is_elif and _is_short(other) and _is_short(site):
+            if is_compound or hasattr(other.node, "body"):
+                for fitted, more in _fitted(scope, other.indented(site.indent)):
+                    yield Edit(*site.rows, fitted, cost + more + 1.5)
+
+
+def expression_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
+    """An expression of the reference's in the place of one here, or joined to a condition."""
+    pieces = {
+        other.draft.text(slot.node): slot
+        for other in scope.theirs
+        for slot in other.slots
+        if _is_value(slot) and not isinstance(slot.node, ast.Name | ast.Constant)
+    }
+    usable = [
+        (text, more, slot, tokens(text))
+        for piece, slot in list(pieces.items())[:_MOST_PIECES]
+        for text, more in _fitted(scope, piece)
+    ]
+    for slot in filter(_is_value, site.slots):
+        old = scope.draft.text(slot.node)
+        words = tokens(old)
+        for text, more, other, theirs in usable:
+            alike = resemblance(words, theirs)
+            same_place = (type(slot.parent), slot.field) == (type(other.parent), other.field)
+            if text != old and (alike > 0.2 or same_place or _is_test(slot) and _is_test(other)):
+                cost = 4.2 - 2.5 * alike - same_place + more + (text in site.text)
+                yield scope.replaced(slot, text, cost, binding(other.node))
+            if _is_whole_test(slot) and _is_test(other) and text not in site.text:
+                new = text if binding(other.node) > 4 else f"({text})"
+                for word, holds in (("and", 4), ("or", 3)):
+                    kept = scope.operand(slot.node, holds)
+                    yield scope.replaced(slot, f"{kept} {word} {new}", 3 + more, holds)
+                    yield scope.replaced(slot, f"{new} {word} {kept}", 3.6 + more, holds)
+
+
+def missing_pieces(scope: Scope) -> Iterator[Edit]:
+    """A statement that the reference has, or a sibling method begins with, added to this one."""
+    spots = places(scope)
+    if not spots:
+        return
+    lacking = {site: 0.8 for site in scope.theirs if site not in scope.matched}
+    known = {site.words for site in scope.sites}
+    for body in scope.draft.bodies.values() if scope.site else ():
+        for site in body[:1]:
+            if site.function and site.words not in known:
+                lacking[site] = 3
+    for other, base in lacking.items():
+        if not _is_short(other) or isinstance(other.node, Function | ast.ClassDef):
+            continue
+        # What has a near match here is more likely written wrongly than left out.
+        rivals = [resemblance(other.words, s.words) for s in scope.sites if s not in scope.matched]
+        cost = base + 2.5 * max(rivals, default=0) + 2 * (scope.twin is None and base < 3)
+        before, after = _neighbours(scope, other)
+        for offset, indent, near in spots:
+            if isinstance(other.node, LEAVING) and offset != near.rows[1]:
+                continue  # it would only cut off the student's own lines
+            fits = (offset == near.rows[0] and near.words == after) or (
+                near.words == before if offset == near.rows[1] else _above(scope, near) == before
+            )
+            depth = abs(len(list(near.ancestors())) - len(list(other.ancestors())))
+            text = re.sub(r"^(\s*)elif", r"\1if", other.indented(indent))
+            for fitted, more in _fitted(scope, text):
+                yield added(offset, fitted, cost + more + 1.2 * (not fits) + 0.7 * depth, near)
+
+
+def whole_body(scope: Scope) -> Edit | None:
+    """The reference's function in the place of this one, to tell whether the fault lies in it."""
+    if not (scope.twin and scope.site and scope.sites and scope.theirs):
+        return None
+    indent, first = scope.sites[0].indent, scope.theirs[0]
+    if indent is None or first.indent is None:
+        return None
+    text = "".join(site.indented(indent) for site in scope.theirs if site.block is first.block)
+    return Edit(scope.sites[0].rows[0], scope.site.rows[1], text, 4.5, "wrong-approach")
+
+
+def _fitted(scope: Scope, text: str) -> Iterator[tuple[str, float]]:
+    """A piece as it is, or, where it has one name that is unknown here, with each that is known."""
+    unknown = scope.unknown(text)
+    if not unknown:
+        yield text, 0
+    elif len(unknown) == 1 and unknown[0].islower():
+        for name in scope.names[:8]:
+            if name != scope.me and name not in tokens(text):
+                yield re.sub(rf"(?<![\w.]){unknown[0]}\b", name, text), 1.2
+
+
+def _neighbours(scope: Scope, other: Site) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The words of the statements before and after one, in its own block."""
+    block = [site for site in other.draft.bodies[other.function] if site.block is other.block]
+    words = [(), *(site.words for site in block), ()]
+    at = block.index(other)
+    return words[at], words[at + 2]
+
+
+def _above(scope: Scope, site: Site) -> tuple[str, ...]:
+    return _neighbours(scope, site)[0]
+
+
+def _is_short(site: Site) -> bool:
+    return site.indent is not None and (site.node.end_lineno or 0) - site.line < 3
+
+
+def _is_value(slot: Slot) -> bool:
+    stored = isinstance(getattr(slot.node, "ctx", None), ast.Store | ast.Del)
+    return not stored and slot.field != "func" and not isinstance(slot.node, ast.Slice)
+
+
+def _is_whole_test(slot: Slot) -> bool:
+    returned = isinstance(slot.parent, ast.Return) and _is_test(slot)
+    return slot.field in ("test", "ifs") or returned
+
+
+def _is_test(slot: Slot) -> bool:
+    return (
+        slot.field in ("test", "ifs")
+        or isinstance(slot.parent, ast.BoolOp)
+        or isinstance(slot.node, ast.Compare | ast.BoolOp)
+    )

@@ -1,0 +1,158 @@
+"""What an edit inside one function has to draw on: names, values seen, and the reference."""
+
+import ast
+import builtins
+import keyword
+import re
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from cardbook.explaining.drafts import Draft, Edit, Site, Slot, tokens
+from cardbook.explaining.models import parameters, variables
+
+ATOM = 16
+_BINDING: dict[type, int] = {
+    **{ast.Tuple: 0, ast.NamedExpr: 0, ast.Yield: 0, ast.YieldFrom: 0, ast.Lambda: 1},
+    **{ast.IfExp: 2, ast.Or: 3, ast.And: 4, ast.Not: 5, ast.Compare: 6, ast.BitOr: 7},
+    **{ast.BitXor: 8, ast.BitAnd: 9, ast.LShift: 10, ast.RShift: 10, ast.Add: 11, ast.Sub: 11},
+    **dict.fromkeys([ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.MatMult], 12),
+    **{ast.USub: 13, ast.UAdd: 13, ast.Invert: 13, ast.Pow: 14},
+}
+_FREE_NAME = re.compile(r"""(?<![\w.'"!:])[A-Za-z_]\w*\b(?!=[^=]|['"])""")
+_PLAIN_TEXT = re.compile(r"""(?<!f)"[^"\n]*"|(?<!f)'[^'\n]*'|(?<=f")[^"{]*|(?<=})[^"{]*(?=[{"])""")
+
+
+def binding(node: ast.AST) -> int:
+    """How tightly an expression holds together: `a * b` more than `a + b`, and `a` most."""
+    return _BINDING.get(type(getattr(node, "op", node)), ATOM)
+
+
+def needed(slot: Slot) -> int:
+    """How tightly an expression must hold together to stand in a slot without parentheses."""
+    _, parent, field = slot
+    if isinstance(parent, ast.BinOp | ast.BoolOp | ast.UnaryOp | ast.Compare | ast.IfExp):
+        return binding(parent) + (field == "right" or isinstance(parent, ast.Compare | ast.IfExp))
+    if field == "func" or (field == "value" and isinstance(parent, ast.Attribute | ast.Subscript)):
+        return ATOM
+    if isinstance(parent, ast.Starred | ast.comprehension):
+        return 7 if isinstance(parent, ast.Starred) else 3
+    return 0 if isinstance(parent, ast.stmt) else 1
+
+
+class Scope:
+    """One function of a draft, or with no `name`, all that is outside its functions.
+
+    `seen` has the values that its variables last held, and `namespace` its globals.
+    """
+
+    def __init__(
+        self,
+        draft: Draft,
+        name: str | None,
+        model: Draft | None,
+        seen: Mapping[str, Any],
+        namespace: Mapping[str, Any],
+    ) -> None:
+        self.draft, self.model, self.seen, self.namespace = draft, model, seen, namespace
+        self.site = draft.functions[name] if name else None
+        self.sites = draft.bodies.get(self.site.node if self.site else None, [])
+        self.twin = model.functions.get(name) if model and name else None
+        """The reference's function of the same name."""
+        self.theirs: list[Site] = []
+        """The statements of that function, or of them all if this is the student's own helper."""
+        if model and (self.twin or not name):
+            self.theirs = model.bodies.get(self.twin.node if self.twin else None, [])
+        elif model:
+            self.theirs = [site for site in model.sites if site.function]
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        return parameters(self.site.node) if self.site else []
+
+    @cached_property
+    def me(self) -> str | None:
+        """What a method calls its object."""
+        return self.parameters[0] if self.site and self.site.owner and self.parameters else None
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The parameters and variables."""
+        return [*self.parameters, *(variables(self.draft, self.site.node) if self.site else ())]
+
+    @cached_property
+    def attributes(self) -> list[str]:
+        """Every name that follows a dot or a method's `def`, here or in the reference."""
+        sources = self.draft.source + (self.model.source if self.model else "")
+        found = re.findall(r"(?:[\w)\]]\.|[ \t]def )([A-Za-z_]\w*)", sources)
+        return [name for name in dict.fromkeys(found) if not name.startswith("__")]
+
+    @cached_property
+    def constants(self) -> list[Any]:
+        """The numbers and short strings of this function, and of the reference's."""
+        nodes = [slot.node for site in [*self.theirs, *self.sites] for slot in site.slots]
+        values = [node.value for node in nodes if isinstance(node, ast.Constant)]
+        short = [v for v in values if type(v) in (int, float, str) and len(repr(v)) < 30]
+        return list(dict.fromkeys(short))[:16]
+
+    @cached_property
+    def matched(self) -> set[Site]:
+        """The statements, on either side, that the other side has too."""
+        ours, theirs = ({site.words for site in side} for side in (self.sites, self.theirs))
+        both = ours & theirs
+        return {site for site in [*self.sites, *self.theirs] if site.words in both}
+
+    @cached_property
+    def _surplus(self) -> Counter[str]:
+        surplus = Counter(word for site in self.sites for word in site.words)
+        surplus.subtract(word for site in self.theirs for word in site.words)
+        return surplus
+
+    def nearer(self, edit: Edit) -> int:
+        """By how many words an edit brings this function nearer to the reference's."""
+        if not self.theirs:
+            return 0
+        change: dict[str, int] = {}
+        for word in tokens(edit.text):
+            change[word] = change.get(word, 0) + 1
+        for word in tokens(self.draft.source[edit.start : edit.end]):
+            change[word] = change.get(word, 0) - 1
+        had = self._surplus.get
+        return sum(abs(had(w, 0)) - abs(had(w, 0) + by) for w, by in change.items() if by)
+
+    def value_of(self, node: ast.AST) -> Any:
+        """What a variable, or a stored attribute of one, was last seen to hold; or else None."""
+        if isinstance(node, ast.Attribute):
+            return getattr(self.value_of(node.value), "__dict__", {}).get(node.attr)
+        if isinstance(node, ast.Name):
+            return self.seen.get(node.id, self.namespace.get(node.id))
+        return None
+
+    def unknown(self, text: str) -> list[str]:
+        """The names in a piece of code that mean nothing here, and that it does not set itself."""
+        code = _PLAIN_TEXT.sub("", text)
+        sets = re.findall(r"(?:for|lambda) ([\w, ()]+?)(?: in |:)|(?m:^\s*([\w, ]+?) = )", code)
+        own = {name for pair in sets for name in tokens(" ".join(pair))}
+        return [
+            name
+            for name in dict.fromkeys(_FREE_NAME.findall(code))
+            if not (name in self.names or name in self.namespace or name in own)
+            and not (keyword.iskeyword(name) or hasattr(builtins, name))
+        ]
+
+    def operand(self, node: ast.AST, least: int) -> str:
+        """An expression's text, in parentheses if it holds together less tightly than `least`."""
+        text = self.draft.text(node)
+        enclosed = isinstance(node, ast.Tuple) and text.startswith("(")
+        return text if binding(node) >= least or enclosed else f"({text})"
+
+    def replaced(self, slot: Slot, text: str, cost: float, holds: int = ATOM) -> Edit:
+        """The edit that puts other code in a slot. `holds` is the `binding` of that code."""
+        start, end = self.draft.span(slot.node)
+        around = self.draft.source[start - 1 : start] + self.draft.source[end : end + 1]
+        if holds < needed(slot) and around != "()":
+            text = f"({text})"
+        elif isinstance(slot.node, ast.GeneratorExp) and self.draft.span(slot.parent)[1] == end:
+            text = f"({text})"  # its span takes in the parentheses of the call
+        return Edit(start, end, text, cost)

@@ -1,0 +1,135 @@
+"""Comparing two versions of an answer on the lines that the steps try, and on others like them.
+
+The others are made by changing one literal in a line. They stay near what the steps give, since a
+brief often promises something of its inputs: a number keeps within the range of those seen, and a
+list only loses items, so that it stays sorted, or free of repeats.
+"""
+
+import ast
+import random
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import islice, zip_longest
+from math import inf
+from types import CodeType
+from typing import Any
+
+from cardbook.checking.values import same, show
+from cardbook.explaining.trials import Workshop
+
+Experiment = tuple[str, ...]
+"""Lines to run. The result is the value of the last."""
+
+_ATOM = r"""(?<![\w.])-?\d+(?![\w.])|'[^'\\\n]*'|"[^"\\\n]*\""""
+_ITEM = rf"(?:{_ATOM}|\((?:{_ATOM}|[, ])*\))"
+_LITERAL = re.compile(rf"(?<![\w)\]])[(\[](?:{_ITEM}(?:, {_ITEM})*,?)?[)\]]|{_ATOM}")
+_TICKS = 3000
+_COST = 60
+_LONGEST = 500
+AFFORDABLE = 4000
+"""What one round of experiments may cost."""
+
+
+class Raised(str):
+    """The name of an error, as the result of an experiment."""
+
+
+def results(workshop: Workshop, experiments: Sequence[Experiment], most: float = inf) -> list[Any]:
+    """What each experiment gives on the version at hand, as far as they cost no more than `most`."""
+    found: list[Any] = []
+    names, limit = workshop.lent | workshop.names, workshop.spent + most
+
+    def conduct(lines: Experiment) -> None:
+        found.append(_result(lines, names))
+
+    for lines in experiments:
+        if workshop.spent > limit:
+            break
+        random.seed(0)
+        workshop.spent += _COST * len(lines)
+        count = len(found)
+        if error := workshop.ticked(partial(conduct, lines), _TICKS):
+            found[count:] = [Raised(type(error).__name__)]
+    return found
+
+
+def differences(ours: Sequence[Any], theirs: Sequence[Any]) -> set[int]:
+    """The places at which two lists of results differ."""
+    return {at for at, pair in enumerate(zip(ours, theirs, strict=True)) if not _is_alike(*pair)}
+
+
+def spread(experiments: Sequence[Experiment], most: int) -> list[Experiment]:
+    """Some of the experiments, from first to last."""
+    return list(experiments[:: -(-len(experiments) // most) or 1])
+
+
+def variations(experiments: Sequence[Experiment], most: int) -> list[Experiment]:
+    """Experiments that the steps do not make, each one literal away from one that they do."""
+    texts = ["\n\n".join(lines) for lines in experiments]
+    pools: dict[tuple[str, int], list[str]] = {}
+    for text in texts:
+        for at, literal in enumerate(_LITERAL.findall(text)):
+            pools.setdefault((_LITERAL.sub("_", text), at), []).append(literal)
+    each = [_varied(text, pools) for text in texts]
+    found = (text for round in zip_longest(*each) for text in round if text)
+    fresh = [text for text in dict.fromkeys(islice(found, 8 * most)) if text not in texts]
+    return spread([tuple(text.split("\n\n")) for text in fresh], most)
+
+
+def _varied(text: str, pools: dict[tuple[str, int], list[str]]) -> Iterator[str]:
+    literals, form = list(_LITERAL.finditer(text)), _LITERAL.sub("_", text)
+    beside = [
+        int(n) for each in literals for n in re.findall(r"-?\d+", each[0]) if each[0][0] in "(["
+    ]
+    options = [_others(each[0], pools[form, at], beside) for at, each in enumerate(literals)]
+    for round in zip_longest(*options):
+        for literal, new in zip(literals, round, strict=True):
+            if new:
+                yield text[: literal.start()] + new + text[literal.end() :]
+
+
+def _others(literal: str, pool: list[str], beside: list[int]) -> list[str]:
+    near: list[object] = []
+    try:
+        value, seen = ast.literal_eval(literal), [ast.literal_eval(each) for each in set(pool)]
+    except (ValueError, SyntaxError):
+        return []
+    if type(value) is int:
+        numbers = [each for each in seen if type(each) is int]
+        steps = [*beside[:1], *beside[-1:], value + 1, value - 1, *beside]
+        near += [n for n in steps if min(numbers) <= n <= max(numbers)]
+    elif isinstance(value, list | tuple) and len({len(str(each).split(",")) for each in seen}) > 1:
+        near += [value[1:], value[:-1], value[:1], value[::2]] if value else []
+    mixed = zip_longest(map(repr, near), dict.fromkeys(pool[::-1]))
+    return [new for pair in mixed for new in pair if new and new != literal][:10]
+
+
+@lru_cache(maxsize=5000)
+def _compiled(line: str) -> CodeType:
+    try:
+        return compile(line, "<experiment>", "eval", dont_inherit=True)
+    except SyntaxError:
+        return compile(line, "<experiment>", "exec", dont_inherit=True)
+
+
+def _result(lines: Experiment, names: dict[str, Any]) -> Any:
+    names, value = dict(names), None
+    for line in lines:
+        value = eval(_compiled(line), names)
+    return _plain(value)
+
+
+def _plain(value: Any) -> Any:
+    """A value that can be compared with another version's, whose classes are not the same."""
+    if value is None or type(value) in (bool, int, float, str):
+        return value
+    if isinstance(value, Iterator | list | tuple):
+        items = list(islice(value, _LONGEST))
+        are_objects = items and type(items[0]).__module__ != "builtins"  # and so slow to show
+        return [len(items), *map(_plain, items[: 6 if are_objects else None])]
+    return value if type(value).__name__ == "Decimal" else show(value)
+
+
+def _is_alike(ours: Any, theirs: Any) -> bool:
+    return isinstance(ours, Raised) == isinstance(theirs, Raised) and same(ours, theirs)

@@ -1,0 +1,175 @@
+"""What is learnt of a failure by trying changes: a mend, the lines, and which cause is true."""
+
+import ast
+import re
+from dataclasses import dataclass, replace
+
+from cardbook.checking.engine import Examination
+from cardbook.course.exercises import Step
+from cardbook.explaining.causes import Claim
+from cardbook.explaining.models import adapted
+from cardbook.explaining.naming import cause_of
+from cardbook.explaining.quoting import quote, quotes_for, quotes_without_a_mend
+from cardbook.explaining.search import Change, Search
+from cardbook.explaining.surveys import Survey
+from cardbook.explaining.traps import Trap, traps_in
+from cardbook.explaining.trials import ENDLESS, workshop_for
+from cardbook.explaining.weighing import likeness
+from cardbook.results.causes import Cause
+from cardbook.results.exercises import Quote
+
+# General causes that tell what happened, to which a mend can add why.
+_SYMPTOMS = {"endless", "out-of-memory", "recursion", "spacing", "wrong-type", "missing-return"}
+_SYMPTOMS |= {"missing-attribute", "has-no-such", "wrong-error"}
+# General causes that are read from an error's wording, and the kinds of mend that bear each out.
+_BORNE_OUT_BY = {
+    "not-stored": ("missing-self-dot", "missing-update", "sides-swapped"),
+    "misspelt-attribute": ("wrong-name", "misnamed", "missing-self-dot"),
+    "not-called": ("not-called", "missing-decorator", "method-as-test"),
+    "value-called": ("value-called", "wrong-decorator"),
+}
+# Slips in the use of Python. A chapter's cause, which is about the game or the design, does not
+# fit one unless the answer behaves as a sample of that cause does.
+_SLIPS = {"missing-self-dot", "global-for-attribute", "result-dropped", "result-is-none"}
+_SLIPS |= {"missing-return", "not-called", "value-called", "whole-for-part", "argument-order"}
+_SLIPS |= {"inside-loop", "outside-loop", "returns-in-loop", "too-early", "too-late", "misnamed"}
+_SLIPS |= {"wrong-block", "compares-for-stores", "sides-swapped", "wrong-name", "sets-for-adds"}
+_SLIPS |= {"wrong-grouping"}
+_SETTLED = ("outside-class", "nested-method")  # proven already, and too long to be a mend
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`claims` are what may be said of the cause, the one that counts first."""
+
+    claims: tuple[Claim, ...]
+    quotes: tuple[Quote, ...] = ()
+    change: Change | None = None
+
+
+def findings_on(
+    examination: Examination, steps: list[Step], claim: Claim | None
+) -> Findings | None:
+    """Look into the first failure, to which `claim` is the cause that the rules give.
+
+    None if a private copy of the answer does not fail as the answer does.
+    """
+    failing = [step for step in steps if step.id in examination.runs]
+    with workshop_for(examination) as workshop:
+        draft = workshop.original
+        model = workshop.reference and adapted(workshop.reference, draft)
+        survey = Survey(workshop, draft, model, failing, [s for s in steps if s not in failing])
+        if not _fails_alike(examination, survey):
+            return None
+        traps = traps_in(survey)
+        search = Search(survey, [trap.line for trap in traps])
+        if claim and claim.cause.id in _SETTLED:
+            return Findings((claim,), tuple(_definitions(survey, claim)))
+        search.run()
+        if change := search.mend or search.partial:
+            return _with_a_mend(survey, change, traps, claim)
+        return _without_a_mend(search, traps, claim)
+
+
+def _fails_alike(examination: Examination, survey: Survey) -> bool:
+    real, copy = examination.runs[survey.step.id], survey.outcome.run
+    if isinstance(real.error, ENDLESS) or copy.error is None:
+        return not survey.outcome.passed
+    return real.mismatch.call == copy.mismatch.call
+
+
+def _with_a_mend(
+    survey: Survey, change: Change, traps: list[Trap], claim: Claim | None
+) -> Findings:
+    quotes = quotes_for(survey, change)
+    numbers = [number for each in quotes for number in each.numbers]
+    causes = [cause_of(draft, edit) for draft, edit in change.edits]
+    left = {trap.cause.id for trap in _traps_after(survey, change)} if traps else set()
+    for trap in traps:
+        if trap.cause.id not in left and causes[0].id != "returns-in-loop":
+            causes[0] = trap.cause
+            break
+    proven = [Claim(cause) for cause in {cause.id: cause for cause in causes}.values()]
+    claims = proven
+    if claim and claim.is_own:
+        places = {survey.draft.place(number) for number in numbers}
+        slip = "\n".join(line for each in quotes for line in each.lines) * (causes[0].id in _SLIPS)
+        weighed = _weighed(survey, claim, places, slip, has_mend=True)
+        claims = proven if not weighed else [*proven, weighed] if weighed.is_guess else [weighed]
+    elif claim and _stands(survey, claim, causes[0]):
+        more = [each for each in proven if each.cause.id != claim.cause.id]
+        claims = [claim, *more] if claim.cause.id in _SYMPTOMS else [claim]
+    return Findings(tuple(claims), tuple(quotes), change)
+
+
+def _traps_after(survey: Survey, change: Change) -> list[Trap]:
+    """The traps that are still there in the mended answer."""
+    return traps_in(Survey(survey.workshop, change.draft, None, [survey.step]))
+
+
+def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> Findings:
+    survey = search.survey
+    culprits = [name for name, is_all in search.culprits.items() if is_all] or [*search.culprits]
+    if claim and claim.is_own:
+        claim = _weighed(survey, claim, set(culprits), "", has_mend=False)
+    elif claim and not _stands(survey, claim, None):
+        claim = None
+    claims = [claim] if claim else []
+    traps = [t for t in traps if not culprits or survey.draft.place(t.line) in culprits]
+    if traps:
+        found = Claim(traps[0].cause)
+        is_firm = claim and not claim.is_guess and claim.cause.id not in _SYMPTOMS
+        return Findings(tuple(claims if is_firm else [found]), (quote(survey, [traps[0].line]),))
+    if len(culprits) == 1 and len(survey.draft.functions) > 1:
+        claims.append(Claim(Cause("in-method", name=culprits[0])))
+    is_firm = claim and not claim.is_own and claim.cause.id not in _SYMPTOMS
+    quotes = _definitions(survey, claim) if claim and is_firm else []
+    if is_firm and not quotes and survey.error_lines:
+        quotes = [quote(survey, survey.error_lines[-1:])]
+    return Findings(tuple(claims), tuple(quotes or quotes_without_a_mend(search)))
+
+
+def _weighed(
+    survey: Survey, claim: Claim, places: set[str], slip: str, *, has_mend: bool
+) -> Claim | None:
+    """A chapter's cause as a fact, as a guess, or not at all."""
+    if survey.is_costly or not (has_mend or claim.is_guess):
+        return claim
+    match likeness(survey, claim.cause.id, places, slip):
+        case "behaves alike":
+            return replace(claim, is_guess=False)
+        case "no sample":
+            return None if slip and claim.is_guess else claim
+        case "unlike" if has_mend:
+            return None
+    return None if slip else replace(claim, is_guess=claim.is_guess or has_mend)
+
+
+def _stands(survey: Survey, claim: Claim, proven: Cause | None) -> bool:
+    """Whether a general cause is borne out by the run, and by the mend if there is one."""
+    if claim.cause.id == "missing-return" and survey.trace.last:
+        last = survey.draft.site_at(survey.trace.last[-1])
+        if last and isinstance(last.node, ast.Return) and last.node.value:
+            return proven is not None and proven.id == "missing-return"
+    kinds = _BORNE_OUT_BY.get(claim.cause.id)
+    return not kinds or not proven or proven.id in kinds
+
+
+def _definitions(survey: Survey, claim: Claim) -> list[Quote]:
+    """The `def` line of the function that a cause is about."""
+    if claim.cause.id not in (
+        *_SETTLED,
+        "misspelt-method",
+        "missing-self",
+        "parameters-differ",
+        "parameter-order",
+    ):
+        return []
+    fields = claim.cause.fields
+    names = [str(fields.get(key, "")) for key in ("found", "name")]
+    for name in [*names, "__init__", survey.workshop.examination.exercise.name][
+        : 2 + 2 * ("name" not in fields)
+    ]:
+        if name.isidentifier() and (found := re.search(rf"\bdef {name}\(", survey.draft.source)):
+            return [quote(survey, [survey.draft.line_at(found.start())])]
+    return []

@@ -1,0 +1,106 @@
+"""Counting what changed code does, so that a search ends alike on a fast machine and a slow one.
+
+Trials are many, so their code counts for itself: a call of `TICK` is written into each function
+and loop. The few runs that have to be followed line by line are traced, which is far slower.
+"""
+
+import re
+import sys
+from collections.abc import Callable, Mapping
+from types import FrameType
+from typing import Any
+
+from cardbook.running.deadline import Stopped
+
+TICK = "__tick__"
+Watcher = Callable[[FrameType, str, Any], None]
+
+_LARGEST_VALUE = 400_000
+_GROWING = (list, tuple, str, int)
+_BLANK = r"(?:[ \t]*(?:#.*)?\n)+"
+_DOCSTRING = r"""(?:[ \t]+r?(?:\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)''')[ \t]*\n)?"""
+_HEADER = r"^[ \t]*(?:for .*|def [^\n]*?\((?s:.*?)\)(?: *->.*)?):"
+_BODY = re.compile(rf"({_HEADER}{_BLANK})(?=([ \t]+)){_DOCSTRING}", re.MULTILINE)
+_WHILE = re.compile(r"^([ \t]*while\b)(.*?)(:[ \t]*(?:#.*|pass)?)$", re.MULTILINE)
+_CATCH_ALL = re.compile(r"\bexcept\s*(BaseException\s*)?(?=:|as\b)")
+
+
+class Exhausted(Stopped):
+    """Changed code ran for longer, or grew larger, than working code would."""
+
+
+def stoppable(source: str) -> str:
+    """Code in which no `except` swallows `Exhausted`."""
+    return _CATCH_ALL.sub("except Exception ", source) if "except" in source else source
+
+
+def ticking(source: str) -> str:
+    """Code that ticks on entering a function, and on each pass of a loop.
+
+    >>> print(ticking("def f(n):\\n    while n:\\n        n -= 1"))
+    def f(n):
+        __tick__()
+        while __tick__() and ( n):
+            n -= 1
+    """
+    if "while" in source:
+        source = _WHILE.sub(rf"\1 {TICK}() and (\2)\3", source)
+    return _BODY.sub(rf"\g<0>\2{TICK}()\n", source)
+
+
+class Ticker:
+    """Ends a run that ticks more often than `allowance`, which the run may raise as it goes."""
+
+    def __init__(self) -> None:
+        self.ticks = self.allowance = 0
+
+    def tick(self) -> bool:
+        self.ticks += 1
+        if self.ticks > self.allowance:
+            raise Exhausted("did not finish")
+        if not self.ticks & 7 and 16 < self.ticks < 2000 and _has_swollen(sys._getframe(1)):
+            self.allowance = 0
+        return True
+
+
+class Tracer:
+    """Shows a watcher each event in a namespace, and ends the run after `most` of them."""
+
+    def __init__(self, namespace: Mapping[str, Any], watcher: Watcher, most: int) -> None:
+        self.namespace, self.watcher, self.most = namespace, watcher, most
+        self.events = 0
+        self.calls = 0
+        """The calls of functions outside the namespace, which tell what a step costs."""
+
+    def run(self, work: Callable[[], object]) -> None:
+        """Do some work under the tracer."""
+        namespace, watcher, previous = self.namespace, self.watcher, sys.gettrace()
+
+        def on_event(frame: FrameType, event: str, value: Any) -> Any:
+            self.events += 1
+            if self.events + self.calls // 2 > self.most or (
+                not self.events & 31 and _has_swollen(frame)
+            ):
+                raise Exhausted("did not finish")
+            watcher(frame, event, value)
+            return on_event
+
+        def on_call(frame: FrameType, event: str, value: Any) -> Any:
+            if frame.f_globals is namespace:
+                return on_event
+            self.calls += 1
+            return None
+
+        sys.settrace(on_call)
+        try:
+            work()
+        finally:
+            sys.settrace(previous)
+
+
+def _has_swollen(frame: FrameType) -> bool:
+    """`cards += cards` in a loop needs very few passes to fill the memory."""
+    variables = frame.f_locals
+    held = getattr(variables.get("self"), "__dict__", {}) if "self" in variables else {}
+    values = [*variables.values(), *held.values()]
+    return any(type(v) in _GROWING and v.__sizeof__() > _LARGEST_VALUE for v in values)

@@ -1,0 +1,188 @@
+"""The cause that a mend proves: what sort of thing is wrong, and not what to write instead."""
+
+import ast
+from collections.abc import Iterator
+
+from cardbook.base.text import shorten
+from cardbook.explaining.drafts import Draft, Edit, Site
+from cardbook.results.causes import Cause
+
+_BOUNDARIES = ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE})
+_IDENTITIES = ({ast.Is, ast.Eq}, {ast.IsNot, ast.NotEq})
+_COPIES = ("list", "dict", "set", "tuple")
+
+
+def cause_of(draft: Draft, edit: Edit) -> Cause:
+    """The cause, from the edit's own kind or else from how the syntax tree has changed."""
+    if edit.kind == "missing-statement":
+        return Cause(_lack(edit.text.strip()))
+    if edit.kind:
+        return Cause(edit.kind, part=edit.part, name=edit.part)
+    line = draft.line_at(
+        edit.start + (edit.text[:1].isspace() and draft.source[edit.start] == "\n")
+    )
+    old, new = draft.site_at(line), Draft(draft.after(edit)).site_at(line)
+    if not old or not new or type(old.node) is not type(new.node):
+        return Cause("wrong-statement")
+    path = [(old.node, new.node)]
+    while len(unlike := _unlike_parts(*path[-1])) == 1:
+        path += unlike
+    if len(unlike) > 1 and len({tuple(map(ast.dump, pair)) for pair in _leaves(unlike)}) == 1:
+        path += _leaves(unlike)[:1]  # the same slip, several times over
+    for before, after in reversed(path):
+        if cause := next(_causes(before, after, old), None):
+            return cause
+    return Cause("wrong-statement")
+
+
+def _lack(added: str) -> str:
+    if added.startswith("super()"):
+        return "parent-not-called"
+    if added.startswith("if"):
+        return "missing-refusal" if "raise " in added else "missing-case"
+    if added.startswith("return"):
+        return "missing-return"
+    return "missing-update" if "=" in added.partition("(")[0] else "missing-statement"
+
+
+def _unlike_parts(old: ast.AST, new: ast.AST) -> list[tuple[ast.AST, ast.AST]]:
+    """The pairs of children that differ, if that is all that does."""
+    ours, theirs = (_parts(node) for node in (old, new))
+    labels = [(type(n), getattr(n, "attr", getattr(n, "arg", ""))) for n in (old, new)]
+    if labels[0] != labels[1] or len(ours) != len(theirs):
+        return []
+    pairs = [(a, b) for a, b in zip(ours, theirs, strict=True) if ast.dump(a) != ast.dump(b)]
+    return [] if any(not a._fields for a, _ in pairs) else pairs
+
+
+def _leaves(pairs: list[tuple[ast.AST, ast.AST]]) -> list[tuple[ast.AST, ast.AST]]:
+    return [leaf for pair in pairs for leaf in _leaves(_unlike_parts(*pair)) or [pair]]
+
+
+def _parts(node: ast.AST) -> list[ast.AST]:
+    return list(ast.iter_child_nodes(node))
+
+
+def _causes(old: ast.AST, new: ast.AST, site: Site) -> Iterator[Cause]:
+    if not isinstance(old, ast.expr | ast.keyword) or not isinstance(new, ast.expr | ast.keyword):
+        if isinstance(old, ast.comprehension) and isinstance(new, ast.comprehension):
+            yield Cause("wrong-filter")
+        return
+    part = shorten(ast.unparse(old)) if not isinstance(old, ast.FormattedValue) else ""
+    for kind in _kinds(old, new, site):
+        if isinstance(old, ast.Call) and "argument" in kind:
+            part = ast.unparse(old.func)
+        yield Cause(kind, part=part, name=part.removesuffix("()").rpartition(".")[2])
+
+
+def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
+    """The ids of the causes that fit a change of one expression, the best first."""
+    ours, theirs = ([ast.dump(part) for part in _parts(node)] for node in (old, new))
+    if isinstance(old, ast.JoinedStr | ast.FormattedValue) or isinstance(new, ast.JoinedStr):
+        yield (
+            "no-f-prefix"
+            if isinstance(old, ast.Constant) and "{" in str(old.value)
+            else "wrong-format"
+        )
+    if ast.dump(old) in theirs:
+        yield from _more(old, new)
+    if ast.dump(new) in ours:
+        yield from _less(old, new)
+    if type(old) is type(new) and ours != theirs and sorted(ours) == sorted(theirs):
+        yield "argument-order" if isinstance(old, ast.Call) else "wrong-order"
+    match old, new:
+        case ast.Compare(a, ops, b), ast.Compare(c, others, d) if _dump(a, *b) == _dump(c, *d):
+            pair = next(
+                {type(x), type(y)}
+                for x, y in zip(ops, others, strict=True)
+                if type(x) is not type(y)
+            )
+            if pair in _IDENTITIES:
+                yield "is-for-equals" if isinstance(ops[0], ast.Is | ast.IsNot) else "equals-for-is"
+            yield "boundary" if pair in _BOUNDARIES else "wrong-relation"
+        case ast.BoolOp(op, a), ast.BoolOp(other, b) if _dump(*a) == _dump(*b) and op != other:
+            yield "and-or"
+        case ast.BoolOp(op, a), ast.BoolOp(other, b) if type(op) is type(other) and len(a) != len(
+            b
+        ):
+            yield "condition-lacks" if len(a) < len(b) else "condition-extra"
+        case ast.BinOp(a, _, b), ast.BinOp(c, _, d) if _dump(a, b) == _dump(c, d):
+            yield "wrong-arithmetic"
+        case ast.Constant(int(a)), ast.Constant(int(b)) if (
+            abs(a - b) == 1 and type(a) is type(b) is int
+        ):
+            yield "off-by-one"
+        case ast.Constant(), ast.Constant() | ast.UnaryOp():
+            yield "wrong-text" if isinstance(old.value, str) else "wrong-constant"
+        case ast.Constant(), _ if not isinstance(site.node, ast.Return):
+            yield "fixed-value"
+        case ast.Name(name), ast.Attribute(ast.Name("self"), attr) if attr.lstrip("_") == name:
+            yield "missing-self-dot"
+        case ast.Name() | ast.Attribute(), ast.Name() | ast.Attribute():
+            yield "wrong-name"
+        case ast.Call(f, a, b), ast.Call(g, c, d) if _dump(f) == _dump(g) and len(a + b) != len(
+            c + d
+        ):  # type: ignore[operator]
+            yield "missing-argument" if len([*a, *b]) < len([*c, *d]) else "extra-argument"
+        case (ast.Tuple(a) | ast.List(a) | ast.Set(a), ast.Tuple(b) | ast.List(b) | ast.Set(b)):
+            yield "wrong-items" if _dump(*a) != _dump(*b) else "wrong-collection"
+        case ast.GeneratorExp() | ast.ListComp() | ast.SetComp(), _ if ours == theirs:
+            yield "wrong-collection"
+        case ast.Slice(), _:
+            yield "wrong-slice"
+    if _letters(old) == _letters(new):
+        yield "wrong-grouping"
+    if isinstance(old, ast.expr) and not isinstance(old, ast.Starred):
+        is_test = old is getattr(site.node, "test", None) or isinstance(
+            old, ast.Compare | ast.BoolOp
+        )
+        yield "wrong-condition" if is_test else "wrong-value"
+
+
+def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
+    """`new` is `old` with something around it."""
+    match new:
+        case ast.Call(func, []) if _dump(func) == _dump(old):
+            yield "not-called"
+        case ast.Call(ast.Name(name)):
+            is_kept = name in _COPIES and isinstance(old, ast.Name | ast.Attribute)
+            yield "not-copied" if is_kept else "not-converted"
+        case ast.Attribute():
+            yield "whole-for-part"
+        case ast.BinOp(_, ast.Add() | ast.Sub(), ast.Constant(1)):
+            yield "off-by-one"
+        case ast.UnaryOp(op):
+            yield "reversed-test" if isinstance(op, ast.Not) else "wrong-sign"
+        case ast.BoolOp() | ast.IfExp():
+            yield "condition-lacks"
+        case ast.Compare(_, _, [ast.Constant(None)]):
+            yield "false-for-none"
+        case ast.Starred():
+            yield "not-unpacked"
+    yield "step-left-out"
+
+
+def _less(old: ast.AST, new: ast.AST) -> Iterator[str]:
+    """`new` is a part of `old`."""
+    match old:
+        case ast.Call(func, []) if _dump(func) == _dump(new):
+            yield "value-called"
+        case ast.BinOp(_, ast.Add() | ast.Sub(), ast.Constant(1)):
+            yield "off-by-one"
+        case ast.UnaryOp(op):
+            yield "reversed-test" if isinstance(op, ast.Not) else "wrong-sign"
+        case ast.BoolOp():
+            yield "condition-extra"
+        case ast.Compare(_, _, [ast.List([]) | ast.Tuple([])]):
+            yield "one-empty-only"
+        case ast.Starred():
+            yield "unpacked"
+    yield "does-too-much"
+
+
+def _dump(*nodes: ast.AST) -> list[str]:
+    return [ast.dump(node) for node in nodes]
+
+
+def _letters(node: ast.AST) -> str:
+    return ast.unparse(node).replace("(", "").replace(")", "")

@@ -1,0 +1,204 @@
+"""The lines that a failure points at, and the values that they saw."""
+
+import ast
+import textwrap
+from collections.abc import Sequence
+from contextlib import suppress
+from types import FrameType
+from typing import Any
+
+from cardbook.base.text import shorten
+from cardbook.checking.values import show
+from cardbook.explaining.compiling import FILE
+from cardbook.explaining.drafts import Draft, Edit, Site, changes
+from cardbook.explaining.edits.pieces import whole_body
+from cardbook.explaining.meters import Watcher
+from cardbook.explaining.search import MOST_LINES, Change, Search
+from cardbook.explaining.surveys import FOLLOWED, Survey, Trace
+from cardbook.explaining.trials import ENDLESS
+from cardbook.results.exercises import Quote
+
+_MOST_VALUES = 4
+_LONGEST_VALUE = 48
+
+
+def quote(survey: Survey, numbers: Sequence[int], lead: str = "", turn: int = -1) -> Quote:
+    """Some lines of the answer, with the values that the first saw on one `turn` through it."""
+    draft, first = survey.draft, numbers[0]
+    numbers = sorted(set(numbers))
+    places = " and ".join(dict.fromkeys(filter(None, map(draft.place, numbers))))
+    these = "this line" if len(numbers) == 1 else "these lines"
+    lead = (lead or "Look at {}").format(f"{these} of {places}" if places else these)
+    lines = textwrap.dedent("\n".join(draft.rows[number - 1] for number in numbers)).split("\n")
+    site = draft.site_at(first)
+    values = _values(survey, site, turn) if site and site.function else ""
+    return Quote(
+        f"{lead}:", tuple(shorten(line.rstrip()) for line in lines), tuple(numbers), values
+    )
+
+
+def quotes_for(survey: Survey, change: Change) -> list[Quote]:
+    """The lines that a change is made to."""
+    numbers = [n for draft, edit in change.edits for n in _lines_of(survey.draft, draft, edit)]
+    numbers += _updates(survey, numbers[0]) if len(numbers) == 1 else []
+    if not (numbers := list(dict.fromkeys(numbers))[:MOST_LINES]):
+        return []
+    (draft, edit), lead = change.edits[0], ""
+    if len(change.edits) == 1 and edit.start == edit.end and edit.text.endswith("\n") and edit.at:
+        side = "before" if draft.line_at(edit.start) <= edit.at[0] else "after"
+        lead = f"Something is missing {side} {{}}"
+    return [quote(survey, numbers, lead, _turn_that_differs(survey, change, numbers[0]))]
+
+
+def _updates(survey: Survey, line: int) -> list[int]:
+    """For a line that starts a count, those that move it on: either can be what is wrong."""
+    site = survey.draft.site_at(line)
+    match site and site.node:
+        case ast.Assign([target], ast.Constant(int())):
+            moving = [s for s in survey.draft.sites if isinstance(s.node, ast.AugAssign)]
+            start = f"{survey.draft.text(target)} "
+            same = [s for s in moving if "." in start or (site and s.function is site.function)]
+            return [
+                s.line for s in same if s.text.startswith(start) and s.line in survey.trace.lines
+            ][:1]
+    return []
+
+
+def _lines_of(first: Draft, draft: Draft, edit: Edit) -> list[int]:
+    """The lines of the `first` draft that an edit of it, or of a later one, is about."""
+    if edit.kind == "missing-member":
+        return []
+    found = list(edit.at)
+    if not found:
+        spans = changes(draft.source, draft.after(edit))
+        found = [at + 1 for old, _ in spans for at in old] or [draft.line_at(edit.start)]
+    for old, new in reversed(changes(first.source, draft.source)) if draft is not first else ():
+        found = [
+            n + len(old) - len(new)
+            if n > new.stop
+            else min(n, max(old.stop, 1))
+            if n > new.start
+            else n
+            for n in found
+        ]
+    return [n for n in found if n < len(first.rows) and first.rows[n - 1].strip()]
+
+
+def quotes_without_a_mend(search: Search) -> list[Quote]:
+    """Where the run first goes wrong, and the lines most likely to be the reason."""
+    survey = search.survey
+    culprit = max(search.culprits, key=search.culprits.__getitem__, default=None)
+    wrong = survey.error_lines[-1:] or (_first_wrong_line(survey, culprit) if culprit else [])
+    ran, costs = survey.trace.lines, {}
+    for name in [culprit] if culprit else survey.draft.functions:
+        scope = survey.scope(name)
+        for site in scope.sites:
+            if site.line not in wrong and site not in scope.matched and ran & {*site.lines}:
+                costs[site.line] = survey.doubt(site) - min(search.helped[site.line], 4) / 4
+    likely = sorted(costs, key=costs.__getitem__)[: MOST_LINES - len(wrong)]
+    quotes = [quote(survey, wrong, "The run first goes wrong at {}")] if wrong else []
+    if likely and (culprit or not wrong) and len(costs) <= 12:
+        quotes.append(quote(survey, likely, "The reason may lie in {}"))
+    return quotes
+
+
+def _first_wrong_line(survey: Survey, name: str) -> list[int]:
+    """The line that gives a function's first wrong result, or leaves its object wrong."""
+    scope = survey.scope(name)
+    ours, theirs = (_endings(survey, name, edit) for edit in (None, whole_body(scope)))
+    for (line, result, state), (_, wanted, right) in zip(ours, theirs, strict=False):
+        if result != wanted:
+            return [line]
+        for key in (key for key in right if state.get(key, right[key]) != right[key]):
+            setting = [s.line for s in scope.sites if f".{key}" in s.text]
+            return [line for line in setting if line in survey.trace.lines][-1:]
+    return []
+
+
+def _endings(survey: Survey, name: str, edit: Edit | None) -> list[tuple[int, str, dict[str, str]]]:
+    """The line, result and state of its object with which each call of a function ends."""
+    found: list[tuple[int, str, dict[str, str]]] = []
+
+    def watcher(frame: FrameType, event: str, value: Any) -> None:
+        if event == "return" and frame.f_code.co_qualname == name and len(found) < 100:
+            state = getattr(frame.f_locals.get("self"), "__dict__", {})
+            found.append((frame.f_lineno, show(value), {k: show(v) for k, v in state.items()}))
+
+    _watch(survey, watcher, edit)
+    return found
+
+
+def _watch(survey: Survey, watcher: Watcher, edit: Edit | None = None) -> None:
+    """Run the first failing step again."""
+    if survey.workshop.build(survey.draft, edit, ticks=False):
+        survey.workshop.traced(survey.step, watcher, FOLLOWED)
+
+
+def _turn_that_differs(survey: Survey, change: Change, line: int) -> int:
+    """Which run of a line in the failing call is the last before the mend takes another way."""
+    (draft, edit), trace = change.edits[0], Trace(survey.workshop)
+    as_long = draft.after(edit).count("\n") == draft.source.count("\n")
+    if survey.trace.last.count(line) < 2 or not as_long or not survey.is_followed:
+        return -1
+    _watch(survey, trace, edit)
+    ours, theirs = survey.trace.last, trace.tries.get(max(survey.trace.tries), [])
+    fork = next(
+        (at for at, pair in enumerate(zip(ours, theirs, strict=False)) if len({*pair}) > 1),
+        len(ours),
+    )
+    return -1 - min(ours[fork:].count(line), ours.count(line) - 1)
+
+
+def _values(survey: Survey, site: Site, turn: int) -> str:
+    """What a statement's variables held, if it ran for the failing call or in preparing for it."""
+    tries = survey.trace.tries
+    recent = survey.outcome.tries - len(survey.outcome.run.probe.setup)
+    is_endless = isinstance(survey.workshop.examination.runs[survey.step.id].error, ENDLESS)
+    if (
+        is_endless
+        or not survey.is_followed
+        or not any(site.line in lines for at, lines in tries.items() if at >= recent)
+    ):
+        return ""
+    texts, values = _readable(survey, site), dict[str, str]()
+    left = sum(lines.count(site.line) for lines in tries.values()) + turn + 1
+
+    def watcher(frame: FrameType, event: str, value: Any) -> None:
+        nonlocal left
+        if event == "line" and frame.f_lineno == site.line and frame.f_code.co_filename == FILE:
+            left -= 1
+            outer = frame.f_back if frame.f_code.co_name.startswith("<") else None
+            variables = {**(outer.f_locals if outer else {}), **frame.f_locals}
+            for text in texts if left == 0 else ():
+                with suppress(Exception):
+                    found = eval(text, frame.f_globals, variables)
+                    if not callable(found) and not (shown := show(found)).startswith("<"):
+                        values[text] = (
+                            textwrap.shorten(shown, _LONGEST_VALUE, placeholder=" …")
+                            if len(shown) > _LONGEST_VALUE
+                            else shown
+                        )
+
+    if texts:
+        _watch(survey, watcher)
+    said = [f"{text} was {value}" for text, value in list(values.items())[:_MOST_VALUES]]
+    return f"where {', '.join(said)}" if said else ""
+
+
+def _readable(survey: Survey, site: Site) -> list[str]:
+    """The parts of a statement whose values can be read with no effect."""
+    names = survey.scope(survey.draft.place(site.line)).names
+    texts = []
+    for node, parent, field in site.slots:
+        is_set = isinstance(getattr(node, "ctx", None), ast.Store)
+        if field == "func" or (is_set and not isinstance(parent, ast.AugAssign)):
+            continue
+        inner = field == "value" and isinstance(parent, ast.Attribute)
+        is_receiver = inner and any(s.node is parent and s.field == "func" for s in site.slots)
+        root = node
+        while isinstance(root, ast.Attribute | ast.Subscript):
+            root = root.value
+        plain = not any(isinstance(each, ast.Call) for each in ast.walk(node))
+        if plain and getattr(root, "id", None) in names and (is_receiver or not inner):
+            texts.append(ast.unparse(node))
+    return [text for text in dict.fromkeys(texts) if text not in ("self", "cls")]

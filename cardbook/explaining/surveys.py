@@ -1,0 +1,123 @@
+"""What one version of an answer does on every step, and so where its fault is likely to be."""
+
+import traceback
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import FrameType
+from typing import Any
+
+from cardbook.course.exercises import Step
+from cardbook.explaining.compiling import FILE
+from cardbook.explaining.drafts import Draft, Site
+from cardbook.explaining.edits.scopes import Scope
+from cardbook.explaining.meters import Exhausted
+from cardbook.explaining.trials import ENDLESS, Workshop
+
+FOLLOWED = 5000
+"""For how many events a failing step is traced."""
+_GLIMPSE, _GLIMPSES = 150, 4  # enough of the other steps to see which lines they run
+_COSTLY = 25_000
+_COST_OF_A_CHARACTER = 1.2
+
+
+class Unbuildable(Exception):
+    """A version of the answer raises an error as it is defined, or has no step to fail."""
+
+
+@dataclass
+class Trace:
+    """The lines that each of a step's tries ran, in order, and the variables that they left."""
+
+    workshop: Workshop
+    tries: dict[int, list[int]] = field(default_factory=dict)
+    variables: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def __call__(self, frame: FrameType, event: str, value: Any) -> None:
+        code = frame.f_code
+        if code.co_filename != FILE:
+            return
+        if event == "line":
+            self.tries.setdefault(len(self.workshop.tried), []).append(frame.f_lineno)
+        elif event == "return":
+            self.variables.setdefault(code.co_qualname.split(".<")[0], {}).update(frame.f_locals)
+
+    @cached_property
+    def lines(self) -> set[int]:
+        return {line for lines in self.tries.values() for line in lines}
+
+    @property
+    def last(self) -> list[int]:
+        """The lines of the last try that ran any: the failing call, or what prepared for it."""
+        return next(reversed(self.tries.values()), [])
+
+
+class Survey:
+    """A draft, with the steps that it fails and passes, and a trace of the first that it fails."""
+
+    def __init__(
+        self,
+        workshop: Workshop,
+        draft: Draft,
+        model: Draft | None,
+        failing: Sequence[Step],
+        passing: Sequence[Step] = (),
+    ) -> None:
+        self.workshop, self.draft, self.model = workshop, draft, model
+        self.failing, self.passing = list(failing), list(passing)
+        workshop.spent += _COST_OF_A_CHARACTER * len(draft.source)
+        if not failing or not workshop.build(draft, ticks=False):
+            raise Unbuildable
+        self.namespace, self.step = dict(workshop.namespace), failing[0]
+        self.trace = Trace(workshop)
+        self.outcome = workshop.traced(self.step, self.trace, FOLLOWED)
+        self.error_lines = _lines_in(self.outcome.run.error)
+        """The answer's lines in the traceback of the first failure, outermost first."""
+        self.is_followed = not isinstance(self.outcome.run.error, Exhausted)
+        """Whether the trace goes as far as the failure."""
+        self.is_costly = False
+        """Whether the step takes so long that it can be run only a few times more."""
+        self._scopes: dict[Any, Scope] = {}
+        real = workshop.examination.runs.get(self.step.id)
+        if not self.is_followed and not (real and isinstance(real.error, ENDLESS)):
+            workshop.build(draft)
+            spent = workshop.spent
+            self.outcome, self.error_lines = workshop.run(self.step, patiently=True), []
+            self.is_costly = workshop.spent - spent > _COSTLY
+
+    def scope(self, name: str | None) -> Scope:
+        """The scope of one function, or of what is outside them all."""
+        if name not in self._scopes:
+            seen = self.trace.variables.get(name or "", {})
+            self._scopes[name] = Scope(self.draft, name, self.model, seen, self.namespace)
+        return self._scopes[name]
+
+    def doubt(self, site: Site) -> float:
+        """A cost for editing a statement: 0 where only failing calls ran it, and more elsewhere."""
+        lines = set(site.lines)
+        if self.trace.lines.isdisjoint(lines):
+            return 3
+        fine, failing = self._spectrum
+        passes = sum(not lines.isdisjoint(ran) for ran in fine)
+        cost = 0.8 * passes / (len(fine) or 1) + 0.25 * bool(passes)
+        cost += 0.8 * sum(map(lines.isdisjoint, failing)) / (len(failing) + 1)
+        cost += 0.5 * lines.isdisjoint(self.trace.last)
+        return cost - 0.7 * bool(lines.intersection(self.error_lines[-1:]))
+
+    @cached_property
+    def _spectrum(self) -> tuple[list[frozenset[int]], list[set[int]]]:
+        """The lines of each try that went well, and those of each other step that fails."""
+        fine, failing = list(self.trace.tries.values())[:-1], []
+        if self.draft is self.workshop.original and self.workshop.build(self.draft, ticks=False):
+            for step in [*self.passing[:_GLIMPSES], *self.failing[1:_GLIMPSES]]:
+                outcome = self.workshop.traced(step, trace := Trace(self.workshop), _GLIMPSE)
+                if step in self.passing:
+                    fine += trace.tries.values()
+                elif not isinstance(outcome.run.error, Exhausted):
+                    failing.append(trace.lines)
+        return list(dict.fromkeys(map(frozenset, fine))), failing
+
+
+def _lines_in(error: BaseException | None) -> list[int]:
+    entries = traceback.walk_tb(getattr(error, "__traceback__", None))
+    return [line for frame, line in entries if frame.f_code.co_filename == FILE and line]

@@ -1,0 +1,168 @@
+"""Python's own traps: slips that show in the syntax tree, whatever the exercise."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cardbook.explaining.drafts import Function, Site
+from cardbook.explaining.edits.scopes import Scope
+from cardbook.explaining.surveys import Survey
+from cardbook.results.causes import Cause
+
+_IN_PLACE = {
+    "append",
+    "extend",
+    "insert",
+    "remove",
+    "sort",
+    "reverse",
+    "clear",
+    "shuffle",
+    "update",
+}
+_CHANGING = _IN_PLACE | {"pop", "add"}
+_PURE_FUNCTIONS = {"sorted", "reversed", "sum", "min", "max", "len", "str", "int", "abs", "round"}
+_PURE_METHODS = {"strip", "lstrip", "rstrip", "upper", "lower", "replace", "join", "rjust", "copy"}
+_MUTABLE = (ast.List, ast.Dict, ast.Set, ast.ListComp)
+
+
+class Trap(NamedTuple):
+    """A slip, and the line that has it."""
+
+    line: int
+    cause: Cause
+
+
+def traps_in(survey: Survey) -> list[Trap]:
+    """The traps on lines that the first failing step ran, those of its failing call first."""
+    ran, found = survey.trace.lines, []
+    for name in survey.draft.functions:
+        scope = survey.scope(name)
+        sites = [site for site in scope.sites if not ran.isdisjoint(site.lines)]
+        for site in sites:
+            causes = [*_of_statement(scope, site), *_of_expressions(scope, site)]
+            found += [Trap(site.line, cause) for cause in causes[:1]]
+        found += _shared(scope, survey.scope(None), sites)
+    return sorted(found, key=lambda trap: trap.line not in survey.trace.last)
+
+
+def _of_statement(scope: Scope, site: Site) -> Iterator[Cause]:
+    text = scope.draft.text
+    match site.node:
+        case ast.Expr(ast.Compare(_, [ast.Eq()])):
+            yield Cause("compares-for-stores")
+        case ast.Expr(ast.Call(ast.Name(name))) if re.search(r"(Error|Exception)$", name):
+            yield Cause("not-raised")
+        case ast.Expr(ast.Call(ast.Name(name))) if name in _PURE_FUNCTIONS and not _tries(site):
+            yield Cause("result-dropped")
+        case ast.Expr(ast.Call(ast.Attribute(_, name))) if name in _PURE_METHODS:
+            yield from [Cause("result-dropped")] * (f"def {name}" not in scope.draft.source)
+        case ast.Expr(ast.BinOp() | ast.Compare() | ast.Name() | ast.Attribute() | ast.UnaryOp()):
+            yield from [Cause("result-dropped")] * (not _tries(site))
+        case ast.Assign(_, ast.Call(func) as call) | ast.Return(ast.Call(func) as call):
+            called = getattr(func, "attr", "print" * (text(func) == "print"))
+            gives_none = (
+                called in {*_IN_PLACE, "print"} and f"def {called}" not in scope.draft.source
+            )
+            if gives_none and not (called == "sort" and call.args):
+                yield Cause("result-is-none", part=text(call))
+        case ast.Assert(ast.Tuple([_, *_])):
+            yield Cause("assert-tuple")
+        case ast.For(_, over, body) if _changes(body, text(over)):
+            yield Cause("changed-while-looping", part=text(over))
+    node = site.node
+    if isinstance(node, ast.For | ast.While) and _leaves_at_once(node):
+        yield Cause("one-pass-only")
+    if isinstance(node, ast.Return | ast.Raise) and node is not site.block[-1]:
+        after = site.block[site.block.index(node) + 1]
+        if not isinstance(after, ast.Break | ast.Continue | ast.Pass | ast.Raise):
+            yield Cause("unreachable")
+
+
+def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:
+    mine, text = scope.seen.get(scope.me or ""), scope.draft.text
+    for node, parent, field in site.slots:
+        match node:
+            case ast.Name(name, ast.Load()) if name not in scope.names and name in scope.namespace:
+                held = getattr(mine, "__dict__", {})
+                stored = held.get(name, held.get(f"_{name}", scope.namespace[name]))
+                if stored is not scope.namespace[name] and not callable(scope.namespace[name]):
+                    yield Cause("global-for-attribute", name=name)
+            case ast.BoolOp(ast.Or(), [ast.Compare(), *rest]) if field == "test" or isinstance(
+                parent, ast.Return
+            ):
+                for other in rest:
+                    if _is_constant(other):
+                        yield Cause("always-true", part=text(other))
+            case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.List() | ast.Tuple()]):
+                yield Cause("is-for-equals")
+            case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Constant(str() | float())]):
+                yield Cause("is-for-equals")
+            case ast.Compare(ast.Name() | ast.Attribute() as a, [_], [b]) if text(a) == text(b):
+                yield Cause("compared-with-itself", part=text(a))
+            case ast.BinOp(ast.List([ast.List() | ast.Dict()]), ast.Mult()):
+                yield Cause("one-list-repeated")
+            case ast.Constant(str(words)) if not isinstance(parent, ast.Attribute):
+                if {*re.findall(r"\{(\w+)[.!:}]", words)} & {*scope.names}:
+                    yield Cause("no-f-prefix")
+            case ast.Attribute(owner, name) if field in ("test", "operand", "values"):
+                if isinstance(getattr(type(scope.value_of(owner)), name, None), type(_tries)):
+                    yield Cause("method-as-test", part=text(node))
+
+
+def _shared(scope: Scope, outside: Scope, sites: list[Site]) -> Iterator[Trap]:
+    """A list that is made once, by a `def` or a `class`, and that these statements change or keep."""
+    assert scope.site and isinstance(function := scope.site.node, Function)
+    nodes, source = [site.node for site in sites], scope.draft.source
+    for argument, default in zip(
+        function.args.args[::-1], function.args.defaults[::-1], strict=False
+    ):
+        kept = any(re.fullmatch(rf"\w+\.\w+ = {argument.arg}", site.text) for site in sites)
+        if isinstance(default, _MUTABLE) and (kept or _changes(nodes, argument.arg)):
+            yield Trap(default.lineno, Cause("shared-default", part=argument.arg))
+    for site in outside.sites if scope.me else ():
+        match site.node:
+            case ast.Assign([ast.Name(name)], value) if site.owner and isinstance(value, _MUTABLE):
+                has_own = re.search(rf"\.{name}\b(:[^=\n]+)? *=[^=]", source)
+                if _changes(nodes, f"{scope.me}.{name}") and not has_own:
+                    yield Trap(site.line, Cause("shared-attribute", part=name))
+
+
+def _tries(site: Site) -> bool:
+    """Whether a statement may be there only to see whether it raises."""
+    return any(isinstance(each.node, ast.Try | ast.With) for each in site.ancestors())
+
+
+def _is_constant(node: ast.expr) -> bool:
+    if isinstance(node, ast.Attribute):
+        return getattr(node.value, "id", "").istitle()
+    return isinstance(node, ast.Constant) and bool(node.value)
+
+
+def _changes(block: list[ast.stmt], name: str) -> bool:
+    """Whether some statements change a collection's length, and may then go on."""
+    for at, statement in enumerate(block):
+        leaves = any(isinstance(each, ast.Break | ast.Return) for each in block[at:])
+        match statement:
+            case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method in _CHANGING:
+                if ast.unparse(owner) == name and not leaves:
+                    return True
+            case ast.Delete([ast.Subscript(owner)]) if ast.unparse(owner) == name and not leaves:
+                return True
+            case ast.If(_, body, orelse) if _changes(body, name) or _changes(orelse, name):
+                return True
+    return False
+
+
+def _leaves_at_once(loop: ast.For | ast.While) -> bool:
+    goes_round = any(isinstance(node, ast.Continue) for node in ast.walk(loop))
+    return not goes_round and _leaves(loop.body)
+
+
+def _leaves(block: list[ast.stmt]) -> bool:
+    return any(
+        isinstance(each, ast.Return | ast.Break | ast.Raise)
+        or (isinstance(each, ast.If) and _leaves(each.body) and _leaves(each.orelse))
+        for each in block
+    )

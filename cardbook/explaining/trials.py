@@ -1,0 +1,270 @@
+"""Running the steps on changed versions of an answer, in a namespace that nothing else uses."""
+
+import __future__
+
+import ast
+import linecache
+import random
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from inspect import isroutine
+from typing import Any
+
+from cardbook.checking.engine import Examination, Run, names_for
+from cardbook.checking.probe import Probe
+from cardbook.course.exercises import Step
+from cardbook.explaining.compiling import FILE, Compiler
+from cardbook.explaining.confinement import Snapshot, confined
+from cardbook.explaining.drafts import Draft, Edit, tokens
+from cardbook.explaining.meters import TICK, Exhausted, Ticker, Tracer, Watcher
+from cardbook.explaining.models import draft_of
+from cardbook.running.deadline import TimedOut
+from cardbook.running.guard import Guard
+from cardbook.running.loading import MODULE, load_only
+from cardbook.source.statements import Statement
+
+ENDLESS = (TimedOut, MemoryError, RecursionError)
+_LABEL = "mend"  # one for all exercises, so that a supervisor starts again once at most
+_LAST_RESORT_SECONDS = 3
+_TICKS, _TICKS_A_TRY, _MOST_TICKS = 400, 40, 200_000
+
+# What things cost, in units of about a microsecond on the machine where they were measured.
+_BUILD, _CHARACTER, _DATACLASS, _STATEMENT = 90, 0.55, 700, 60
+_RUN, _TRY, _TICK, _CALL, _TRACED = 30, 12, 2, 0.6, 2
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a step went on one version. `tries` counts the lines that the step got to try."""
+
+    run: Run
+    tries: int
+
+    @property
+    def passed(self) -> bool:
+        return self.run.error is None and self.run.probe.slip is None
+
+    @property
+    def progress(self) -> int:
+        """How far it got. A slip does not end a step, but nothing after it counts."""
+        return 0 if self.run.error is None else self.tries
+
+
+class _Counting(Probe):
+    """A probe that lists the lines that it tries, and allows the answer more ticks for each."""
+
+    ticker: Ticker
+    tried: list[tuple[str, ...]]
+    lent: dict[str, object]
+
+    def let(self, **values: object) -> None:
+        self.lent.update((name, value) for name, value in values.items() if isroutine(value))
+        super().let(**values)
+
+    def _try(self, call: str, *arguments: Any, **options: Any) -> Any:
+        self.tried.append((*self.setup, call))
+        self.ticker.allowance += _TICKS_A_TRY * bool(self.ticker.allowance)
+        return super()._try(call, *arguments, **options)
+
+
+@contextmanager
+def workshop_for(examination: Examination) -> Iterator["Workshop"]:
+    """A workshop, for the length of a block after which all is as it was."""
+    chapter, module = examination.chapter, sys.modules.get(MODULE)
+    shared = Snapshot([*names_for(chapter, {}).values(), *_data_of(chapter.checks)])
+    seconds = max(_LAST_RESORT_SECONDS, examination.guard.limits.step_seconds)
+    try:
+        with examination.guard.watch(_LABEL, seconds), confined():
+            yield Workshop(examination)
+    finally:
+        shared.restore()
+        linecache.cache.pop(FILE, None)
+        if module:
+            sys.modules[MODULE] = module
+
+
+def _data_of(module: object) -> list[object]:
+    names = vars(module).items()
+    return [v for k, v in names if isinstance(v, list | dict | set | tuple) and k[:2] != "__"]
+
+
+class Workshop:
+    """Holds one version of the answer at a time. `spent` is the cost of all that it has done."""
+
+    def __init__(self, examination: Examination) -> None:
+        self.examination, self.spent = examination, 0.0
+        script, chapter, name = examination.script, examination.chapter, examination.exercise.name
+        self.original = Draft(examination.source)
+        self.reference = None if chapter.withheld else draft_of(chapter.answer(name))
+        order, seen = list(script.owners), examination.used & examination.taken | {name}
+        wanted = {*order[: order.index(name)], *seen}
+        if self.reference:  # a mend may use what the lesson has imported
+            imported = {each for statement in chapter.lesson.imports for each in statement.binds}
+            wanted |= imported.intersection(tokens(self.reference.source))
+        # A guard of its own: under a supervisor, a crash here must not be blamed on a cell.
+        guard, replaced = Guard(examination.guard.limits), examination.unfinished
+        self.namespace = load_only(script, guard, wanted, replaced).namespace
+        parts = script.parts_of(name)
+        needed = [each for each in script.needed_for(seen) if each.binds.isdisjoint(replaced)]
+        self._later = _built_on(parts, needed)
+        self._ticker, self._compiler = Ticker(), Compiler()
+        self._blank = self.namespace | {TICK: self._ticker.tick}
+        used = set(tokens(examination.source)).difference(*(part.binds for part in parts))
+        self._shared = Snapshot(self._blank[each] for each in sorted(used & self._blank.keys()))
+        self._allowances: dict[Step, int] = {}
+        self._prices: dict[Step, tuple[float, float]] = {}
+        self._on_reference: dict[Step, tuple[int, list[tuple[str, ...]]]] = {}
+        self._version: tuple[Draft, Edit | None, bool] = self.original, None, False
+        self._source, self._memo = "", dict[Any, Any]()
+        self.names: dict[str, Any] = {}
+        """What a step's lines see of the version at hand."""
+        self.lent: dict[str, object] = {}
+        """The functions that steps have given their lines with `let`."""
+        self.tried: list[tuple[str, ...]] = []
+        """The lines that the latest step has tried, each after those that prepared for it."""
+
+    def build(
+        self, draft: Draft, edit: Edit | None = None, *, is_ours: bool = False, ticks: bool = True
+    ) -> bool:
+        """Define a version of the answer in place of the last. False if that cannot be done.
+
+        One that `is_ours`, such as a sample, may use the reference's helpers too.
+        """
+        self._version, compiled = (draft, edit, is_ours), self._compiler.characters
+        try:
+            code = self._compiler.code(draft, edit, ticks)
+        except (SyntaxError, ValueError, RecursionError):
+            return False
+        finally:
+            self.spent += _BUILD + _CHARACTER * (self._compiler.characters - compiled)
+        self._shared.restore()
+        self.namespace.clear()
+        if is_ours:
+            chapter, name = self.examination.chapter, self.examination.exercise.name
+            home = vars(chapter.reference.home(name)).items()
+            self.namespace.update((key, value) for key, value in home if key[:2] != "__")
+        self.namespace.update(self._blank)
+        self._source, self._memo = draft.after(edit) if edit else draft.source, {}
+        if not ticks:
+            linecache.cache[FILE] = (0, None, self._source.splitlines(keepends=True), FILE)
+        self.spent += _DATACLASS * self._source.count("@dataclass") + _STATEMENT * len(self._later)
+
+        def define() -> None:
+            exec(code, self.namespace)
+            for statement in self._later:
+                with suppress(Exception):  # as in a notebook, the other cells carry on
+                    statement.run(self.namespace)
+            self.names = self.examination.names_in(self.namespace)
+
+        error = self.ticked(define, 10 * _TICKS)
+        if isinstance(error, NameError | TypeError) and not edit and not self._compiler.flags:
+            self._compiler.flags = __future__.annotations.compiler_flag  # as in Python 3.14
+            return self.build(draft, is_ours=is_ours, ticks=ticks)
+        return error is None
+
+    def run(self, step: Step, *, patiently: bool = False) -> Outcome:
+        """Run a step on the version at hand. One that is likely to end can be run `patiently`."""
+        if patiently and step not in self._allowances:
+            outcome = self._outcome(step, _MOST_TICKS)
+            if (
+                not isinstance(outcome.run.error, Exhausted)
+                and self._ticker.ticks > _MOST_TICKS / 100
+            ):
+                self._allowances[step] = _MOST_TICKS
+            return outcome
+        outcome = self._outcome(step, self._allowances.get(step, _TICKS))
+        if isinstance(outcome.run.error, Exhausted) and step not in self._allowances:
+            draft, edit, is_ours = self._version
+            self._allowances[step] = _TICKS + 4 * self._ticks_needed(step)
+            self.build(draft, edit, is_ours=is_ours)
+            return self.run(step)
+        return outcome
+
+    def passes(self, step: Step) -> bool:
+        """Whether a step passes, on a version that has passed the one that it was made for."""
+        return self.run(step, patiently=True).passed
+
+    def traced(self, step: Step, watcher: Watcher, most: int) -> Outcome:
+        """Follow a step line by line, for at most so many, on a version that does not tick."""
+        tracer, probe = Tracer(self.namespace, watcher, most), self._probe()
+        error = self.ticked(lambda: tracer.run(lambda: step.test(probe)), _MOST_TICKS)
+        self.spent += _RUN + _TRACED * (tracer.events + tracer.calls)
+        foreign = _CALL * tracer.calls
+        self._prices.setdefault(
+            step, (foreign / (len(self.tried) or 1), foreign / (tracer.events / 3 + 1))
+        )
+        return Outcome(Run(probe, error, ""), len(self.tried))
+
+    def lines_tried(self, step: Step) -> list[tuple[str, ...]]:
+        """Each line that a step tries on the reference. It leaves another version at hand."""
+        return self._reference_run(step)[1]
+
+    def ticked(self, work: Callable[[], object], allowance: int) -> BaseException | None:
+        """Do some work for at most so many ticks, and pay for them. Returns what it raised."""
+        ticker = self._ticker
+        ticker.ticks, ticker.allowance = 0, allowance
+        try:
+            work()
+        except (KeyboardInterrupt, TimedOut):
+            raise
+        except BaseException as error:
+            return error
+        finally:
+            self.spent += _TICK * ticker.ticks
+        return Exhausted("did not finish") if ticker.ticks > ticker.allowance else None
+
+    def _probe(self) -> Probe:
+        examination = self.examination
+        probe = _Counting(
+            examination.exercise, self.names, self._memo, self._source, examination.chapter
+        )
+        probe.ticker, probe.lent = self._ticker, self.lent
+        probe.tried = self.tried = []
+        random.seed(0)
+        return probe
+
+    def _outcome(self, step: Step, allowance: int) -> Outcome:
+        probe = self._probe()
+        error = self.ticked(lambda: step.test(probe), allowance)
+        a_try, a_tick = self._prices.get(step, (_TRY, _TICK))
+        # What the step and the libraries did is not counted, but judged from a traced run.
+        foreign = (a_try * len(self.tried), a_tick * self._ticker.ticks)
+        self.spent += (
+            _RUN + _TRY * len(self.tried) + min(foreign) + (max(foreign) - min(foreign)) / 4
+        )
+        return Outcome(Run(probe, error, ""), len(self.tried))
+
+    def _ticks_needed(self, step: Step) -> int:
+        """The most that a step takes on the reference, or on the answer as it was."""
+        most = self._reference_run(step)[0]
+        real = self.examination.runs.get(step.id)
+        if not (real and isinstance(real.error, ENDLESS)) and self.build(self.original):
+            self._outcome(step, _MOST_TICKS)
+            most = max(most, self._ticker.ticks)
+        return most
+
+    def _reference_run(self, step: Step) -> tuple[int, list[tuple[str, ...]]]:
+        if step not in self._on_reference:
+            self._on_reference[step] = 1000, []
+            if self.reference and self.build(self.reference, is_ours=True):
+                self._outcome(step, _MOST_TICKS)
+                rename = self.examination.exercise.rename
+                tried = [(*lines[:-1], rename(lines[-1])) for lines in dict.fromkeys(self.tried)]
+                self._on_reference[step] = self._ticker.ticks, tried
+        return self._on_reference[step]
+
+
+def _built_on(parts: list[Statement], statements: list[Statement]) -> list[Statement]:
+    """The statements that would hold on to an old version of the parts, such as a subclass."""
+    changed = {name for part in parts if not part.is_import for name in part.binds}
+    later = []
+    for statement in statements:
+        if statement not in parts and statement.uses & changed:
+            changed |= statement.binds
+            node = statement.node
+            is_plain = isinstance(node, ast.FunctionDef) and not node.decorator_list
+            if not is_plain and statement.binds.isdisjoint(n for p in parts for n in p.binds):
+                later.append(statement)
+    return later
