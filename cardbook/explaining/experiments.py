@@ -36,7 +36,7 @@ class Raised(str):
 
 
 def results(workshop: Workshop, experiments: Sequence[Experiment], most: float = inf) -> list[Any]:
-    """What each experiment gives on the version at hand, as far as they cost no more than `most`."""
+    """What each experiment gives on the version at hand, until they have cost `most`."""
     found: list[Any] = []
     names, limit = workshop.lent | workshop.names, workshop.spent + most
 

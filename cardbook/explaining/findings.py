@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from cardbook.checking.engine import Examination
 from cardbook.course.exercises import Step
 from cardbook.explaining.causes import Claim
+from cardbook.explaining.mends import Change
 from cardbook.explaining.models import adapted
 from cardbook.explaining.naming import cause_of
 from cardbook.explaining.quoting import quote, quotes_for, quotes_without_a_mend
-from cardbook.explaining.search import Change, Search
+from cardbook.explaining.search import Search
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.traps import Trap, traps_in
 from cardbook.explaining.trials import ENDLESS, workshop_for

@@ -7,6 +7,9 @@ from cardbook.base.text import shorten
 from cardbook.explaining.drafts import Draft, Edit, Site
 from cardbook.results.causes import Cause
 
+VAGUE = ("wrong-value", "wrong-condition", "wrong-statement", "wrong-approach", "condition-lacks")
+"""The causes that say least."""
+
 _BOUNDARIES = ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE})
 _IDENTITIES = ({ast.Is, ast.Eq}, {ast.IsNot, ast.NotEq})
 _COPIES = ("list", "dict", "set", "tuple")

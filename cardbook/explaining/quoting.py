@@ -12,8 +12,9 @@ from cardbook.checking.values import show
 from cardbook.explaining.compiling import FILE
 from cardbook.explaining.drafts import Draft, Edit, Site, changes
 from cardbook.explaining.edits.pieces import whole_body
+from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.meters import Watcher
-from cardbook.explaining.search import MOST_LINES, Change, Search
+from cardbook.explaining.search import Search
 from cardbook.explaining.surveys import FOLLOWED, Survey, Trace
 from cardbook.explaining.trials import ENDLESS
 from cardbook.results.exercises import Quote

@@ -92,6 +92,10 @@ class Survey:
             self._scopes[name] = Scope(self.draft, name, self.model, seen, self.namespace)
         return self._scopes[name]
 
+    def ran(self, scope: Scope) -> bool:
+        """Whether the first failing step runs any of a function."""
+        return any(not self.trace.lines.isdisjoint(site.lines) for site in scope.sites)
+
     def doubt(self, site: Site) -> float:
         """A cost for editing a statement: 0 where only failing calls ran it, and more elsewhere."""
         lines = set(site.lines)

@@ -112,7 +112,7 @@ def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:
 
 
 def _shared(scope: Scope, outside: Scope, sites: list[Site]) -> Iterator[Trap]:
-    """A list that is made once, by a `def` or a `class`, and that these statements change or keep."""
+    """A list that a `def` or a `class` makes once, and that these statements change or keep."""
     assert scope.site and isinstance(function := scope.site.node, Function)
     nodes, source = [site.node for site in sites], scope.draft.source
     for argument, default in zip(

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cardbook.explaining import Explainer
 from cardbook.proving.verify import judge_of
 from support import BOOK, answer, edited
 
@@ -13,7 +14,7 @@ TABLE = "def twice(n): return 2 * n\n"
     ("chapter", "name", "source", "cause"),
     [
         (1, "Chip", edited("Chip", "self.value = value", "self.value = self.worth = value"), "attribute-hides-method"),
-        (1, "Chip", edited("Chip", WORTH, "return self.value.conjugate * count"), "not-called"),
+        (1, "Chip", edited("Chip", WORTH, "return self.__repr__ * count"), "not-called"),
         (1, "Chip", edited("Chip", WORTH, "return self.value() * count"), "value-called"),
         (2, "AceCard", TABLE + edited("AceCard", "return 11", "return self.twice(5) + 1", 2), "function-as-method"),
         (1, "Chip", edited("Chip", WORTH, "return int(input())"), "asks-for-input"),
@@ -35,5 +36,5 @@ TABLE = "def twice(n): return 2 * n\n"
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )  # fmt: skip
 def test_the_cause_is_named(chapter, name, source, cause):
-    result = judge_of(BOOK, BOOK.chapter(chapter), source).verdict(name)
+    result = judge_of(BOOK, BOOK.chapter(chapter), source, None, Explainer(search=False)).verdict(name)
     assert [failure.cause for failure in result.failures][:1] == [cause]

@@ -37,14 +37,14 @@ def test_a_cell_that_was_not_run_is_named(run):
 
 def test_a_failure_has_the_call_the_values_and_the_cause_but_no_traceback(run):
     shown = run(edited("Card", " + knight", ""), "check('Card')")
-    assert "Card(12, '♣').image gave '🃜' expected '🃝' Unicode has a knight" in shown
+    assert "Card(12, '♣').image gave '🃜' expected '🃝' Look at this line of Card.image" in shown
     assert shown.endswith('Card is not passing yet. hint("Card") has more.')
     assert "Traceback" not in shown and ".py" not in shown
 
 
 def test_an_error_shows_the_students_line(run):
     shown = run(edited("Chip", "self.value * count", "value * count"), "check('Chip')")
-    assert "in Chip.worth: return value * count" in shown
+    assert "of Chip.worth: return value * count" in shown
 
 
 def test_one_cause_is_reported_once(run):
@@ -88,8 +88,8 @@ def test_marks_follow_through_as_they_do_in_a_file(run):
 def test_hints_come_one_at_a_time_for_the_failing_step(run):
     run(edited("Bet", "def __str__", "def show"))
     first, second = run("hint('Bet')"), run("hint('Bet')")
-    assert "Hint 1 of 2: `str` and `print` call" in first and "Hint 2" not in first
-    assert "Hint 2 of 2" in second and 'solution("Bet")' in second
+    assert "Hint 1 of 3: `str` and `print` call" in first and "Hint 2" not in first
+    assert "Hint 2 of 3" in second and 'solution("Bet")' in run("hint('Bet')")
     assert "needs no hint" in run(answer("Bet"), "hint('Bet')")
 
 

@@ -122,7 +122,8 @@ def _defaults(scope: Scope, function: Function) -> Iterator[Edit]:
     for argument, default in [*pairs, *zip(args.kwonlyargs, args.kw_defaults, strict=True)]:
         if isinstance(default, _CONTAINERS) and first and first.indent is not None:
             name, start = argument.arg, first.rows[0]
-            line = f"{first.indent}{name} = {scope.draft.text(default)} if {name} is None else {name}\n"
+            fresh = f"{scope.draft.text(default)} if {name} is None else {name}"
+            line = f"{first.indent}{name} = {fresh}\n"
             edits = [Edit(*scope.draft.span(default), "None", 0), Edit(start, start, line, 0)]
             edit = together(scope, edits, 0.8)
             yield edit._replace(kind="shared-default", part=name, at=(default.lineno,))

@@ -25,10 +25,10 @@ def statement_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
             text = text if same_kind else other.text
             for fitted, more in _fitted(scope, text):
                 yield Edit(*site.head, fitted, cost + more)
-        if site.indent is not None and not site.is_elif and _is_short(other) and _is_short(site):
-            if is_compound or hasattr(other.node, "body"):
-                for fitted, more in _fitted(scope, other.indented(site.indent)):
-                    yield Edit(*site.rows, fitted, cost + more + 1.5)
+        has_body = is_compound or hasattr(other.node, "body")
+        if has_body and not site.is_elif and _is_short(other) and _is_short(site):
+            for fitted, more in _fitted(scope, other.indented(site.indent or "")):
+                yield Edit(*site.rows, fitted, cost + more + 1.5)
 
 
 def expression_pieces(scope: Scope, site: Site) -> Iterator[Edit]:

@@ -104,6 +104,15 @@ class Scope:
         return {site for site in [*self.sites, *self.theirs] if site.words in both}
 
     @cached_property
+    def is_copy(self) -> bool:
+        """Whether it has the reference's statements, in the same order and at the same depths."""
+        ours, theirs = (
+            [(site.words, len(list(site.ancestors()))) for site in side]
+            for side in (self.sites, self.theirs)
+        )
+        return bool(self.twin) and ours == theirs
+
+    @cached_property
     def _surplus(self) -> Counter[str]:
         surplus = Counter(word for site in self.sites for word in site.words)
         surplus.subtract(word for site in self.theirs for word in site.words)

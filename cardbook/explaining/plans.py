@@ -1,0 +1,84 @@
+"""Which sorts of edit to try where, and how soon."""
+
+import ast
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from cardbook.explaining.drafts import Edit, Function
+from cardbook.explaining.edits import expressions, members, pieces, statements
+from cardbook.explaining.edits.scopes import Scope
+from cardbook.explaining.surveys import Survey
+
+_DECLARATIONS = Function | ast.ClassDef | ast.Import | ast.ImportFrom
+
+
+class Plan(NamedTuple):
+    """A way to `make` edits. `cost` is added to the cost of each, which is at `least` so much."""
+
+    cost: float
+    least: float
+    scope: Scope
+    make: Callable[[], Iterable[Edit]]
+
+
+def culprits_in(survey: Survey) -> dict[str, bool]:
+    """The functions for which the reference's mends the first failure, and if so the next too."""
+    workshop, culprits = survey.workshop, {}
+    for name in survey.draft.functions:
+        scope = survey.scope(name)
+        edit = pieces.whole_body(scope) if survey.ran(scope) and not scope.is_copy else None
+        if edit and workshop.build(survey.draft, edit) and workshop.run(survey.step).passed:
+            culprits[name] = all(map(workshop.passes, survey.failing[1:3]))
+    return culprits
+
+
+def plans_for(
+    survey: Survey, culprits: Mapping[str, bool], suspects: Collection[int] = ()
+) -> Iterator[Plan]:
+    """The plans for a draft, given its `culprits`, and `suspects`: lines that hold a trap."""
+    for name in survey.draft.functions:
+        scope = survey.scope(name)
+        cost = _doubt_of(name, scope, culprits)
+        yield _plan(cost + 1.5 * (not survey.ran(scope)), 0, members.function_edits, scope)
+        if survey.ran(scope):
+            yield from _within(survey, scope, cost, suspects)
+    outside = survey.scope(None)
+    for site in outside.sites:
+        if isinstance(site.node, ast.ClassDef):
+            yield _plan(0.4, 0, members.class_edits, outside, site)
+    yield from _within(survey, outside, 1.2 * bool(culprits), suspects)
+
+
+def _doubt_of(name: str, scope: Scope, culprits: Mapping[str, bool]) -> float:
+    if not culprits or culprits.get(name):
+        return 0
+    if name in culprits:
+        return 0.8 * any(culprits.values())
+    return 2.2 if scope.twin else 0.7  # a culprit may only be the caller of a faulty helper
+
+
+def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]) -> Iterator[Plan]:
+    cost += 3 * scope.is_copy
+    doubts = {site: min(survey.doubt(site), 1.8) if scope.site else 0.8 for site in scope.sites}
+    if scope.site:
+        least = cost + min(doubts.values())
+        yield _plan(least, 0, pieces.missing_pieces, scope)
+        yield _plan(least, 1, statements.ending_edits, scope)
+        yield Plan(least, 4, scope, lambda: filter(None, [pieces.whole_body(scope)]))
+    for site, doubt in doubts.items():
+        if not isinstance(site.node, _DECLARATIONS):
+            doubt += cost - 1.2 * any(line in suspects for line in site.lines)
+            # A statement that the reference has too is seldom wrong, but may be in the wrong place.
+            is_matched = site in scope.matched
+            yield _plan(doubt + 0.8 * is_matched, 0.2, statements.statement_edits, scope, site)
+            doubt += 2 * is_matched
+            yield _plan(doubt, 0, pieces.statement_pieces, scope, site)
+            yield _plan(doubt, 0.3, expressions.expression_edits, scope, site)
+            yield _plan(doubt, 1, pieces.expression_pieces, scope, site)
+
+
+def _plan(
+    cost: float, least: float, make: Callable[..., Iterable[Edit]], scope: Scope, *site: object
+) -> Plan:
+    return Plan(cost, least, scope, partial(make, scope, *site))
