@@ -29,7 +29,8 @@ def works_out_again(design: Design) -> Iterator[Finding]:
             if name in code.words or not shared:
                 continue
             if name not in unused:  # as with a factory, when this too picks among the classes
-                is_telling = sum(bool(design.class_named(word)) for word in shared) > 1
+                tested = "isinstance" in code.words
+                is_telling = not tested and sum(bool(design.class_named(w)) for w in shared) > 1
             else:
                 named = not is_class or any(
                     not isinstance(n, ast.Constant) for n in shared.values()

@@ -20,7 +20,7 @@ from cardbook.source.statements import Statement, needed_for
 from cardbook.source.trees import modules_in
 
 MODULE = "submission"
-_KIT_CALLS = {"begin", "check", "hint", "progress", "side_by_side", "solution"}
+_KIT_CALLS = {"begin", "check", "hint", "progress", "side_by_side", "solution", "watch"}
 
 
 @dataclass

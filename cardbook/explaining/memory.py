@@ -1,0 +1,134 @@
+"""Objects as boxes, and the references between them as arrows."""
+
+import inspect
+from collections import deque
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import islice
+
+from cardbook.checking.values import show
+from cardbook.results.replays import Box, Slot
+
+_MOST_BOXES, _MOST_SLOTS, _DEEPEST, _WIDEST = 14, 7, 4, 34
+_CONTAINERS = (list, dict, set, deque)
+_MUTATORS = {"append", "extend", "insert", "pop", "remove", "clear", "add", "update", "shuffle"}
+
+
+def brief(value: object, width: int = _WIDEST) -> str:
+    """A value in a few characters."""
+    text = " ".join(show(value).splitlines())
+    if type(value) in (list, tuple) and isinstance(value, list | tuple) and len(text) > 30:
+        items = ", ".join(map(_at_a_glance, value[:20]))
+        text = f"[{items}]" if type(value) is list else f"({items})"
+    if text.startswith("<") and text.endswith(" object>"):
+        text = f"<a {type(value).__name__}>"
+    return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
+def _at_a_glance(item: object) -> str:
+    """An object that prints in a few characters, as a card does, is shown that way."""
+    with suppress(Exception):
+        if fields_of(item) and 0 < len(text := str(item).strip()) <= 6:
+            return text
+    return show(item)
+
+
+def fields_of(value: object) -> dict[str, object]:
+    """What an object keeps, read without running any of its properties."""
+    if isinstance(value, type) or callable(value) or inspect.ismodule(value):
+        return {}
+    fields = dict(getattr(value, "__dict__", {}))
+    for cls in type(value).__mro__:
+        for name, member in vars(cls).items():
+            if inspect.ismemberdescriptor(member) and cls.__module__ != "builtins":
+                fields |= {name: getattr(value, name)} if hasattr(value, name) else {}
+    return fields
+
+
+def boxes_of(variables: Mapping[str, object], module: str) -> tuple[Box, ...]:
+    """The variables, and what they lead to. `module` is the student's."""
+    numbers: dict[int, int] = {}
+    paths: dict[int, list[str]] = {0: [""]}
+    pending: list[tuple[object, int]] = [(None, 0)]
+    drawn = []
+    for number, (value, column) in enumerate(pending):
+        contents = _contents(value, module) if number else dict(variables)
+        slots = []
+        for name, item in islice(contents.items(), _MOST_SLOTS):
+            has_room = len(pending) <= _MOST_BOXES and column < _DEEPEST
+            if id(item) not in numbers and has_room and _deserves_a_box(item, column, module):
+                numbers[id(item)] = len(pending)
+                pending.append((item, column + 1))
+            if (target := numbers.get(id(item))) is None:
+                slots.append(Slot(name, brief(item)))
+                continue
+            slots.append(Slot(name, target=target))
+            joint = "" if name.startswith("[") or not number else "."
+            paths.setdefault(target, []).append(paths[number][0] + joint + name.split(" (")[0])
+        if len(contents) > _MOST_SLOTS:
+            slots.append(Slot("…", f"{len(contents) - _MOST_SLOTS} more"))
+        drawn.append((value, tuple(slots), column))
+    owners = [value for value, _, _ in drawn if type(value).__module__ == module]
+    return tuple(
+        Box(type(value).__name__, slots, column, _sharing(value, paths[number], owners))
+        if number
+        else Box("variables", slots, column)
+        for number, (value, slots, column) in enumerate(drawn)
+    )
+
+
+def _contents(value: object, module: str) -> dict[str, object]:
+    contents = fields_of(value)
+    for cls in type(value).__mro__:  # a list in the class looks like each object's own
+        for name, member in vars(cls).items() if cls.__module__ == module else ():
+            if isinstance(member, _CONTAINERS) and name not in contents and _is_changed(cls, name):
+                contents[f"{name} (of the class)"] = member
+    if isinstance(value, dict):
+        contents |= {f"[{brief(key, 14)}]": item for key, item in dict.items(value)}
+    elif isinstance(value, (*_CONTAINERS, tuple)):
+        plain = next(kind for kind in (*_CONTAINERS, tuple) if isinstance(value, kind))
+        contents |= {f"[{n}]": item for n, item in enumerate(plain.__iter__(value))}  # type: ignore[attr-defined]
+    return contents
+
+
+def _is_changed(cls: type, name: str) -> bool:
+    """Whether a method seems to change a class attribute, which is then no mere table."""
+    methods = (each.__code__.co_names for each in vars(cls).values() if inspect.isfunction(each))
+    return any(name in names and not _MUTATORS.isdisjoint(names) for names in methods)
+
+
+def _common_home(value: object, owners: list[object]) -> str:
+    """Where a list lives, if that is a place which all the objects of its owners' class share."""
+    for cls in (cls for owner in owners for cls in type(owner).__mro__):
+        for name, member in vars(cls).items():
+            if member is value:
+                return f"belongs to the class {cls.__name__}"
+            if inspect.isfunction(member):
+                if any(each is value for each in member.__defaults__ or ()):
+                    return f"is the default value in `{cls.__name__}.{name}`"
+                for each in member.__code__.co_names:
+                    if member.__globals__.get(each) is value:
+                        return f"is the global `{each}`"
+    return ""
+
+
+def _deserves_a_box(value: object, column: int, module: str) -> bool:
+    """Not a number or text; nor, away from the variables, something as plain as a card."""
+    if isinstance(value, _CONTAINERS):
+        return True
+    if isinstance(value, str | int | float) or type(value).__module__ == "random":
+        return False
+    inside = _contents(value, module).values()
+    if not column and not isinstance(value, tuple):
+        return bool(inside) or type(value).__module__ == module
+    return any(isinstance(item, _CONTAINERS) or fields_of(item) for item in inside)
+
+
+def _sharing(value: object, paths: list[str], owners: list[object]) -> str:
+    kind, said = type(value).__name__, []
+    if len(paths) > 1 and not isinstance(value, tuple):
+        names = f"{', '.join(f'`{path}`' for path in paths[:-1])} and `{paths[-1]}`"
+        said.append(f"{names} are one and the same {kind}: a change to one is a change to all.")
+    if isinstance(value, _CONTAINERS) and (home := _common_home(value, owners)):
+        said.append(f"The {kind} in `{paths[0]}` {home}, so every such object shares it.")
+    return " ".join(said)

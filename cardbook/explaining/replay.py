@@ -1,0 +1,142 @@
+"""Running a failing example again, through the student's own lines."""
+
+import ast
+import linecache
+import re
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from types import FrameType
+from typing import Any
+
+from cardbook.checking.engine import Examination
+from cardbook.explaining.memory import boxes_of, brief, fields_of
+from cardbook.results.replays import Moment, Replay, Scene
+from cardbook.running.deadline import Stopped
+from cardbook.running.tracebacks import describe
+
+_FILE = "<watch>"
+_RECORDED, _MOST_LINES = 3_000, 300_000
+_SHOWN, _SHOWN_OF_SETUP = 30, 8
+_NAMES = re.compile(r"(?<![\w.'\"])([A-Za-z_]\w*)(?:\.(\w+))?")
+_ONLY_HANDS_OVER = re.compile(r"return self\.\w+")
+
+
+def replay(examination: Examination, title: str, code: str, names: Mapping[str, Any]) -> Replay:
+    """Run `code`, which sees `names`, as if it had been pasted into a cell."""
+    namespace, statements = {**names, "__name__": _FILE}, ast.parse(code).body
+    module, scenes, variables = examination.answer.__module__, [], dict[str, object]()
+    seconds = examination.guard.limits.step_seconds
+    for statement in statements:
+        recorder, outcome, is_last = _Recorder(module), "", statement is statements[-1]
+        try:
+            with examination.guard.watch("watch", seconds):
+                value = recorder.run(statement, namespace)
+                if isinstance(statement, ast.Expr) and (is_last or value is not None):
+                    outcome = f"gave {brief(value, 70)}"
+                    variables |= {"result": value} if is_last else {}
+        except (Exception, Stopped, SystemExit) as error:
+            outcome, is_last = f"raised {describe(error)}", True
+        moments = _shortened(
+            recorder.moments, recorder.lines, _SHOWN if is_last else _SHOWN_OF_SETUP
+        )
+        scenes.append(Scene(ast.get_source_segment(code, statement) or "", moments, outcome))
+        if is_last:
+            break
+    stored = [n for n in ast.walk(ast.parse(code)) if isinstance(getattr(n, "ctx", 0), ast.Store)]
+    named = {n.id: namespace[n.id] for n in stored if isinstance(n, ast.Name) and n.id in namespace}
+    boxes = ()
+    with suppress(Stopped, Exception), examination.guard.watch("watch", seconds):
+        boxes = boxes_of((named or recorder.arguments) | variables, module)
+    return Replay(title, tuple(scenes), boxes)
+
+
+def _shortened(moments: list[Moment], lines: int, most: int) -> tuple[Moment, ...]:
+    """The start and the end, of a run that is too long to read."""
+    if len(moments) <= most:
+        return tuple(moments)
+    head = most if lines > _RECORDED else most // 2
+    gap = Moment(0, "", "", did=f"… {max(lines, len(moments)) - most} more lines …")
+    return (*moments[:head], gap, *moments[len(moments) - most + head :])
+
+
+class _Recorder:
+    """A trace function that notes each of the student's lines, what it reads and changes."""
+
+    def __init__(self, module: str) -> None:
+        self.module, self.lines = module, 0
+        self.moments: list[Moment] = []
+        self.arguments: dict[str, object] = {}
+        """What the last outermost call of the student's code was given."""
+        self._open: dict[FrameType, tuple[int, dict[str, str]]] = {}
+        self._depth, self._raising = 0, False
+
+    def run(self, statement: ast.stmt, namespace: dict[str, Any]) -> object:
+        if isinstance(statement, ast.Expr):
+            code = compile(ast.Expression(statement.value), _FILE, "eval")
+        else:
+            code = compile(ast.Module([statement], []), _FILE, "exec")
+        previous = sys.gettrace()
+        sys.settrace(self._called)
+        try:
+            return eval(code, namespace)
+        finally:
+            sys.settrace(previous)
+
+    def _called(self, frame: FrameType, event: str, arg: object) -> Any:
+        if frame.f_globals.get("__name__") != self.module or not _text(frame):
+            return None
+        if not self._depth:
+            self.arguments = dict(frame.f_locals)
+        self._depth += 1
+        return self._traced
+
+    def _traced(self, frame: FrameType, event: str, arg: Any) -> Any:
+        self.lines += event == "line"
+        if self.lines > _MOST_LINES:
+            raise Stopped(f"still running after {_MOST_LINES:,} lines, so it was stopped")
+        if self.lines <= _RECORDED:
+            self._record(frame, event, arg)
+        self._raising = event == "exception" or (self._raising and event == "return")
+        self._depth -= event == "return"
+        return self._traced
+
+    def _record(self, frame: FrameType, event: str, arg: Any) -> None:
+        values, name = _values(frame), frame.f_code.co_qualname.split(".<")[0]
+        if frame in self._open:
+            at, before = self._open.pop(frame)
+            did = [f"{key} = {text}" for key, text in values.items() if before.get(key) != text]
+            did = [each for each in did if not each.startswith("self =")]
+            is_plain = "init" not in frame.f_code.co_name and frame.f_code.co_name != "<genexpr>"
+            if event == "exception" and arg[0] not in (StopIteration, GeneratorExit):
+                did.append(f"raises {arg[0].__name__}")
+            elif event == "return" and is_plain and not self._raising:
+                did.append(f"{'yields' if 'yield' in _text(frame) else 'returns'} {brief(arg, 60)}")
+            self.moments[at] = replace(self.moments[at], did=", ".join(did))
+        text = _text(frame)
+        if event == "line" and not (self._depth > 1 and _ONLY_HANDS_OVER.fullmatch(text)):
+            read = re.sub(r"^for .*? in |^[\w., ]+ = |  # .*", "", text)
+            keys = (f"{a}.{b}" if f"{a}.{b}" in values else a for a, b in _NAMES.findall(read))
+            saw = [f"{key} is {values[key]}" for key in dict.fromkeys(keys) if key in values]
+            self._open[frame] = len(self.moments), values
+            self.moments.append(Moment(self._depth - 1, name, text, ", ".join(saw[:4])))
+
+
+def _text(frame: FrameType) -> str:
+    return linecache.getline(frame.f_code.co_filename, frame.f_lineno or 0).strip()
+
+
+def _values(frame: FrameType) -> dict[str, str]:
+    """The variables, and the attributes of `self`. A half-made `self` is never asked to print."""
+    variables = {name: value for name, value in frame.f_locals.items() if name.isidentifier()}
+    me = variables.pop("self", None)
+    variables |= {f"self.{name}": value for name, value in fields_of(me).items()}
+    for name in frame.f_code.co_names:  # a list in the class, which looks like the object's own
+        if isinstance(shared := getattr(type(me), name, None), list | dict | set):
+            variables.setdefault(f"self.{name}", shared)
+    variables.pop("__class__", None)
+    values = {name: brief(value, 60) for name, value in variables.items()}
+    if me is not None and "init" not in frame.f_code.co_name and not brief(me).startswith("<"):
+        values["self"] = brief(me)
+    return values

@@ -1,0 +1,73 @@
+"""watch: the failing example, line by line, and its objects."""
+
+import pytest
+
+from cardbook.base.errors import CardbookError
+from cardbook.live.watching import replay_of
+from cardbook.proving.verify import judge_of
+from cardbook.rendering.replays import replay_html, replay_text
+from support import BOOK, answer, edited
+
+TWO_HANDS = "a, b = Hand(), Hand()\na.add(Card(7, '♣'))\nlen(b)"
+IN_THE_CLASS = edited("Hand", "self.cards = list(cards)", "self.cards.extend(cards)", 7)
+IN_THE_CLASS += "\n    cards = []"
+
+
+def watched(chapter, name, source, code=None):
+    return replay_of(judge_of(BOOK, BOOK.chapter(chapter), source), name, code)
+
+
+def test_it_shows_each_line_with_what_it_saw_and_did():
+    text = replay_text(watched(1, "Chip", edited("Chip", "* count", "+ count")))
+    assert "in Chip.worth:" in text
+    line = next(line for line in text.splitlines() if "return self.value + count" in line)
+    assert "self.value is " in line and "count is " in line and "→ returns " in line
+    assert "→ self.color = 'red'" in text and "(expected " in text
+
+
+@pytest.mark.parametrize(
+    "source",
+    [IN_THE_CLASS, "ALL = []\n" + edited("Hand", "list(cards)", "ALL", 7)],
+    ids=["in the class", "in a global"],
+)
+def test_two_hands_that_share_a_list_point_at_one_box(source):
+    replay = watched(7, "Hand", source, TWO_HANDS)
+    hands = [box for box in replay.boxes if box.title == "Hand"]
+    (target,) = {box.slots[0].target for box in hands}
+    assert len(hands) == 2 and replay.boxes[target].title == "list"
+    assert "`a.cards` and `b.cards` are one and the same list" in replay_text(replay)
+    assert "<img" in replay_html(replay)
+
+
+def test_hands_with_lists_of_their_own_share_nothing():
+    replay = watched(7, "Hand", answer("Hand", 7), TWO_HANDS)
+    assert [box.title for box in replay.boxes].count("list") == 2
+    assert not any(box.sharing for box in replay.boxes)
+    assert replay.scenes[-1].outcome == "gave 0"
+
+
+def test_an_error_ends_the_replay_at_its_line():
+    replay = watched(1, "Chip", edited("Chip", "self.value * count", "value * count"))
+    assert replay.scenes[-1].moments[-1].did == "raises NameError"
+    assert replay.scenes[-1].outcome.startswith("raised NameError")
+
+
+def test_an_endless_loop_is_cut_short():
+    loop = edited("Chip", "return self.value * count", "while True:\n            count += 1")
+    scene = watched(1, "Chip", loop).scenes[-1]
+    assert len(scene.moments) < 40 and "so it was stopped" in scene.outcome
+
+
+def test_a_students_text_stays_text():
+    replay = watched(1, "Chip", answer("Chip"), "chips = [Chip('<script>', 1)]")
+    assert "<script>" not in replay_html(replay) and "&lt;script&gt;" in replay_html(replay)
+
+
+def test_there_is_nothing_to_replay_for_a_pass_or_a_stub():
+    assert watched(1, "Chip", answer("Chip")) is watched(1, "Chip", "") is None
+    with pytest.raises(CardbookError, match="not Python"):
+        watched(1, "Chip", answer("Chip"), "Chip(")
+
+
+def test_the_failing_example_shows_whose_list_it_is():
+    assert "belongs to the class Hand" in replay_text(watched(7, "Hand", IN_THE_CLASS))
