@@ -138,7 +138,8 @@ class _Reader:
         """Whether the line is still that student's, and was not copied or sorted apart."""
         id, name = row.cells.get("id", ""), row.cells.get("student", "")
         by_id = bool(id and same_id(self._cell("id"), [id]))
-        return by_id or _same_text(self._cell("student"), name) and not self._has_known_id()
+        by_name = _same_text(self._cell("student"), name) or same_id(self._cell("student"), [name])
+        return by_id or (bool(by_name) and not self._has_known_id())
 
     def _has_known_id(self) -> bool:
         ids = (s.id for a in self.term.assignments.values() for s in a.students)
@@ -148,7 +149,9 @@ class _Reader:
         """The student of a line that has no reference of its own; None if it is nobody's."""
         name, id = self._cell("student"), self._cell("id")
         ids = {row.cells["id"]: row for row in edition.rows if "id" in row.cells}
-        named = [r for r in edition.rows if plain(r.cells.get("student", "")) == plain(name)]
+        spelt = same_id(name, [row.cells.get("student", "") for row in edition.rows]) or name
+        named = [r for r in edition.rows if plain(r.cells.get("student", "")) == plain(spelt)]
+        named = [row for row in named if row.cells.get("student") == spelt] or named
         if id and (found := same_id(id, ids)):
             return edition, ids[found]
         if len(named) == 1:
@@ -157,9 +160,10 @@ class _Reader:
             self._refuse(
                 "student", "is not who this row was for; undo that, or empty its `row` cell"
             )
-        if not (name or id) or is_total(name) or (not id and self._is_sums()):
+        is_bare = not any(self._cell(c) for c in self.columns if c not in ("student", "id"))
+        if is_bare or not (name or id) or is_total(name) or (not id and self._is_sums()):
             line = self.table.lines[self.number]
-            self._warn(f"line {line} is no student's, and was left out as a row of totals.")
+            self._warn(f"line {line} was left out, as a row of totals or a remark.")
             return None
         student = Student(id or name, name or id, id, listed=False)
         self.edits.students.append((edition.assignment, student))
@@ -183,7 +187,7 @@ class _Reader:
         is_new_line = "format" in self.columns and not (self._cell("format") or self._cell("row"))
         if _same_text(cell, was) or column in _NOT_EDITS or (is_new_line and not cell):
             return False
-        if column == "id":
+        if column in ("id", "student"):  # a plain folder's students may be named by number
             return not (same_id(cell, [was]) or re.fullmatch(r"[\d.,]+E\+?\d+", cell, re.I))
         if cell and was and (column in _NUMBERS or _CHAPTER.fullmatch(column)):
             before = re.fullmatch(r"-?\d+([.,]\d+)?", was)

@@ -252,7 +252,7 @@ class Publisher:
                 results = assignment.results(marked)
                 page = feedback_page(assignment, score, marked, results, rubric)
                 write_whole(folder / "feedback" / score.page, page)
-                tally.add(score, results)
+                tally.add(score, results, marked.written)
                 yield student_json(score, marked, results, rubric)
 
         write_whole(folder / "results.json", results_json(assignment, students()))

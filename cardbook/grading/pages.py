@@ -5,7 +5,7 @@ import hashlib
 import re
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -55,9 +55,12 @@ class Tally:
     statuses: dict[str, dict[str, Count]] = field(default_factory=dict)
     causes: dict[tuple[int, str], Count] = field(default_factory=dict)
     advice: dict[str, Count] = field(default_factory=dict)
+    written: dict[str, Count] = field(default_factory=dict)
 
-    def add(self, score: Score, results: Sequence[ExerciseResult]) -> None:
-        """Count one student."""
+    def add(self, score: Score, results: Sequence[ExerciseResult], written: Iterable[str]) -> None:
+        """Count one student. `written` has the keys of the questions that they answered."""
+        for key in written:
+            self.written.setdefault(key, Count()).add(score, key)
         for result in results if score.student.status == "graded" else ():
             key = f"{result.chapter}.{result.exercise}"
             self.statuses.setdefault(key, {}).setdefault(result.status, Count()).add(score, key)

@@ -198,7 +198,9 @@ def _query_typed(score: Score, item: str) -> None:
         hides_work = most is not None and mark.answer == NO_ANSWERS
         doubts.append((f"{given} is older than the work that was graded", hides_work))
     for text, holds in doubts:
-        score.queries.append(Query(f"{text}; change it, or type ok in the query column", holds, item))
+        score.queries.append(
+            Query(f"{text}; change it, or type ok in the query column", holds, item)
+        )
 
 
 def most_for(score: Score, item: str) -> float | None:

@@ -210,6 +210,16 @@ def test_a_download_replaces_the_class_and_an_addition_keeps_other_chapters():
     assert not Path("class/graded").exists()
 
 
+def test_a_student_who_is_named_by_number_survives_a_spreadsheet():
+    for name in ("00123", "0456"):
+        write(Path("class", f"{name}.pdf"), "%PDF")
+    grade("class", "--chapters", "1")
+    typed = {"00123": {"student": "123", "points": 9}, "0456": {"student": "456", "row": ""}}
+    type_into(OUT / "grades.csv", **typed)
+    assert "Warning" not in grade()
+    assert points_in(OUT) == {"00123": 9, "0456": None}
+
+
 def test_the_report_leads_from_each_count_to_the_students_code():
     wrong = next(s for s in samples_of(BOOK.chapter(1), "Card") if s.cause)
     write(Path("class/a.ipynb"), notebook(Card=wrong.code))
