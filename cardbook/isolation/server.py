@@ -11,6 +11,7 @@ from pathlib import Path
 
 from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
+from cardbook.explaining import prepare
 from cardbook.isolation import child, sandbox
 from cardbook.isolation.jobs import Job
 from cardbook.running.guard import Guard, Limits
@@ -46,7 +47,9 @@ def _warm_up(book: Book, number: str) -> None:
         if number == "pytest":
             import cardbook.checking.private  # noqa: F401
         else:
-            child.work_on(reference_job(book.chapter(int(number))), book, Guard(), len)
+            chapter = book.chapter(int(number))
+            child.work_on(reference_job(chapter), book, Guard(), len)
+            prepare(chapter)
 
 
 def reference_job(chapter: Chapter) -> Job:

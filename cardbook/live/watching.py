@@ -25,10 +25,10 @@ def replay_of(judge: Judge, name: str, code: str | None) -> Replay | None:
             raise CardbookError(f"{code!r} is not Python that can be watched.")
         return replay(examination, f"{name}, line by line", code, judge.loaded.namespace)
     for step in result.steps:
-        if step.failure and _is_code(code := f"{step.failure.setup}\n{step.failure.call}".strip()):
+        if step.failure and _is_code(text := f"{step.failure.setup}\n{step.failure.call}".strip()):
             title = f"{name}, line by line: {step.title}"
             expected = f" (expected {step.failure.expected})" * bool(step.failure.expected)
-            shown = replay(examination, title, code, examination.runs[step.id].probe._names)
+            shown = replay(examination, title, text, examination.runs[step.id].probe._names)
             last = replace(shown.scenes[-1], outcome=(shown.scenes[-1].outcome + expected).strip())
             return replace(shown, scenes=(*shown.scenes[:-1], last))
     return None
