@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 from cardbook.checking.values import show
 from cardbook.results.replays import Box, Slot
@@ -86,8 +87,8 @@ def _contents(value: object, module: str) -> dict[str, object]:
     if isinstance(value, dict):
         contents |= {f"[{brief(key, 14)}]": item for key, item in dict.items(value)}
     elif isinstance(value, (*_CONTAINERS, tuple)):
-        plain = next(kind for kind in (*_CONTAINERS, tuple) if isinstance(value, kind))
-        contents |= {f"[{n}]": item for n, item in enumerate(plain.__iter__(value))}  # type: ignore[attr-defined]
+        plain: Any = next(kind for kind in (*_CONTAINERS, tuple) if isinstance(value, kind))
+        contents |= {f"[{n}]": item for n, item in enumerate(plain.__iter__(value))}
     return contents
 
 

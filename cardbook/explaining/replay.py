@@ -12,7 +12,7 @@ from typing import Any
 
 from cardbook.checking.engine import Examination
 from cardbook.explaining.memory import boxes_of, brief, fields_of
-from cardbook.results.replays import Moment, Replay, Scene
+from cardbook.results.replays import Box, Moment, Replay, Scene
 from cardbook.running.deadline import Stopped
 from cardbook.running.tracebacks import describe
 
@@ -46,7 +46,7 @@ def replay(examination: Examination, title: str, code: str, names: Mapping[str, 
             break
     stored = [n for n in ast.walk(ast.parse(code)) if isinstance(getattr(n, "ctx", 0), ast.Store)]
     named = {n.id: namespace[n.id] for n in stored if isinstance(n, ast.Name) and n.id in namespace}
-    boxes = ()
+    boxes: tuple[Box, ...] = ()
     with suppress(Stopped, Exception), examination.guard.watch("watch", seconds):
         boxes = boxes_of((named or recorder.arguments) | variables, module)
     return Replay(title, tuple(scenes), boxes)
