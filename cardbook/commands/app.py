@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cardbook.commands import authors, games, handouts, instructors, students
+from cardbook.commands import authors, games, handouts, instructors, review, students
 from cardbook.commands import blackjack as blackjack  # importing these adds their commands
 from cardbook.commands import solitaire as solitaire
 
@@ -36,7 +36,7 @@ def _options(version: Annotated[bool, _VERSION] = False) -> None:
 
 _COMMANDS: list[Callable[..., None]] = [students.start, students.check, students.export]
 _COMMANDS += [students.update, handouts.handout]
-_COMMANDS += [instructors.grade, instructors.gradescope, instructors.sample]
+_COMMANDS += [instructors.grade, review.review, instructors.gradescope, instructors.sample]
 _COMMANDS += [authors.solve, authors.verify, authors.refresh]
 for command in _COMMANDS:
     app.command()(command)
