@@ -15,7 +15,7 @@ from nbformat.v4 import new_markdown_cell
 from cardbook.base.errors import CardbookError
 from cardbook.base.files import write_whole
 from cardbook.course import editions
-from cardbook.course.book import Book
+from cardbook.site.courses import Course
 
 _RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 _LOCK = "pyodide-lock.json"
@@ -23,47 +23,70 @@ _LOCK = "pyodide-lock.json"
 _NEEDS = {"pytest": ["pluggy", "iniconfig", "packaging", "pygments"], "comm": []}
 _WANTED = ["micropip", "ipython", "jedi", "pytest", "comm"]
 _COMM = "0.2.3"
+_KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
+_SCRIPTS = Path(__file__).parent / "lite"
 _ADVICE = (
     "> **You are working in your browser.** The first cell takes a while, as Python loads. Your "
-    "work is saved every few seconds, in this browser only: a private window, or clearing the "
-    "site's data, loses it. To hand it in or keep a copy, choose **File**, then **Download**."
+    "work is saved as you type, in this browser only: a private window, or clearing the site's "
+    "data, loses it. To hand it in or keep a copy, press **Download my work**, above."
 )
 
 
-def build(project: Path, out: Path, cache: Path) -> None:
+def build(project: Path, course: Course, out: Path, cache: Path) -> None:
     """Build JupyterLite into `out`, with the blank notebooks and a wheel of `project`."""
     with tempfile.TemporaryDirectory() as scratch:
         lite = Path(scratch)
         pyodide = shutil.copytree(_pyodide(cache), lite / "static" / "pyodide")
-        _run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", pyodide, project)
+        if course.wheel:
+            shutil.copy(course.wheel, pyodide)
+        else:
+            _run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", pyodide, project)
         lock = json.loads((pyodide / _LOCK).read_text(encoding="utf-8"))
         lock["packages"]["cardbook"] = _entry(pyodide, "cardbook", ["pytest"])
         write_whole(pyodide / _LOCK, json.dumps(lock))
-        for chapter in Book().chapters:
+        for chapter in course.chapters:
             notebook = editions.blank(chapter)
             notebook.cells.insert(0, new_markdown_cell(_ADVICE, id="in-the-browser"))
-            notebook.metadata.kernelspec.update(name="python", display_name="Python (Pyodide)")
-            write_whole(lite / "files" / chapter.lesson.path.name, editions.text_of(notebook))
-        _configure(lite)
+            notebook.metadata["kernelspec"] = _KERNEL
+            write_whole(lite / "files" / f"{chapter.name}.ipynb", editions.text_of(notebook))
+            if chapter.handed_out:
+                skipped = shutil.ignore_patterns("__pycache__")
+                shutil.copytree(chapter.folder, lite / "files" / chapter.name, ignore=skipped)
+        _configure(lite, lock["info"]["python"].rpartition(".")[0])
         shutil.rmtree(out, ignore_errors=True)
         command = ("-m", "jupyterlite_core", "build", "--apps", "lab", "--no-sourcemaps")
         _run(sys.executable, *command, "--output-dir", out.resolve(), folder=lite)
+    _add_scripts(out)
 
 
-def _configure(lite: Path) -> None:
-    kernel = {"disablePyPIFallback": True, "loadPyodideOptions": {"packages": ["cardbook"]}}
+def _configure(lite: Path, python: str) -> None:
+    startup = f"/lib/python{python}/site-packages/cardbook/site/lite/startup.py"
+    options = {"packages": ["cardbook"], "env": {"PYTHONSTARTUP": startup}}
+    kernel = {"disablePyPIFallback": True, "loadPyodideOptions": options}
     settings = {
         "appName": "cardbook",
         "exposeAppInBrowser": True,
         "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
     }
     config = {"jupyter-lite-schema-version": 0, "jupyter-config-data": settings}
+    download = {"name": "my-work", "command": "docmanager:download", "label": "Download my work"}
     overrides = {
         "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 3},
         "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
+        "@jupyterlab/notebook-extension:panel": {"toolbar": [download | {"rank": 1}]},
     }
     write_whole(lite / "jupyter-lite.json", json.dumps(config))
     write_whole(lite / "overrides.json", json.dumps(overrides))
+
+
+def _add_scripts(out: Path) -> None:
+    for file in _SCRIPTS.iterdir():
+        if file.suffix in (".js", ".css"):
+            shutil.copy(file, out)
+    page = out / "lab" / "index.html"
+    tags = '<script type="module" src="../workbook.js"></script>'
+    tags += '<link rel="stylesheet" href="../workbook.css">'
+    write_whole(page, page.read_text(encoding="utf-8").replace("</head>", f"{tags}</head>"))
 
 
 def _pyodide(cache: Path) -> Path:
