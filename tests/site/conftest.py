@@ -1,6 +1,8 @@
 import functools
+import os
 import shutil
 import threading
+from contextlib import ExitStack, contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -9,7 +11,6 @@ import pytest
 from support import ROOT, needs, python
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
-PATH = "courses/cards"
 
 
 def pytest_collection_modifyitems(items):
@@ -25,11 +26,28 @@ class Handler(SimpleHTTPRequestHandler):
         pass
 
 
+@contextmanager
+def served(site):
+    """The address of a site, which is two folders down from the server's root."""
+    handler = functools.partial(Handler, directory=site.parent.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{site.parent.name}/{site.name}"
+        server.shutdown()
+
+
+@pytest.fixture
+def serve():
+    return served
+
+
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """The whole site, built under a sub-path."""
+    """The whole site. CARDBOOK_SITE may name one that is built already."""
+    if built := os.environ.get("CARDBOOK_SITE"):
+        return Path(built).resolve()
     needs(shutil.which("npm"), "npm, to build the browser edition")
-    out = tmp_path_factory.mktemp("served") / PATH
+    out = tmp_path_factory.mktemp("served") / "courses" / "cards"
     done = python("-m", "cardbook.site", out, cwd=ROOT)
     assert done.returncode == 0, done.stderr
     return out
@@ -37,47 +55,80 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def address(site):
-    handler = functools.partial(Handler, directory=site.parent.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{PATH}"
-        server.shutdown()
+    with served(site) as address:
+        yield address
 
 
 @pytest.fixture(scope="session")
-def chromium():
+def driver():
     from playwright.sync_api import sync_playwright
 
-    names = ("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as driver:
+        yield driver
+
+
+def on_path(*names):
     program = next(filter(None, map(shutil.which, names)), None)
-    needs(program, "Chromium on PATH")
-    with sync_playwright() as playwright:
-        # No name resolves, so not even a worker or the browser itself can reach another host.
-        closed = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        browser = playwright.chromium.launch(executable_path=program, args=[*FLAGS, closed])
+    needs(program, f"{names[0]} on PATH")
+    return program
+
+
+@pytest.fixture(scope="session")
+def chromium(driver):
+    program = on_path("chromium", "chromium-browser", "google-chrome")
+    # No name resolves, so not even a worker or the browser itself can reach another host.
+    closed = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with driver.chromium.launch(executable_path=program, args=[*FLAGS, closed]) as browser:
         yield browser
-        browser.close()
+
+
+@pytest.fixture(scope="session")
+def firefox(driver):
+    """An ordinary Firefox, which Playwright drives by WebDriver BiDi."""
+    options = {"channel": "moz-firefox", "firefox_user_prefs": {"network.dns.disabled": True}}
+    program = on_path("firefox-esr", "firefox")
+    with driver.firefox.launch(executable_path=program, **options) as browser:
+        yield browser
+
+
+@contextmanager
+def profile(browser, **options):
+    """A fresh profile. A request to another server is a failure."""
+    strays = []
+
+    def note(request):
+        if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
+            strays.append(request.url)
+
+    with browser.new_context(**{"viewport": {"width": 1200, "height": 900}, **options}) as context:
+        context.set_default_timeout(120_000)
+        context.on("request", note)
+        yield context
+    assert strays == []
 
 
 @pytest.fixture
 def open_page(chromium):
-    """Opens pages in a fresh profile. A request to another server is refused, and is a failure."""
-    contexts, strays = [], []
+    """Opens each page in a fresh profile."""
+    with ExitStack() as profiles:
 
-    def open_page(url, **options):
-        origin = "/".join(url.split("/")[:3])
-        context = chromium.new_context(**{"viewport": {"width": 1200, "height": 900}, **options})
-        context.set_default_timeout(120_000)
-        context.route(
-            lambda target: not target.startswith((f"{origin}/", "blob:", "data:")),
-            lambda route: (strays.append(route.request.url), route.abort()),
-        )
-        contexts.append(context)
-        page = context.new_page()
-        page.goto(url)
-        return page
+        def open_page(url, **options):
+            page = profiles.enter_context(profile(chromium, **options)).new_page()
+            page.goto(url)
+            return page
 
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert strays == []
+        yield open_page
+
+
+@pytest.fixture(scope="module")
+def chromium_profile(chromium):
+    """One profile for a module's tests, so that Python is fetched and compiled once."""
+    with profile(chromium) as context:
+        yield context
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def each_profile(request):
+    """The same, in each browser."""
+    with profile(request.getfixturevalue(request.param)) as context:
+        yield context

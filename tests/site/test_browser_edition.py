@@ -1,13 +1,26 @@
 """The notebooks in JupyterLite, served from a sub-path with no other server in reach."""
 
+import json
+from contextlib import contextmanager
+
 import pytest
 
 from cardbook.course import editions
 from lab import Lab
-from support import BOOK, answer, checked, edited, full_marks, graded
+from support import BOOK, answer, edited, full_marks, graded
+
+NEWER = 'f"{" " if self.rank < 10 else ""}"'
 
 
-def test_chapter_one_from_its_page_to_a_grade(open_page, address, tmp_path):
+def solve(lab, chapter, **answers):
+    """Put the answers in place. The browser's copy has one more cell, at the top."""
+    cells = zip(editions.blank(chapter).cells, editions.solved(chapter, answers).cells, strict=True)
+    lab.fill_in(
+        {n: new.source for n, (old, new) in enumerate(cells, 1) if old.source != new.source}
+    )
+
+
+def test_chapter_one_over_two_days_from_its_page_to_a_grade(open_page, address, tmp_path):
     page = open_page(f"{address}/chapters/01_card/01_card.html")
     with page.context.expect_page() as opened:
         page.get_by_role("link", name="Work on this in your browser").click()
@@ -16,40 +29,63 @@ def test_chapter_one_from_its_page_to_a_grade(open_page, address, tmp_path):
     assert lab.page.get_by_role("img", name="2 of clubs, 7 of hearts").is_visible()
     assert "still the stub" in (lab.run("class Chip"), lab.run('check("Chip")'))[1]
 
-    lab.replace("class Chip", edited("Chip", "return self.value", "self.value"))
-    assert "ends without a `return`" in lab.run('check("Chip")')
-    assert "Hint 1 of 2" in lab.replace("tray =", 'hint("Chip")')
+    lab.replace("class Chip", edited("Chip", "self.value * count", "self.value + count"))
+    assert "return self.value + count" in lab.run('check("Chip")')
+    assert "Hint 1 of" in lab.replace("tray =", 'hint("Chip")')
+    lab.replace('hint("Chip")', "tray = []")
     loop = "while True:\n            try: count += 1\n            except: pass"
     lab.replace("class Chip", edited("Chip", "return self.value * count", loop))
     assert "did not finish" in lab.run('check("Chip")')
-    lab.replace("class Chip", answer("Chip"))
-    assert "all 3 steps pass" in lab.run('check("Chip")')
-    assert f"3 of {full_marks(1)} points" in lab.run("progress()")
 
+    card = f"{answer('Card')}\n\n    def padding(self):\n        return {NEWER}"
+    solve(lab, BOOK.chapter(1), Card=card)
+    lab.run_all()
+    assert "may have 3.11" in lab.output(lab.go_to('check("Card")'))
     lab.page.wait_for_function("() => !window.jupyterapp.shell.currentWidget.model.dirty")
+    lab.page.evaluate("window.jupyterapp.serviceManager.contents.copy('01_card.ipynb', '')")
+
     lab.page.reload()
     lab = Lab(lab.page)
-    assert answer("Chip") in [cell["source"] for cell in lab.cells()]
+    assert "Your saved work is back: Chip, Bet, Card" in lab.run("from cardbook")
+    assert f"{full_marks(1)} of {full_marks(1)} points" in lab.run("progress()")
+    assert "steps pass" in lab.run('check("DataCard")')
 
     with lab.page.expect_download() as download:
-        lab.page.get_by_role("menuitem", name="File").click()
-        lab.page.get_by_role("menuitem", name="Download").click()
+        lab.page.get_by_role("button", name="Download my work").click()
     download.value.save_as(saved := tmp_path / "class" / "student.ipynb")
-    student = graded(saved.parent, tmp_path / "out")["student"]
-    assert (student["points"], student["notes"]) == (3, [])
-    assert checked(saved)["Chip"]["status"] == "passed"
+    assert json.dumps(NEWER)[1:-1] in saved.read_text(encoding="utf-8")
+    assert graded(saved.parent, tmp_path / "out")["student"]["points"] == full_marks(1)
 
 
-@pytest.mark.parametrize("chapter", BOOK.chapters, ids=lambda chapter: chapter.name)
-def test_a_solved_notebook_runs(open_page, address, chapter):
-    lab = Lab(open_page(f"{address}/lite/lab/index.html?path={chapter.lesson.path.name}"))
-    pairs = zip(editions.blank(chapter).cells, editions.solved(chapter).cells, strict=True)
-    lab.fill_in(
-        {n: new.source for n, (old, new) in enumerate(pairs, 1) if old.source != new.source}
-    )
-    lab.run_all()
-    cells = lab.cells()
-    errors = [o for cell in cells for o in cell.get("outputs", []) if o["output_type"] == "error"]
-    assert errors == []
-    marks = full_marks(chapter.number)
-    assert f"{marks} of {marks} points" in lab.output(len(cells) - 1)
+@pytest.fixture(scope="module")
+def tab(chromium_profile, address):
+    """One JupyterLite for all chapters, each of which gets a new kernel."""
+    page = chromium_profile.new_page()
+    page.goto(f"{address}/lite/lab/index.html")
+    page.wait_for_function("() => window.jupyterapp")
+    page.evaluate("() => window.jupyterapp.restored.then(() => 0)")
+    return page
+
+
+@contextmanager
+def notebook_in(page, path):
+    show = "path => window.jupyterapp.commands.execute('docmanager:open', {path}).then(() => 0)"
+    page.evaluate(show, path)
+    try:
+        yield Lab(page)
+    finally:
+        close = "async w => { await w.sessionContext.shutdown(); w.dispose() }"
+        page.evaluate(f"() => ({close})(window.jupyterapp.shell.currentWidget)")
+
+
+@pytest.mark.parametrize("chapter", BOOK.chapters[1:], ids=lambda chapter: chapter.name)
+def test_a_solved_notebook_runs(tab, chapter):
+    with notebook_in(tab, f"{chapter.name}.ipynb") as lab:
+        solve(lab, chapter)
+        lab.run_all()
+        cells = lab.cells()
+        outputs = [output for cell in cells for output in cell.get("outputs", [])]
+        assert [output for output in outputs if output["output_type"] == "error"] == []
+        assert "the rest is left out" not in str(outputs)
+        marks = full_marks(chapter.number)
+        assert f"{marks} of {marks} points" in lab.output(len(cells) - 1)

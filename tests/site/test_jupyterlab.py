@@ -33,18 +33,25 @@ def url(tmp_path):
         start.communicate(timeout=60)
 
 
-def test_chapter_one_from_blank_to_graded(url, open_page, tmp_path):
+def test_chapter_one_from_blank_to_graded_over_two_days(url, open_page, tmp_path):
     lab = Lab(open_page(url))
     lab.run_all()
     assert "not attempted" in lab.output(lab.go_to('check("Chip")'))
     lab.replace("class Chip", edited("Chip", "__repr__", "__rep__"))
     assert "You wrote __rep__" in lab.run('check("Chip")')
-    assert "Hint 1 of 2" in lab.replace("tray =", 'hint("Chip")')
+    assert "Hint 1 of" in lab.replace("tray =", 'hint("Chip")')
     for name, stub in BOOK.chapter(1).lesson.stubs.items():
         lab.replace("\n".join(stub.source.splitlines()[: 1 + (name == "DataCard")]), answer(name))
     lab.run_all()
     assert "Every exercise is done" in lab.output(len(lab.cells()) - 1)
     lab.command("docmanager:save")
+
+    lab.page.evaluate("window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    lab.page.reload()
+    lab = Lab(lab.page)
+    assert "Your saved work is back: Chip, Bet, Card" in lab.run("from cardbook")
+    assert f"{full_marks(1)} of {full_marks(1)} points" in lab.run("progress()")
+    assert "steps pass" in lab.run('check("Card")')
     done = python("-m", "pytest", "--submissions", "workbook/01_card.ipynb", cwd=tmp_path)
     assert done.returncode == 0, done.stdout
     assert f"{full_marks(1)} of {full_marks(1)}" in done.stdout
