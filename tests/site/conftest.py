@@ -2,15 +2,15 @@ import functools
 import os
 import shutil
 import threading
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
+from browsers import *  # noqa: F403 (its fixtures)
 from support import ROOT, needs, python
 
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 
 
 def pytest_collection_modifyitems(items):
@@ -57,78 +57,3 @@ def site(tmp_path_factory):
 def address(site):
     with served(site) as address:
         yield address
-
-
-@pytest.fixture(scope="session")
-def driver():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as driver:
-        yield driver
-
-
-def on_path(*names):
-    program = next(filter(None, map(shutil.which, names)), None)
-    needs(program, f"{names[0]} on PATH")
-    return program
-
-
-@pytest.fixture(scope="session")
-def chromium(driver):
-    program = on_path("chromium", "chromium-browser", "google-chrome")
-    # No name resolves, so not even a worker or the browser itself can reach another host.
-    closed = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    with driver.chromium.launch(executable_path=program, args=[*FLAGS, closed]) as browser:
-        yield browser
-
-
-@pytest.fixture(scope="session")
-def firefox(driver):
-    """An ordinary Firefox, which Playwright drives by WebDriver BiDi."""
-    options = {"channel": "moz-firefox", "firefox_user_prefs": {"network.dns.disabled": True}}
-    program = on_path("firefox-esr", "firefox")
-    with driver.firefox.launch(executable_path=program, **options) as browser:
-        yield browser
-
-
-@contextmanager
-def profile(browser, **options):
-    """A fresh profile. A request to another server is a failure."""
-    strays = []
-
-    def note(request):
-        if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
-            strays.append(request.url)
-
-    with browser.new_context(**{"viewport": {"width": 1200, "height": 900}, **options}) as context:
-        context.set_default_timeout(120_000)
-        context.on("request", note)
-        yield context
-    assert strays == []
-
-
-@pytest.fixture
-def open_page(chromium):
-    """Opens each page in a fresh profile."""
-    with ExitStack() as profiles:
-
-        def open_page(url, **options):
-            page = profiles.enter_context(profile(chromium, **options)).new_page()
-            page.goto(url)
-            return page
-
-        yield open_page
-
-
-@pytest.fixture(scope="module")
-def chromium_profile(chromium):
-    """One profile for a module's tests, so that Python is fetched and compiled once."""
-    with profile(chromium) as context:
-        yield context
-
-
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
-def each_profile(request):
-    """The same, in each browser."""
-    with profile(request.getfixturevalue(request.param)) as context:
-        yield context

@@ -32,7 +32,10 @@ def test_chapter_one_over_two_days_from_its_page_to_a_grade(open_page, address, 
     lab.replace("class Chip", edited("Chip", "self.value * count", "self.value + count"))
     assert "return self.value + count" in lab.run('check("Chip")')
     assert "Hint 1 of" in lab.replace("tray =", 'hint("Chip")')
-    lab.replace('hint("Chip")', "tray = []")
+    watched = lab.replace('hint("Chip")', 'from cardbook import watch\nwatch("Chip")')
+    assert "line by line" in watched and "return self.value + count" in watched
+    assert lab.page.locator(".jp-Cell.jp-mod-active .jp-OutputArea img").count()
+    lab.replace("from cardbook import watch", "tray = []")
     loop = "while True:\n            try: count += 1\n            except: pass"
     lab.replace("class Chip", edited("Chip", "return self.value * count", loop))
     assert "did not finish" in lab.run('check("Chip")')
