@@ -31,7 +31,7 @@ def main(
         list[Path] | None, typer.Option(help="For a course: the folder of a chapter of your own.")
     ] = None,
 ) -> None:
-    """Build the site. Any warning is an error."""
+    """Build the site. Except in a course's site, any warning is an error."""
     root = chapters_folder().parent
     if not (root / "conf.py").is_file():
         _refuse("the site is built from a checkout, and this is an installed copy")
@@ -42,7 +42,8 @@ def main(
     with tempfile.TemporaryDirectory(prefix="cardbook-") as scratch:
         source = _staged(root, Path(scratch, "source"), course) if course else root
         built, cache = Path(scratch, "site"), root / "_build" / "doctrees" / "cardbook"
-        arguments = ["-q", "-W", "-c", str(root), "-d", str(Path(scratch, "doctrees"))]
+        arguments = ["-q", "-c", str(root), "-d", str(Path(scratch, "doctrees"))]
+        arguments += [] if course else ["-W"]
         values = {"solutions": int(solutions), "browser": int(browser), "cache": cache}
         arguments += [f"-Dcardbook_{name}={value}" for name, value in values.items()]
         if status := build_main([*arguments, str(source), str(built)]):

@@ -74,6 +74,8 @@ def stage(project: Path, source: Path) -> None:
     write_whole(source / "index.md", index)
     chapters = course_in(source).chapters
     for chapter in chapters:
+        if chapter.handed_out:  # for the pictures that its lesson shows
+            shutil.copytree(chapter.folder, source / "chapters" / chapter.name)
         write_whole(source / f"{page_of(chapter)}.ipynb", editions.text_of(editions.blank(chapter)))
     write_whole(source / "index.md", _with_contents_of(source, index, chapters))
     for page in [source / "index.md", *source.glob("docs/**/*.md")]:

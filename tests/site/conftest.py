@@ -12,7 +12,6 @@ from browsers import *  # noqa: F403 (its fixtures)
 from support import ROOT, needs, python
 
 
-
 def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.is_relative_to(Path(__file__).parent):

@@ -29,9 +29,9 @@ def test_a_course_has_its_released_chapters_and_no_answer_of_its_own(
     write(out / "searchindex.js", "")
     write(out / "chapters" / "05_shoe" / "05_shoe.html", "from an earlier build")
     settings = write(dice.parent / "cardbook.toml", 'extra_chapters = ["20_dice"]')
-    course = ["--settings", settings, "--chapters", "1,20"]
+    course = ["--settings", settings, "--chapters", "1,20", "--no-solutions"]
     done = python("-m", "cardbook.site", out, *course, cwd=ROOT)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0 and "WARNING:" not in done.stderr, done.stderr
 
     for folder in ("chapters", "notebooks", "lite/files"):
         assert {path.stem for path in (out / folder).glob("[0-9]*")} == {"01_card", "20_dice"}
@@ -41,6 +41,8 @@ def test_a_course_has_its_released_chapters_and_no_answer_of_its_own(
     assert any(".whl/cardbook/" in name for name in texts)
     secret = answer.strip().splitlines()[-1].strip()
     assert [name for name, text in texts.items() if secret in text] == []
+    page = texts[str(out / "chapters" / "01_card" / "01_card.html")]
+    assert "class Chip" in page and "return self.value * count" not in page
 
     with serve(out) as address:
         page = open_page(address)

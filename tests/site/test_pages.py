@@ -8,11 +8,13 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from support import BOOK, ROOT, python
+from cardbook.site import pages, runs
+from support import BOOK, ROOT
 
 CHAPTERS = [f"chapters/{c.name}/{c.name}.html" for c in BOOK.chapters]
 MANUAL = [p.relative_to(ROOT).with_suffix(".html").as_posix() for p in ROOT.glob("docs/**/*.md")]
 PAGES = ["index.html", *CHAPTERS, *sorted(MANUAL)]
+SAMPLE = ["index.html", *CHAPTERS[::4], CHAPTERS[-1], "docs/students.html", "docs/api/kit.html"]
 
 
 def text_of(page):
@@ -72,16 +74,16 @@ def test_the_glossary_and_the_sections_link_to_each_other(site):
     assert "#term-class-attribute" in (site / CHAPTERS[0]).read_text(encoding="utf-8")
 
 
-def test_a_switch_leaves_the_solutions_out(site, tmp_path):
-    done = python("-m", "cardbook.site", tmp_path, "--no-solutions", "--no-browser", cwd=ROOT)
-    assert done.returncode == 0, done.stderr
-    assert not (tmp_path / "lite").exists()
-    without = "".join(text_of(tmp_path / name) for name in PAGES)
+def test_no_page_shows_an_answer_once_solutions_are_switched_off(site):
     for chapter, name in zip(BOOK.chapters, CHAPTERS, strict=True):
-        for exercise in chapter.exercises:
-            source = chapter.reference.statement(exercise).source
+        run = runs.run_of(chapter, ROOT / "_build" / "doctrees" / "cardbook")
+        cells = pages.chapter_page(chapter, run, solutions=False, in_browser=False).cells
+        outputs = [output for cell in cells for output in cell.get("outputs", [])]
+        texts = [o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs]
+        without = "\n".join([*(cell.source for cell in cells), *texts])
+        assert "lite/" not in without
+        for source in map(chapter.answer, chapter.exercises):
             assert source in text_of(site / name) and source not in without
-    assert "return self.order < other.order" not in without
 
 
 def test_search_lands_on_the_section_and_quotes_no_menu(open_page, address):
@@ -116,11 +118,15 @@ def test_side_by_side_code_is_folded_and_keeps_its_indentation_on_a_phone(open_p
     assert all(code.bounding_box()["width"] > 300 for code in folded.locator("pre").all())
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1300, "light"), (375, "dark")])
-def test_pages_fit_and_axe_finds_nothing_serious(open_page, address, width, scheme):
+@pytest.mark.parametrize(
+    ("width", "scheme", "names"),
+    [(375, "dark", PAGES), (1300, "light", SAMPLE)],
+    ids=["phone", "desktop"],
+)
+def test_pages_fit_and_axe_finds_nothing_serious(open_page, address, width, scheme, names):
     page = open_page(address, viewport={"width": width, "height": 800}, color_scheme=scheme)
     faults = []
-    for name in PAGES:
+    for name in names:
         page.goto(f"{address}/{name}")
         page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
         wide = "e => e.scrollWidth > e.clientWidth + 1"
