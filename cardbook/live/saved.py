@@ -41,8 +41,8 @@ class SavedWork:
         self.cells: list[Cell] = []
         """The saved cells that were brought back, which count as having been run first."""
         self.failures: dict[str, Failure] = {}
-        self.missing: list[str] = []
-        """Variables whose cells were too slow to run again, or raised."""
+        self.is_partial = False
+        """Whether some cell was too slow to run again, or raised."""
         self._objects: dict[str, object] = {}
 
     def holds(self, name: str, namespace: dict[str, Any]) -> bool:
@@ -70,8 +70,14 @@ class SavedWork:
         self.cells += dict.fromkeys(cells)
         self.failures |= loaded.failures
         self._objects |= {name: namespace.get(name) for name in names}
-        left_out = {name for s in loaded.left_out if not s.defines for name in s.binds}
-        self.missing = sorted(left_out - namespace.keys())
+        # A loop that was stopped leaves half a result, which is worse than none.
+        spoilt, essential = set[str | None](), set(saved.needed_for(saved.owners))
+        for statement in (s for s in chosen if s not in essential and not s.defines):
+            if statement in loaded.left_out or spoilt & statement.uses:
+                spoilt |= sets[statement] - {name for s in essential for name in s.binds}
+        for name in spoilt:
+            namespace.pop(str(name), None)
+        self.is_partial = bool(spoilt)
         return names
 
     def rebuild(self, script: Script, namespace: dict[str, Any]) -> None:

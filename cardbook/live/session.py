@@ -89,8 +89,8 @@ class Session:
         if not (names := self._work.bring_back(self._saved, ran, namespace)):
             return []
         said = [f"Your saved work is back: {', '.join(names)}. progress() shows where you stopped."]
-        if missing := ", ".join(self._work.missing):
-            said.append(f"To have {missing} again, run the cells that make them.")
+        if self._work.is_partial:
+            said.append("If a cell says that a name is not defined, run the cells above it again.")
         return said
 
     def unseen_work(self) -> list[str]:

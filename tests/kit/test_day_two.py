@@ -129,3 +129,9 @@ def test_a_helper_from_a_deleted_cell_and_a_file_are_mentioned(reopen, run, kern
     assert "uses ONE, which no cell defined" in run("ONE = 1", "check('Chip')")
     write(kernel[1] / "mychip.py", answer("Chip"))
     assert "needs the file mychip.py" in run("%run mychip.py", "check('Chip')")
+
+
+def test_a_slow_cell_leaves_no_half_result(reopen, run):
+    slow = "seen = []\nwhile True: seen.append(0); seen.pop()\nsize = len(seen)"
+    assert "run the cells above it" in reopen(notebook(last=[slow, "def report(): return size"]))
+    assert "NameError" in run("seen") and "NameError" in run("size")
