@@ -3,6 +3,7 @@ import re
 import jupytext
 import pytest
 
+from browsers import *  # noqa: F403 (its fixtures)
 from support import ROOT, write
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from browsers import *  # noqa: F403 (its fixtures)
 from support import ROOT, needs, python
 
 
