@@ -42,3 +42,14 @@ def compile_line(source: str) -> CodeType:
     tree = ast.fix_missing_locations(_ThroughHooks().visit(tree))
     code: CodeType = compile(tree, "<step>", mode, dont_inherit=True)
     return code
+
+
+def as_operand(expression: str) -> str:
+    """An expression in a form that `.name` or `[0]` can follow.
+
+    >>> as_operand("f(a + b)"), as_operand("a + b")
+    ('f(a + b)', '(a + b)')
+    """
+    tight = ast.Name | ast.Call | ast.Attribute | ast.Subscript | ast.List | ast.ListComp
+    node = ast.parse(expression, mode="eval").body
+    return expression if isinstance(node, tight) else f"({expression})"

@@ -93,7 +93,7 @@ def expectation(data: Any) -> Any:
                 return _Unordered(Mapping, pairs)
             return {_frozen(key): value for key, value in pairs}
         case "items":
-            return _Items(expectation(content))
+            return Items(expectation(content))
         case "class" | "function":
             return _Callable(content)
         case "shown":
@@ -184,7 +184,7 @@ class _Callable(Pattern):
 
 
 @dataclasses.dataclass(repr=False)
-class _Items(Pattern):
+class Items(Pattern):
     """What an iterator yields. Anything that can be looped over will do."""
 
     items: list[Any]

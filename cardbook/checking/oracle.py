@@ -10,6 +10,7 @@ from typing import Any
 
 from cardbook.base.errors import CardbookError
 from cardbook.checking.likeness import described
+from cardbook.checking.values import show
 from cardbook.course.chapters import Chapter
 
 # Raised by the step's own line, these mean a slip of the author's, which every answer would share.
@@ -60,7 +61,10 @@ def _run(chapter: Chapter, lines: str) -> dict[str, Any]:
                 value = eval(compile(ast.Expression(last.value), "<step>", "eval"), names)
             else:
                 value = exec(compile(ast.Module([last], []), "<step>", "exec"), names)  # type: ignore[func-returns-value]
-            return {"gave": described(value), "printed": output.getvalue()}
+            result = {"gave": described(value), "printed": output.getvalue()}
+            if type(value).__module__ != "builtins" and " at 0x" not in show(value):
+                result["shown"] = show(value)  # a subclass of list may print in its own way
+            return result
     except Exception as error:
         frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
         if isinstance(error, _SLIPS) and frames[-1].f_code.co_filename == "<step>":

@@ -15,8 +15,8 @@ from typing import Any, NoReturn
 from cardbook.base.text import printable
 from cardbook.checking.anatomy import parameters_of, strings_in
 from cardbook.checking.comparisons import Comparison
-from cardbook.checking.expressions import CALL, READ, compile_line
-from cardbook.checking.likeness import ITEMS_TAKEN, expectation, narrowed
+from cardbook.checking.expressions import CALL, READ, as_operand, compile_line
+from cardbook.checking.likeness import ITEMS_TAKEN, Items, expectation, narrowed
 from cardbook.checking.oracle import result_of
 from cardbook.checking.transcripts import imports_for
 from cardbook.checking.values import same, show
@@ -28,7 +28,6 @@ from cardbook.results.exercises import Failure
 Named = Cause | str | None
 Suspects = Named | Mapping[Any, Named] | Callable[[Any], Named]
 NOTHING: Any = object()
-_TIGHT = (ast.Name, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.ListComp)
 
 
 @dataclass
@@ -177,29 +176,29 @@ class Probe:
             self._raises(call, error or Exception, cause, take=True)
         elif result["printed"]:
             with redirect_stdout(io.StringIO()) as output:
-                self._gives(call, result["gave"], cause)
+                self._gives(call, result, cause)
             if output.getvalue().rstrip() != result["printed"].rstrip():
                 gave, expected = (show(text) for text in (output.getvalue(), result["printed"]))
                 self.fail(call, gave=f"the output {gave}", expected=f"the output {expected}")
         else:
-            self._gives(call, result["gave"], cause)
+            self._gives(call, result, cause)
         return result
 
-    def _gives(self, call: str, described: Any, cause: Suspects) -> None:
-        wanted = expectation(described)
-        got = self._try(call, "", cause, wanted)
-        if isinstance(got, Iterator) and isinstance(described, dict) and "items" in described:
-            call = f"list({call})"
-            got = self._taken(got, call, show(wanted))
+    def _gives(self, call: str, result: dict[str, Any], cause: Suspects) -> None:
+        wanted, shown = expectation(result["gave"]), result.get("shown", "")
+        got = self._try(call, shown, cause, wanted)
+        if isinstance(got, Iterator) and isinstance(wanted, Items):
+            got = self._taken(got, call := f"list({call})", show(wanted), cause)
         if not same(got, wanted):
             path, got, wanted = narrowed(got, wanted)
-            if path and not isinstance(ast.parse(call).body[0].value, _TIGHT):  # type: ignore[attr-defined]
-                call = f"({call})"
-            raise Mismatch(self.name(call + path), show(wanted), got, wanted=wanted, suspects=cause)
+            if path:
+                call, shown = f"{as_operand(call)}{path}", ""
+            expected = shown or show(wanted)
+            raise Mismatch(self.name(call), expected, got, wanted=wanted, suspects=cause)
 
-    def _taken(self, items: Iterator[Any], call: str, expected: str) -> list[Any]:
+    def _taken(self, items: Iterator[Any], call: str, expected: str, cause: Suspects) -> list[Any]:
         """A generator's lines run only now, so this is where it may raise."""
-        with self.standing_for(call, expected):
+        with self.standing_for(call, expected, cause):
             return list(islice(items, ITEMS_TAKEN))
 
     def holds(
@@ -220,7 +219,7 @@ class Probe:
         try:
             got = self._try(call, expected, cause, error)
             if take and isinstance(got, Iterator):
-                got = self._taken(got, call := f"list({call})", expected)
+                got = self._taken(got, call := f"list({call})", expected, cause)
         except error as raised:
             if isinstance(raised, NotImplementedError | RecursionError):
                 raise  # these are RuntimeErrors, but never the one that a brief means

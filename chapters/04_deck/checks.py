@@ -6,34 +6,17 @@ from collections.abc import Callable, Iterator
 
 from cardbook.authoring import Exercise, Probe
 
-from ..shared.decks import (
-    PACK,
-    brief,
-    expect_cards,
-    expect_fair,
-    expect_given_rng,
-    expect_keyword_only,
-    expect_pack,
-    face,
-    faces,
-    is_card,
-    listed,
-    shuffler_of,
-    take,
-)
+from ..shared import decks
+from ..shared.decks import PACK, Faces, brief, expect_cards, expect_pack, faces, is_card, take
 from ..shared.suits import mistyped_suit
+from .explainers import field_misdeclared
 
-GIVEN = {"random": random}
+GIVEN = {"random": random, "is_dataclass": dataclasses.is_dataclass}
 
 
 def expect_iterator(probe: Probe, name: str) -> None:
     """Expect `iter` to work on the variable `name`, and to give a new iterator."""
-    kind = type(probe[name])
-    cause = "not-an-iterator" if hasattr(kind, "__iter__") else "no-iter"
-    if isinstance(error := probe.attempt(f"iter({name})"), TypeError) and (
-        "non-iterator" in str(error) and str(error).endswith(("'str'", "Card'"))
-    ):
-        cause = "return-for-yield"
+    cause = "not-an-iterator" if hasattr(probe[name], "__iter__") else "no-iter"
     got = probe.value(f"iter({name})", {TypeError: cause})
     if got is probe[name] or got is probe.value(f"iter({name})"):
         call = f"iter({name}) is iter({name})"
@@ -46,7 +29,7 @@ packet = Exercise("Packet")
 @packet.step("knows its length", basic=True)
 def test_packet_length(probe: Probe) -> None:
     probe.start("three, none = Packet(['A♠', 'K♡', '2♣']), Packet([])")
-    probe.equal("len(three)", 3, {TypeError: "no-len", 1: "list-in-a-list"})
+    probe.equal("len(three)", 3, {TypeError: "no-len"})
     probe.equal("len(none)", 0)
 
 
@@ -54,12 +37,9 @@ def test_packet_length(probe: Probe) -> None:
 def test_packet_iter(probe: Probe) -> None:
     probe.start("packet = Packet(['A♠', 'K♡', '2♣'])")
     expect_iterator(probe, "packet")
-    for cause in (None, "dealing-changes-cards"):
-        if (got := take(probe["packet"])) != ["A♠", "K♡", "2♣"]:
-            probe.fail(
-                "list(packet)", gave=str(got[:6]), expected="['A♠', 'K♡', '2♣']", cause=cause
-            )
-        probe.run("list(packet)")
+    probe.agrees("iter(packet)")
+    probe.run("list(packet)")
+    probe.agrees("iter(packet)", cause="dealing-changes-cards")
 
 
 @packet.step("keeps its own copy of the cards")
@@ -73,38 +53,17 @@ riffle = Exercise("riffle")
 
 @riffle.step("takes a card from each half in turn", basic=True)
 def test_interleaves(probe: Probe) -> None:
-    for wanted in ([1, 4, 2, 5, 3, 6], [1, 2], [1, 6, 2, 7, 3, 8, 4, 9, 5, 10], []):
-        probe.start(f"cards = {sorted(wanted)}")
-        got = listed(probe, "riffle(cards)", {IndexError: "wrong-half"})
-        cause = None
-        if any(isinstance(item, tuple | list) for item in got):
-            cause = "yields-groups"
-        elif got == wanted[:2] and not is_iterator(probe.attempt("riffle(cards)")):
-            cause = "return-for-yield"
-        elif got[::2] == wanted[1::2]:
-            cause = "bottom-half-first"
-        if got != wanted:
-            probe.fail("list(riffle(cards))", gave=str(got[:12]), expected=str(wanted), cause=cause)
-
-
-@riffle.explain
-def returns_or_divides(probe: Probe) -> str | None:
-    if "'int' object is not iterable" in probe.evidence and probe.attempt("riffle([1, 2])") == 1:
-        return "return-for-yield"
-    words = ("float", "slice indices")
-    return "half-is-a-float" if any(word in probe.evidence for word in words) else None
+    probe.agrees("riffle", [list(range(1, size + 1)) for size in (6, 2, 4, 10, 0)])
+    probe.agrees("riffle", [list("AAKAKK")])
 
 
 @riffle.step("is a generator that leaves the list alone")
 def test_generator(probe: Probe) -> None:
     probe.start("cards = [1, 2, 3, 4]")
-    take(probe.holds("riffle(cards)", is_iterator, "a generator", "not-a-generator"))
+    call, cause = "riffle(cards)", "not-a-generator"
+    take(probe.holds(call, lambda got: isinstance(got, Iterator), "a generator", cause))
     probe.run("list(riffle(cards))")
     probe.equal("cards", [1, 2, 3, 4], "dealing-changes-cards")
-
-
-def is_iterator(value: object) -> bool:
-    return isinstance(value, Iterator)
 
 
 fair = Exercise("fair_shuffle")
@@ -114,7 +73,7 @@ fair = Exercise("fair_shuffle")
 def test_in_place(probe: Probe) -> None:
     start = list(range(20))
     probe.start("items = list(range(20))")
-    probe.run("fair_shuffle(items, random.Random(1))", {IndexError: "pick-past-the-end"})
+    probe.run("fair_shuffle(items, random.Random(1))")
     probe.equal("sorted(items)", start, "cards-lost")
     probe.holds("items", lambda items: items != start, "another order", "copy-shuffled")
     for short in ([], [7]):
@@ -142,31 +101,25 @@ def test_is_fair(probe: Probe) -> None:
 
         return shuffle
 
-    expect_fair(probe, "fair_shuffle(items, rng)", shuffler, list(range(52)), int)
+    probe.start("items, rng = list(range(52)), random.Random(1)")
+    decks.expect_fair(probe, "fair_shuffle(items, rng)", shuffler, probe["items"])
 
 
-deck = Exercise("Deck")
-deck.explain(mistyped_suit)
+deck = Exercise("Deck", explainers=[mistyped_suit])
 
 
 @deck.step("holds the 52 cards", points=2, basic=True)
 def test_cards(probe: Probe) -> None:
-    probe.start("deck = Deck()", {ValueError: "card-refused"})
-    cards = probe.holds("deck.cards", lambda v: isinstance(v, list), "a list", "not-a-list")
-    if not all(map(is_card, cards)):
-        probe.holds("deck.cards", lambda _: False, "a list of cards", "not-cards")
-    probe.run("other = Deck()")
-    probe.equal("deck.cards is other.cards", False, "shared-cards")
-    held = faces(cards)
-    ranks = {rank for rank, _ in held}
-    expect_pack(probe, "deck.cards", PACK, "rank-missing" if len(ranks) < 13 else "wrong-cards")
+    probe.start("deck, other = Deck(), Deck()")
+    probe.holds("deck.cards", lambda got: isinstance(got, list), "a list")
+    probe.holds("deck.cards", lambda got: all(map(is_card, got)), "a list of cards", "not-cards")
+    probe.equal("deck.cards is other.cards", False, {True: "shared-cards"})
+    expect_pack(probe, "deck.cards", PACK)
+    held = faces(cards := probe["deck"].cards)
     for rank, points in [(1, (1, 11)), (11, (10, 10)), (12, (10, 10)), (13, (10, 10))]:
         at = held.index((rank, "♠"))
         # A fault in the student's own factory or cards belongs to an earlier chapter.
-        made = probe.attempt(f"card_factory({rank}, '♠')")
-        if (cards[at].hardValue, cards[at].softValue) != points and type(made) is not type(
-            cards[at]
-        ):
+        if type(probe.attempt(f"card_factory({rank}, '♠')")) is not type(cards[at]):
             call = f"deck.cards[{at}].hardValue, deck.cards[{at}].softValue"
             probe.equal(call, points, "factory-not-used")
 
@@ -185,8 +138,7 @@ def test_length(probe: Probe) -> None:
 
 @deck.step("has its own rng, unless it is given one", points=2)
 def test_rng(probe: Probe) -> None:
-    expect_given_rng(probe, "Deck({})")
-    expect_keyword_only(probe, "Deck({})")
+    decks.expect_given_rng(probe, "Deck({})")
     probe.start("deck, other = Deck(), Deck()")
     expect_own_rng(probe, "deck.rng")
     probe.equal("deck.rng is other.rng", False, "shared-rng")
@@ -201,16 +153,13 @@ def expect_own_rng(probe: Probe, call: str) -> None:
         probe.fail(call, gave=gave, expected="a random.Random", cause="no-rng-of-its-own")
 
 
-def shuffled_deck(probe: Probe) -> list[tuple[int, str]]:
+def shuffled_deck(probe: Probe) -> Faces:
     """Make `deck` and shuffle it. Expect the same cards in a new order, and return that."""
     probe.start("deck = Deck(rng=random.Random(1))")
     before = faces(probe.value("deck.cards"))
-    probe.run("deck.shuffle()", {IndexError: "pick-past-the-end"})
-    cards = probe["deck"].cards
-    if not isinstance(cards, list):
-        cause = "shuffle-returns-none" if cards is None else "not-a-list"
-        probe.fail("deck.cards", gave=repr(cards), expected="a list of 52 cards", cause=cause)
-    after = faces(cards)
+    probe.run("deck.shuffle()")
+    causes = {None: "shuffle-returns-none"}
+    after = faces(probe.holds("deck.cards", lambda got: isinstance(got, list), "a list", causes))
     same_ranks = sorted(rank for rank, _ in after) == sorted(rank for rank, _ in before)
     expect_pack(probe, "deck.cards", PACK, "equal-cards-confused" if same_ranks else "cards-lost")
     if after == before:
@@ -239,24 +188,24 @@ def test_seeded(probe: Probe) -> None:
 def test_uniform(probe: Probe) -> None:
     shuffled_deck(probe)
     probe.start("deck = Deck(rng=random.Random(1))")
-    expect_fair(probe, "deck.shuffle()", shuffler_of(probe.answer), probe["deck"].cards, face)
+    shuffler = decks.shuffler_of(probe.answer)
+    decks.expect_fair(probe, "deck.shuffle()", shuffler, probe["deck"].cards)
 
 
-def expect_deal(probe: Probe) -> list[tuple[int, str]]:
+def expect_deal(probe: Probe) -> Faces:
     """Expect a loop over `deck` to give its cards in order and leave them be; return them."""
     cards = faces(probe.value("deck.cards"))
     expect_iterator(probe, "deck")
     probe.value("next(iter(deck), None)", {RuntimeError: "new-deal-refused"})
-    dealt = listed(probe, "deck", dict.fromkeys([RuntimeError, IndexError], "deal-does-not-end"))
+    with probe.standing_for("list(deck)", cause={RuntimeError: "deal-does-not-end"}):
+        dealt = take(probe["deck"])
     if not all(map(is_card, dealt)):
-        probe.fail("list(deck)", gave=repr(dealt)[:60], expected="cards", cause="yields-groups")
+        probe.fail("list(deck)", gave=repr(dealt)[:60], expected="cards")
     if (got := faces(dealt)) != cards and faces(probe["deck"].cards) == cards:
-        cause = "dealt-with-replacement" if len(set(got)) < len(got) else "deal-differs"
-        if got[: len(cards)] == cards:
-            cause = "deal-does-not-end"
+        cause = "dealt-with-replacement" if len(set(got)) < len(got) else None
+        cause = "deal-does-not-end" if got[: len(cards)] == cards else cause
         expected = f"deck.cards: {brief(cards)}"
-        gave = f"{brief(got)}, {len(set(got))} of them different"
-        probe.fail("list(deck)", gave=gave, expected=expected, cause=cause)
+        probe.fail("list(deck)", gave=brief(got), expected=expected, cause=cause)
     probe.setup.append("list(deck)")
     expect_cards(probe, "deck.cards", cards, "dealing-changes-cards")
     return cards
@@ -277,7 +226,7 @@ def test_independent(probe: Probe) -> None:
     probe.run("first = iter(deck)\nnext(first), next(first)\nsecond = iter(deck)")
     for name, at in [("second", 0), ("first", 2), ("second", 1)]:
         call = f"next({name})"
-        got = face(probe.value(call, {RuntimeError: "new-deal-ends-old"}))
+        got = decks.face(probe.value(call, {RuntimeError: "new-deal-ends-old"}))
         if got != cards[at]:
             expected = f"deck.cards[{at}], which is {cards[at]}"
             probe.fail(call, gave=str(got), expected=expected, cause="shared-position")
@@ -317,25 +266,12 @@ def test_unstarted(probe: Probe) -> None:
     probe.raises("next(old)", RuntimeError, cause)
 
 
-data_deck = Exercise("DataDeck", like=deck, names={"card_factory": "data_card_factory"})
-
-
-@data_deck.explain
-def field_misdeclared(probe: Probe) -> str | None:
-    if not dataclasses.is_dataclass(probe.answer):
-        return None
-    for field in dataclasses.fields(probe.answer):
-        factory = field.default_factory
-        if factory is not dataclasses.MISSING and not callable(factory):
-            return "factory-called"
-        if field.name != "rng" and "required" in probe.evidence and field.name in probe.evidence:
-            return "field-is-a-parameter"
-    return None
+DATA = {"card_factory": "data_card_factory"}
+data_deck = Exercise("DataDeck", like=deck, names=DATA, explainers=[field_misdeclared])
 
 
 @data_deck.step("is a dataclass", points=2)
 def test_is_a_dataclass(probe: Probe) -> None:
-    probe.let(is_dataclass=dataclasses.is_dataclass)
     probe.equal("is_dataclass(DataDeck())", True, "not-a-dataclass")
     by_position = [f.name for f in dataclasses.fields(probe.answer) if f.init and not f.kw_only]
     if extra := [name for name in by_position if name != "rng"]:

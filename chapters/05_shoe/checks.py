@@ -7,31 +7,18 @@ from functools import partial
 
 from cardbook.authoring import Exercise, Probe
 
+from ..shared import decks as shared
 from ..shared.chances import Trial, bars, unevenness
-from ..shared.decks import (
-    PACK,
-    brief,
-    expect_cards,
-    expect_given_rng,
-    expect_keyword_only,
-    expect_pack,
-    face,
-    faces,
-    is_card,
-    listed,
-    shuffler_of,
-    take,
-)
-from ..shared.fairness import bias_of
+from ..shared.decks import PACK, Faces, brief, expect_cards, expect_pack, faces, is_card, take
+from .explainers import fields_missing
 
-GIVEN = {"random": random}
-OFFSETS = range(-6, 7)
+GIVEN = {"random": random, "fields": dataclasses.fields, "is_dataclass": dataclasses.is_dataclass}
+TWINS = "shoe, twin = Shoe(3, rng=random.Random(1)), Shoe(3, rng=random.Random(1))"
 
 
 def expect_generators(probe: Probe, make: str) -> None:
     """Expect what `make` builds to keep the generator it is given, and otherwise have its own."""
-    expect_given_rng(probe, make)
-    expect_keyword_only(probe, make)
+    shared.expect_given_rng(probe, make)
     probe.start(f"a, b = {make.format('')}, {make.format('')}".replace(", )", ")"))
     probe.holds("a.rng", lambda rng: isinstance(rng, random.Random), "a random.Random", "own-rng")
     probe.equal("a.rng is b.rng or a.rng.random() == b.rng.random()", False, "own-rng")
@@ -48,16 +35,12 @@ def expect_points(probe: Probe, name: str) -> None:
 
 def expect_even_cut(probe: Probe, call: str, trial: Trial, target: int, what: str) -> None:
     """Expect a trial's results to be the 13 numbers around `target`, all equally likely."""
-    wanted = [target + offset for offset in OFFSETS]
+    wanted = range(target - 6, target + 7)
     if (tally := unevenness(trial, wanted, 1300)) is None:
         return
     seen = set(tally.counts)
-    if len(seen) == 1:
-        cause = "cut-never-varies"
-    elif seen < set(wanted):
-        cause = "six-never-comes" if set(wanted) - seen == {target + 6} else "cut-values-missing"
-    else:
-        cause = "cut-uneven" if seen == set(wanted) else "cut-out-of-range"
+    cause = "cut-never-varies" if len(seen) == 1 else "cut-uneven" if seen == {*wanted} else None
+    cause = "six-never-comes" if seen == {*wanted[:-1]} else cause
     picture = bars({str(n): tally.counts[n] for n in sorted(seen | set(wanted))[:20]})
     expected = f"{wanted[0]} to {wanted[-1]}, all equally often"
     gave = f"{what}, in {tally.scope}"
@@ -73,10 +56,8 @@ def test_piquet_cards(probe: Probe) -> None:
     probe.equal("isinstance(deck, Deck)", True, "not-a-deck")
     wanted = [(rank, suit) for rank, suit in PACK if rank == 1 or rank >= 7]
     ranks = {rank for rank, _ in faces(probe.value("deck.cards"))}
-    cause = "wrong-ranks" if 1 in ranks else "aces-dropped"
-    if ranks & {2, 3, 4, 5, 6} == {3, 5}:
-        cause = "removed-while-looping"
-    expect_pack(probe, "deck.cards", wanted, cause)
+    cause = "removed-while-looping" if ranks & {2, 3, 4, 5, 6} == {3, 5} else None
+    expect_pack(probe, "deck.cards", wanted, "aces-dropped" if ranks == {*range(7, 14)} else cause)
     expect_points(probe, "deck")
     probe.equal("len(deck)", 32)
 
@@ -91,23 +72,10 @@ burn = Exercise("burn")
 
 @burn.step("gives what is left after the first cards", basic=True)
 def test_burn(probe: Probe) -> None:
-    for burnt in (1, 3, 0, 5, 9):
-        probe.start("cards = ['A', 'K', 'Q', 'J', '10']")
-        wanted = probe["cards"][burnt:]
-        errors = dict.fromkeys([StopIteration, RuntimeError], "burns-past-the-end")
-        got = listed(probe, f"burn(cards, {burnt})", errors)
-        if got != wanted:
-            cause = None
-            if got == probe["cards"][:burnt]:
-                cause = "burnt-cards-dealt"
-            elif any(isinstance(item, Iterator | list) for item in got):
-                cause = "yields-them-all"
-            elif got in (wanted[1:], probe["cards"][burnt - 1 :]):
-                cause = "burn-off-by-one"
-            call = f"list(burn(cards, {burnt}))"
-            probe.fail(call, gave=str(got[:8]), expected=str(wanted), cause=cause)
-        probe.run(f"list(burn(cards, {burnt}))")
-        probe.equal("len(cards)", 5, "dealing-changes-cards")
+    cards = ["A", "K", "Q", "J", "10"]
+    causes = dict.fromkeys([StopIteration, RuntimeError], "burns-past-the-end")
+    probe.agrees("burn", [(cards, count) for count in (1, 3, 0, 5, 9)] + [([], 2)], causes)
+    probe.agrees("list(burn({}))", [(cards, 1), (cards, 9)], "dealing-changes-cards", effects=True)
 
 
 @burn.step("works on any iterator, and takes no more than it needs")
@@ -132,6 +100,7 @@ def test_cut_uses_rng(probe: Probe) -> None:
 
 @cut.step("misses by -6 to 6, all equally often", points=2)
 def test_cut_is_even(probe: Probe) -> None:
+    probe.start("rng = random.Random(1)")
     for target in (52, 104):
         trial = partial(partial, probe.answer, target)
         expect_even_cut(probe, f"cut_point({target}, rng)", trial, target, "these results")
@@ -140,32 +109,14 @@ def test_cut_is_even(probe: Probe) -> None:
 shoe = Exercise("Shoe")
 
 
-@shoe.explain
-def negative_cut(probe: Probe) -> str | None:
-    """Without the 52, a miss can take the cut below 0, which `islice` refuses."""
-    if "for islice()" not in probe.evidence:
-        return None
-    sizes = [probe.attempt(f"len(list(Shoe(4, 3, rng=random.Random({n}))))") for n in range(9)]
-    near_all = any(isinstance(size, int) and size > 190 for size in sizes)
-    return "decks-for-cards" if near_all else None
-
-
 @shoe.step("holds the cards of its decks", points=2, basic=True)
 def test_cards(probe: Probe) -> None:
+    loops = "__post_init__" in probe.source and ".__init__(" in probe.source
     for decks in (2, 3):
-        try:
-            probe.start(f"shoe = Shoe({decks})")
-        except RecursionError:
-            set_up = vars(probe.answer).get("__post_init__")
-            if set_up is None or "__init__" not in set_up.__code__.co_names:
-                raise
-            cause = "init-from-post-init"
-            probe.fail(f"Shoe({decks})", gave="RecursionError", expected="a shoe", cause=cause)
-        cards = probe.holds("shoe.cards", lambda v: isinstance(v, list), "a list")
-        if not all(map(is_card, cards)):
-            gave = f"{len(cards)} items, not all of them cards"
-            expected = f"{52 * decks} cards"
-            probe.fail("shoe.cards", gave=gave, expected=expected, cause="holds-decks")
+        causes = {RecursionError: "init-from-post-init"} if loops else None
+        probe.start(f"shoe = Shoe({decks})", causes)
+        probe.holds("shoe.cards", lambda got: isinstance(got, list), "a list")
+        probe.holds("shoe.cards", lambda got: all(map(is_card, got)), "cards", "holds-decks")
         expect_pack(probe, "shoe.cards", PACK * decks, "wrong-number-of-decks")
         probe.equal("len(shoe)", 52 * decks)
     expect_points(probe, "shoe")
@@ -179,13 +130,10 @@ def test_extends(probe: Probe) -> None:
 @shoe.step("accepts only the sizes that make sense", points=2)
 def test_validation(probe: Probe) -> None:
     for decks, stop in [(1, 1), (8, 3), (4, 3), (3, 2), (1, 2), (1, 3)]:
-        refused = "one-deck-refused" if decks == 1 else "limit-left-out"
         call = f"len(Shoe(decks={decks}, stopDeal={stop}).cards)"
-        probe.equal(call, 52 * decks, {ValueError: refused})
-    for arguments in ("0", "9", "-1", "6, 0", "6, 4", "6, -1", "1, 0", "1, 4"):
-        probe.raises(f"Shoe({arguments})", ValueError, "not-refused")
-    for arguments in ("2, 2", "2, 3", "3, 3"):
-        probe.raises(f"Shoe({arguments})", ValueError, "nothing-to-deal")
+        probe.equal(call, 52 * decks, {ValueError: "one-deck-refused"} if decks == 1 else None)
+    probe.agrees("Shoe", [0, 9, -1, (6, 0), (6, 4), (6, -1), (1, 0), (1, 4)])
+    probe.agrees("Shoe", [(2, 2), (2, 3), (3, 3)], "nothing-to-deal")
 
 
 @shoe.step("has its own rng, unless it is given one")
@@ -202,9 +150,6 @@ def expect_repeatable(probe: Probe, call: str) -> None:
         probe.fail(both, gave="False", expected="True", cause=cause)
 
 
-TWINS = "shoe, twin = Shoe(3, rng=random.Random(1)), Shoe(3, rng=random.Random(1))"
-
-
 @shoe.step("shuffles all its decks together", seconds=10)
 def test_shuffle(probe: Probe) -> None:
     probe.start(TWINS)
@@ -219,14 +164,12 @@ def test_shuffle(probe: Probe) -> None:
             probe.fail(call, gave=gave, expected=expected, cause="partly-shuffled")
     expect_repeatable(probe, "[(c.rank, c.suit) for c in {}.cards]")
     if "shuffle" in vars(probe.answer):  # an inherited one was judged in chapter 4
-        make = partial(probe.answer, 1)
-        if bias := bias_of(shuffler_of(make), make().cards, face):
-            probe.start("shoe = Shoe(1)")
-            told = {"gave": bias.gave, "expected": bias.expected, "picture": bias.picture}
-            probe.fail("shoe.shuffle()", cause="own-shuffle-biased", **told)
+        probe.start("shoe = Shoe(1)")
+        shuffler, cards = shared.shuffler_of(partial(probe.answer, 1)), probe["shoe"].cards
+        shared.expect_fair(probe, "shoe.shuffle()", shuffler, cards, "own-shuffle-biased")
 
 
-def deal(probe: Probe, arguments: str) -> tuple[list[tuple[int, str]], list[tuple[int, str]]]:
+def deal(probe: Probe, arguments: str) -> tuple[Faces, Faces]:
     """Make `shoe` and deal it, expecting it to be left as it was. Return its cards and the deal."""
     probe.start(f"shoe = Shoe({arguments}, rng=random.Random(2))")
     probe.run("random.Random(3).shuffle(shoe.cards)")
@@ -241,17 +184,13 @@ def expect_held_back(probe: Probe, arguments: str, stop: int) -> None:
     cards, dealt = deal(probe, arguments)
     held, target = len(cards) - len(dealt), 52 * stop
     if abs(held - target) > 20:  # a near miss is for the step that counts the cuts
-        cause = "wrong-amount-held"
-        if held == 0 and all(len(take(probe["shoe"])) == len(cards) for _ in range(20)):
-            cause = "nothing-held-back"
-        elif held == 1 and probe.attempt("len(list(Shoe(3, 2))) < 100") is True:
-            cause = "one-deck-rule-misplaced"
-        elif min(held, len(dealt)) <= stop + 6:
-            cause = "decks-for-cards"
+        cause = "decks-for-cards" if 0 < min(held, len(dealt)) <= stop + 6 else None
+        if held <= 1 and all(len(take(probe["shoe"])) == len(dealt) for _ in range(20)):
+            cause = None if held else "nothing-held-back"
         expected = f"{len(cards) - target - 6} to {len(cards) - target + 6}"
         probe.fail("len(dealt)", gave=str(len(dealt)), expected=expected, cause=cause)
     if dealt != cards[held:]:
-        cause = "wrong-end-held" if dealt == cards[: len(dealt)] else "deal-differs"
+        cause = "wrong-end-held" if dealt == cards[: len(dealt)] else None
         expected = f"shoe.cards[{held}:], which is {brief(cards[held:])}"
         probe.fail("dealt", gave=brief(dealt), expected=expected, cause=cause)
 
@@ -289,11 +228,10 @@ def test_one_deck(probe: Probe) -> None:
         cards, dealt = deal(probe, f"1, {stop}")
         for again in (dealt, *(take(probe["shoe"]) for _ in range(8))):
             if len(again) != 51:
-                misplaced = stop > 1 and probe.attempt("len(list(Shoe(3))) == 155") is True
-                cause = "one-deck-rule-misplaced" if misplaced else "one-deck-cut"
+                cause = "one-deck-cut" if len(again) <= 6 else None
                 probe.fail("len(list(shoe))", gave=str(len(again)), expected="51", cause=cause)
         if dealt not in (cards[1:], cards[:-1]):
-            probe.fail("dealt", gave=brief(dealt), expected=brief(cards[1:]), cause="deal-differs")
+            probe.fail("dealt", gave=brief(dealt), expected=brief(cards[1:]))
 
 
 @shoe.step("has independent iterators")
@@ -312,21 +250,11 @@ def test_independent(probe: Probe) -> None:
         )
 
 
-data_shoe = Exercise("DataShoe", like=shoe, names={"Deck": "DataDeck"})
-
-
-@data_shoe.explain
-def fields_missing(probe: Probe) -> str | None:
-    own = vars(probe.answer)
-    if "__init__" not in own:
-        return "not-a-dataclass" if "TypeError" in probe.evidence else None
-    fields = own.get("__dataclass_fields__", own)
-    return "field-without-type" if "stopDeal" in own and "stopDeal" not in fields else None
+data_shoe = Exercise("DataShoe", like=shoe, names={"Deck": "DataDeck"}, explainers=[fields_missing])
 
 
 @data_shoe.step("is a dataclass", points=2)
 def test_is_a_dataclass(probe: Probe) -> None:
-    probe.let(fields=dataclasses.fields, is_dataclass=dataclasses.is_dataclass)
     probe.equal("is_dataclass(DataShoe(2))", True, "not-a-dataclass")
     call = "{'decks', 'stopDeal'} <= {f.name for f in fields(DataShoe)}"
     probe.equal(call, True, "not-a-dataclass")

@@ -1,25 +1,25 @@
 """The steps of chapter 6. The answers are tests, and are judged by the bugs that they catch."""
 
-from collections.abc import Iterator
+import sys
+from functools import partial
 
-from cardbook.authoring import Cause, Exercise, Probe
-from cardbook.checking.probe import Mismatch
-from cardbook.checking.suites import Bug, Trial, planted, try_bugs
-from cardbook.running.deadline import IN_BROWSER, Stopped
+from cardbook.authoring import Exercise, Probe
+from cardbook.testing import Bug, Trial, try_bugs
 
-from . import bugs, slips
+from . import explainers
+from . import props as bugs
 
 
 class Hunt(Exercise):
     """An exercise whose first step is to pass on correct code, and whose others are bugs."""
 
     def __init__(self, name: str, *, test_case: bool = False) -> None:
-        super().__init__(name)
+        super().__init__(name, explainers=[partial(explainers.why, test_case)])
         self.test_case = test_case
         self.bugs: list[Bug] = []
         title = "passes on correct code, and is able to fail"
-        self.step(title, basic=True, seconds=None if IN_BROWSER else 4)(self.test_correct_code)
-        self.explain(self.why_it_failed)
+        seconds = None if sys.platform == "emscripten" else 4  # a browser's limits are longer
+        self.step(title, basic=True, seconds=seconds)(self.test_correct_code)
 
     def catches(self, step_id: str, what: str, *these: Bug, points: int = 1) -> None:
         """Add a step that passes when the tests fail under each of these bugs."""
@@ -43,85 +43,40 @@ class Hunt(Exercise):
             self.got_through(probe, trial, self.bugs[0])
 
     def trial(self, probe: Probe) -> Trial:
-        """One session of pytest serves all the steps of a check."""
-        memo = probe.memo
-        if "trial" not in memo:
+        """One session of pytest serves all the steps of a check, even if it has to be stopped."""
+        if "trial" not in probe.memo:
             try:
-                memo["trial"] = try_bugs(probe.answer, self.bugs)
-            except Stopped as stopped:
-                memo["trial"] = stopped
-        trial: Trial | Stopped = memo["trial"]
-        if isinstance(trial, Stopped):
+                probe.memo["trial"] = try_bugs(probe.answer, self.bugs)
+            except BaseException as stopped:
+                probe.memo["trial"] = stopped
+        trial: Trial | BaseException = probe.memo["trial"]
+        if isinstance(trial, BaseException):
             raise trial
         return trial
 
     def sound_trial(self, probe: Probe) -> Trial:
         """The trial, if at least one test ran and none failed on correct code."""
         call = f"run_tests({self.name})"
-        probe.pending = Mismatch(call, "every test to pass")
-        trial = self.trial(probe)
+        with probe.standing_for(call, "every test to pass"):
+            trial = self.trial(probe)
         if (failure := trial.failure) and failure.error is not None:
-            if failure.collected:
-                call = f"{failure.name}, on correct code"
+            call += f"  # {failure.name}, on correct code" if failure.collected else ""
             if failure.missing_fixture:
                 probe.fail(call, gave=failure.problem, expected="the test to pass")
-            probe.pending = Mismatch(call, "the test to pass")
-            raise failure.error  # the kit finds the student's line in it
+            with probe.standing_for(call, "the test to pass"):
+                raise failure.error  # the kit finds the student's line in it
         if not trial.passed:
-            cause = next(slips.why_none_ran(probe.answer, trial))
+            cause = next(explainers.why_none_ran(probe, trial))
             probe.fail(call, gave="no tests ran", expected="at least one to run", cause=cause)
-        if self.test_case and not slips.is_test_case(probe.answer):
+        if self.test_case and not explainers.is_test_case(probe.answer):
             call = f"issubclass({self.name}, unittest.TestCase)"
             probe.fail(call, gave="False", expected="True", cause="not-a-test-case")
         return trial
 
     def got_through(self, probe: Probe, trial: Trial, bug: Bug) -> None:
         probe.let(missed=bug)
-        probe.fail(
-            f"planted bug: {bug.description}",
-            gave=f"{len(trial.passed)} passed, 0 failed",
-            expected="a test to fail",
-        )
-
-    def why_it_failed(self, probe: Probe) -> Cause | str | None:
-        trial = self.trial(probe)
-        bug = probe.attempt("missed")
-        if isinstance(bug, Bug):
-            return next(why_it_got_through(probe, trial, bug))
-        cause = next(slips.why_failed(probe.answer, trial), None)
-        if cause and self.test_case and not slips.is_test_case(probe.answer):
-            return "not-a-test-case"
-        if cause == "wrong-expectation" and passes_if_suits_count(probe, trial):
-            return "suits-ignored"
-        return cause
-
-
-def passes_if_suits_count(probe: Probe, trial: Trial) -> bool:
-    """Whether the test that fails on correct code would pass if == looked at the suit."""
-    with planted(Bug("", *bugs.EXACT_EQUALITY)):
-        passed = try_bugs(probe.answer, []).passed
-    return trial.failure is not None and trial.failure.name in passed
-
-
-def why_it_got_through(probe: Probe, trial: Trial, bug: Bug) -> Iterator[Cause | str]:
-    yield from slips.why_missed(probe.answer, trial)
-    if bug in bugs.NEW_DECK + bugs.SHUFFLING:
-        exact = Bug(bug.description, *bug.patches, *bugs.EXACT_EQUALITY)
-        if try_bugs(probe.answer, [exact]).caught:
-            yield "suits-ignored"
-    if bug is bugs.WRONG_ERROR:
-        yield "any-error-will-do"
-    if bug in (*bugs.BAD_RANKS, *bugs.BAD_SUITS, bugs.FACE_TEN):
-        yield "case-missing"
-    if bug in bugs.FACE_ORDER:
-        yield "cards-not-compared"
-    if bug is bugs.IGNORED_RNG:
-        yield "seeds-not-compared"
-    if bug is bugs.IGNORED_STOP:
-        yield "only-the-default"
-    if bug in bugs.CUTS:
-        yield "ends-not-tested"
-    yield Cause("not-tested", bug=bug.description)
+        call = f"run_tests({self.name})  # with a planted bug: {bug.description}"
+        probe.fail(call, gave=f"{len(trial.passed)} passed, 0 failed", expected="a test to fail")
 
 
 ace = Hunt("test_ace_points")

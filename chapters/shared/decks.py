@@ -12,6 +12,7 @@ from cardbook.authoring import Probe
 from .fairness import Shuffler, bias_of
 from .suits import SUITS
 
+Faces = list[tuple[int, str]]
 PACK = [(rank, suit) for suit in SUITS for rank in range(1, 14)]
 face = operator.attrgetter("rank", "suit")
 
@@ -21,20 +22,7 @@ def take(things: Iterable[Any], most: int = 1000) -> list[Any]:
     return list(islice(things, most))
 
 
-def listed(probe: Probe, call: str, causes: dict[Any, str]) -> list[Any]:
-    """What an expression gives to a loop. An error on the way is reported against that loop."""
-    things = probe.value(call, causes)
-    try:
-        return take(things)
-    except Exception:
-        if things is None:
-            probe.holds(call, lambda got: got is not None, "something to loop over")
-        probe.let(list=take)
-        probe.value(f"list({call})", causes)
-        raise
-
-
-def faces(cards: Iterable[Any]) -> list[tuple[int, str]]:
+def faces(cards: Iterable[Any]) -> Faces:
     """Cards as (rank, suit), since `==` on cards ignores the suit."""
     return list(map(face, islice(cards, 1000)))
 
@@ -44,19 +32,19 @@ def is_card(thing: object) -> bool:
     return hasattr(thing, "rank") and hasattr(thing, "suit") and not isinstance(thing, type)
 
 
-def brief(cards: list[tuple[int, str]]) -> str:
+def brief(cards: Faces) -> str:
     """The first few of some faces, and how many there are."""
     names = [f"{dict(enumerate('JQK', 11)).get(r, 'A' if r == 1 else r)}{s}" for r, s in cards[:5]]
     return " ".join([*names, *["..."] * (len(cards) > 5), f"({len(cards)} in all)"])
 
 
-def expect_cards(probe: Probe, call: str, wanted: list[tuple[int, str]], cause: str) -> None:
+def expect_cards(probe: Probe, call: str, wanted: Faces, cause: str | None) -> None:
     """Expect an iterable to give just these cards, in this order."""
     if (got := faces(probe.value(call))) != wanted:
         probe.fail(call, gave=brief(got), expected=brief(wanted), cause=cause)
 
 
-def expect_pack(probe: Probe, call: str, wanted: list[tuple[int, str]], cause: str) -> None:
+def expect_pack(probe: Probe, call: str, wanted: Faces, cause: str | None = None) -> None:
     """Expect just these cards, in any order."""
     got = faces(probe.value(call))
     counts, due = Counter(got), Counter(wanted)
@@ -68,25 +56,22 @@ def expect_pack(probe: Probe, call: str, wanted: list[tuple[int, str]], cause: s
 
 
 def expect_given_rng(probe: Probe, make: str) -> None:
-    """Expect `make`, a call with {} for its last argument, to keep the generator it is given."""
+    """Expect `make`, a call with {} for its last argument, to keep a generator given by name."""
     probe.start("rng = random.Random(1)")
-    probe.equal(f"{make.format('rng=rng')}.rng is rng", True, "rng-not-kept")
-
-
-def expect_keyword_only(probe: Probe, make: str) -> None:
-    """Expect `make` not to take its generator by position."""
+    probe.equal(f"{make.format('rng=rng')}.rng is rng", True, {False: "rng-not-kept"})
     if probe.attempt(f"{make.format('rng')}.rng is rng") is True:
-        expected = "TypeError to be raised"
-        probe.fail(make.format("rng"), gave="no error", expected=expected, cause="rng-by-position")
+        probe.raises(make.format("rng"), TypeError, "rng-by-position")
 
 
 def expect_fair(
-    probe: Probe, call: str, shuffler: Shuffler, cards: list[Any], key: Callable[[Any], Any]
+    probe: Probe, call: str, shuffler: Shuffler, cards: list[Any], cause: str | None = None
 ) -> None:
-    """Expect a shuffle to make every order equally likely."""
-    if bias := bias_of(shuffler, cards, key):
-        gave, expected, picture = bias.gave, bias.expected, bias.picture
-        probe.fail(call, gave=gave, expected=expected, cause=bias.cause, picture=picture)
+    """Expect a shuffle of cards or numbers to make every order equally likely."""
+    with probe.standing_for(call):
+        bias = bias_of(shuffler, cards, face if is_card(cards[0]) else int)
+    if bias:
+        cause = cause or bias.cause
+        probe.fail(call, gave=bias.gave, expected=bias.expected, cause=cause, picture=bias.picture)
 
 
 def shuffler_of(make: Callable[..., Any]) -> Shuffler:

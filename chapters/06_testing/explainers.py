@@ -1,102 +1,101 @@
 """Why a student's tests did not run, failed on correct code, or let a bug through."""
 
 import ast
-import linecache
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+from types import FunctionType
 from typing import Any
 
-from cardbook.authoring import Cause
-from cardbook.checking.anatomy import functions_of
-from cardbook.checking.suites import Trial
+from cardbook.authoring import Cause, Probe
+from cardbook.testing import Bug, Trial, planted, try_bugs
 from cardgames import blackjack
 
+from . import props as bugs
+
 Causes = Iterator[Cause | str]
-Definition = ast.FunctionDef | ast.ClassDef
-CALLS = dict.fromkeys(["Card", "FaceCard", "AceCard"], "rank, suit")
-CALLS |= {"Deck": "rng=...", "Shoe": "decks, stopDeal, rng=..."}
+CLASSES = ["Card", "FaceCard", "AceCard", "Deck", "Shoe", "card_factory"]
+LESSONS = {
+    "any-error-will-do": [bugs.WRONG_ERROR],
+    "case-missing": [*bugs.BAD_RANKS, *bugs.BAD_SUITS, bugs.FACE_TEN],
+    "cards-not-compared": bugs.FACE_ORDER,
+    "seeds-not-compared": [bugs.IGNORED_RNG],
+    "only-the-default": [bugs.IGNORED_STOP],
+    "ends-not-tested": bugs.CUTS,
+}
+"""What it says of tests with no slip in them that one of these bugs got through."""
 
 
-def why_failed(answer: Any, trial: Trial) -> Causes:
+def why(test_case: bool, probe: Probe) -> Cause | str | None:
+    """An explainer, for tests that are to be a `unittest.TestCase` or not."""
+    trial, bug = probe.memo.get("trial"), probe.attempt("missed")
+    if not isinstance(trial, Trial):
+        return None
+    if isinstance(bug, Bug):
+        return next(why_missed(probe, trial, bug))
+    cause = next(why_failed(probe, trial), None)
+    return "not-a-test-case" if cause and test_case and not is_test_case(probe.answer) else cause
+
+
+def why_failed(probe: Probe, trial: Trial) -> Causes:
     """Causes of a failure on correct code. The kit's general causes come after these."""
     if not (failure := trial.failure):
         return
-    problem, error, tree = failure.problem, failure.error, tree_of(answer)
+    answer, problem, error, tree = probe.answer, failure.problem, failure.error, tree_of(probe)
+    fixtures = [fixture.name for fixture in fixtures_in(tree)]
     if not trial.repeatable:
         yield "not-repeatable"
     for method in methods_in(tree):
-        if not method.decorator_list and not is_method(answer, method):
+        first = [argument.arg for argument in method.args.args[:1]]
+        if not method.decorator_list and (not first or first[0] in vars(answer)):
             yield Cause("missing-self", name=method.name)
-    if not failure.collected and "parametrize" in ast.unparse(tree):
+    if not failure.collected and "parametrize" in probe.source:
         yield "bad-parameters"
     if "called directly" in problem:
         yield "fixture-called"
     if failure.missing_fixture == "self":
         yield "self-in-a-function"
     if failure.missing_fixture:
-        for found in re.findall(r"mark\.(param\w*)", ast.unparse(tree)):
-            if found != "parametrize":
-                yield Cause("misspelt-method", found=found, name="parametrize")
+        for found in re.findall(r"mark\.(?!parametrize\b)(param\w*)", probe.source):
+            yield Cause("misspelt-method", found=found, name="parametrize")
         yield Cause("no-such-fixture", name=failure.missing_fixture)
-    if is_test_case(answer) and any(f"argument: {f.name!r}" in problem for f in fixtures_in(tree)):
+    if is_test_case(answer) and any(f"argument: {name!r}" in problem for name in fixtures):
         yield "fixture-in-test-case"
-    if re.search("FixtureFunctionDefinition|pytest_fixture", problem) or (
-        isinstance(error, NameError) and error.name in [f.name for f in fixtures_in(tree)]
-    ):
+    unasked = isinstance(error, NameError) and error.name in fixtures
+    if unasked or re.search("FixtureFunctionDefinition|pytest_fixture", problem):
         yield "fixture-not-requested"
     for fixture in fixtures_in(tree) if "NoneType" in problem else ():
         if not any(isinstance(node, ast.Return | ast.Yield) for node in ast.walk(fixture)):
             yield Cause("fixture-returns-nothing", name=fixture.name)
-    if isinstance(error, AttributeError) and isinstance(answer, type) and type(error.obj) is answer:
+    if isinstance(error, AttributeError) and type(error.obj) is answer:
         yield from why_not_set_up(answer, tree, str(error.name))
     for call in calls_in(tree, "raises", "assertRaises") if isinstance(error, ValueError) else ():
         if call.args[1:] and isinstance(call.args[1], ast.Call):
             yield "raised-too-soon"
     if "DID NOT RAISE" in problem or problem.endswith(" not raised"):
         yield "nothing-raised"
-    if "object is not callable" in problem:
-        for call in calls_in(tree, "hardValue", "softValue", "rank", "suit", "image", "cards"):
-            yield Cause("property-called", name=ast.unparse(call.func))
     if isinstance(error, AssertionError):
-        yield from aliases_in(tree, failure.name)
-        yield from shared_generators_in(tree, failure.name)
-        yield "wrong-expectation"
-    yield from why_misused(problem, tree)
-
-
-def why_misused(problem: str, tree: ast.AST) -> Causes:
-    """Ways in which a test uses the classes that they do not allow."""
-    if problem.startswith("ValueError: a suit"):
-        yield "bad-suit"
-    if re.match(r"ValueError: .*(rank|deck|stopDeal)", problem):
-        yield "value-refused"
+        for method in (m for m in methods_in(tree) if failure.name.endswith(m.name)):
+            yield from shared_things_in(method)
+        with planted(Bug("", *bugs.EXACT_EQUALITY)):
+            passes_if_suits_count = failure.name in try_bugs(answer, []).passed
+        yield "suits-ignored" if passes_if_suits_count else "wrong-expectation"
+    if re.match("ValueError: .*(suit|rank|deck|stopDeal)", problem):
+        yield "bad-suit" if problem.startswith("ValueError: a suit") else "value-refused"
     if re.search("'(Deck|Shoe)' object is not an iterator", problem):
         yield "not-an-iterator"
     if re.search("'int' object has no attribute '(shuffle|rand)", problem):
         yield "seed-for-generator"
-    made = re.match(r"TypeError: (\w+)\.__init__\(\) (takes|missing|got)", problem)
-    if made and made[1] in CALLS and calls_in(tree, made[1]):
-        yield Cause("wrong-arguments", call=f"{made[1]}({CALLS[made[1]]})")
 
 
-def shared_generators_in(tree: ast.AST, test: str) -> Causes:
-    """Variables that one test passes as the `rng` of two shoes."""
-    for method in methods_in(tree):
-        shoes = calls_in(method, "Shoe") if test.endswith(method.name) else []
-        given = [word.value for call in shoes for word in call.keywords if word.arg == "rng"]
-        names = Counter(ast.unparse(each) for each in given if not isinstance(each, ast.Call))
-        yield from (Cause("shared-generator", name=name) for name in names if names[name] > 1)
-
-
-def aliases_in(tree: ast.AST, test: str) -> Causes:
-    """Lines that keep `deck.cards` itself, in a test that goes on to shuffle."""
-    for method in methods_in(tree):
-        if test.endswith(method.name) and calls_in(method, "shuffle"):
-            for node in ast.walk(method):
-                if isinstance(node, ast.Assign) and ast.unparse(node).endswith(".cards"):
-                    yield Cause("no-copy", line=ast.unparse(node))
+def shared_things_in(test: ast.FunctionDef) -> Causes:
+    """A test keeps `deck.cards` itself and then shuffles, or gives two shoes one generator."""
+    for node in ast.walk(test) if calls_in(test, "shuffle") else ():
+        if isinstance(node, ast.Assign) and ast.unparse(node).endswith(".cards"):
+            yield Cause("no-copy", line=ast.unparse(node))
+    given = [w.value for call in calls_in(test, "Shoe") for w in call.keywords if w.arg == "rng"]
+    names = Counter(ast.unparse(each) for each in given if not isinstance(each, ast.Call))
+    yield from (Cause("shared-generator", name=name) for name in names if names[name] > 1)
 
 
 def why_not_set_up(answer: type, tree: ast.AST, attribute: str) -> Causes:
@@ -111,18 +110,18 @@ def why_not_set_up(answer: type, tree: ast.AST, attribute: str) -> Causes:
             yield Cause("not-kept-on-self", name=attribute)
 
 
-def why_none_ran(answer: Any, trial: Trial) -> Causes:
+def why_none_ran(probe: Probe, trial: Trial) -> Causes:
     if trial.outcomes:
         yield "skipped"
-    if isinstance(answer, type) and "__init__" in vars(answer):
+    if isinstance(probe.answer, type) and "__init__" in vars(probe.answer):
         yield "has-init"
-    yield from unrun_tests(tree_of(answer))
+    yield from unrun_tests(tree_of(probe))
     yield "no-tests"
 
 
-def why_missed(answer: Any, trial: Trial) -> Causes:
-    """Ways in which a test passes whatever the code does."""
-    tree = tree_of(answer)
+def why_missed(probe: Probe, trial: Trial, bug: Bug) -> Causes:
+    """Ways in which a test passes whatever the code does, and then what it leaves untried."""
+    tree = tree_of(probe)
     for node in ast.walk(tree):
         match node:
             case ast.Expr(ast.Compare()):
@@ -143,7 +142,7 @@ def why_missed(answer: Any, trial: Trial) -> Causes:
             case ast.Assert(first, ast.Constant(int())) if is_plain_value(first):
                 yield Cause("assert-true-with-two", line=ast.unparse(node))
             case ast.With([ast.withitem(guard)], [ast.Expr(ast.Call()), ast.Expr(), *_]):
-                if calls_in(guard, "raises", "assertRaises") and tries_twice(node):
+                if calls_in(guard, "raises", "assertRaises") and calls_in(node, *CLASSES)[1:]:
                     yield "two-in-one-raises"
     yield from unrun_tests(tree)
     for name, count in Counter(method.name for method in methods_in(tree)).items():
@@ -151,13 +150,18 @@ def why_missed(answer: Any, trial: Trial) -> Causes:
             yield Cause("same-name-twice", name=name)
     if any(outcome.state == "skipped" for outcome in trial.outcomes):
         yield "skipped"
-    for function in functions_of(answer):
-        for name in function.__code__.co_names:
-            value = function.__globals__.get(name)
-            if isinstance(value, blackjack.Deck):
-                yield Cause("made-too-early", name=name)
-            if name in blackjack.__all__ and value not in (None, getattr(blackjack, name)):
-                yield Cause("other-class", name=name)
+    members = [probe.answer, *vars(probe.answer).values()]
+    tests = [member for member in members if isinstance(member, FunctionType)]
+    for name, value in ((n, f.__globals__.get(n)) for f in tests for n in f.__code__.co_names):
+        if isinstance(value, blackjack.Deck):
+            yield Cause("made-too-early", name=name)
+        if name in CLASSES and value not in (None, getattr(blackjack, name)):
+            yield Cause("other-class", name=name)
+    exact = Bug(bug.description, *bug.patches, *bugs.EXACT_EQUALITY)
+    if bug in bugs.NEW_DECK + bugs.SHUFFLING and try_bugs(probe.answer, [exact]).caught:
+        yield "suits-ignored"
+    yield from (cause for cause, these in LESSONS.items() if bug in these)
+    yield Cause("not-tested", bug=bug.description)
 
 
 def unrun_tests(tree: ast.AST) -> Causes:
@@ -174,17 +178,10 @@ def unrun_tests(tree: ast.AST) -> Causes:
                 yield Cause("nested-method", name=inner.name, outer=method.name)
 
 
-def tree_of(answer: Any) -> ast.AST:
-    """The answer's definition, or an empty tree if its source is not at hand."""
-    for function in functions_of(answer):
-        code = function.__code__
-        with suppress(SyntaxError):
-            for node in ast.walk(ast.parse("".join(linecache.getlines(code.co_filename)))):
-                if isinstance(node, Definition) and node.name == answer.__name__:
-                    first = min(part.lineno for part in [node, *node.decorator_list])
-                    if first <= code.co_firstlineno <= (node.end_lineno or 0):
-                        return node
-    return ast.Pass()
+def tree_of(probe: Probe) -> ast.AST:
+    """The answer's own definition, without its helpers."""
+    named = [node for node in probe.tree.body if getattr(node, "name", "") == probe.answer.__name__]
+    return named[-1] if named else probe.tree
 
 
 def methods_in(tree: ast.AST) -> list[ast.FunctionDef]:
@@ -201,20 +198,10 @@ def calls_in(tree: ast.AST, *names: str) -> list[ast.Call]:
     return [call for call in calls if ast.unparse(call.func).rpartition(".")[2] in names]
 
 
-def tries_twice(block: ast.With) -> bool:
-    return len(calls_in(block, *blackjack.__all__)) > 1
-
-
 def is_plain_value(node: ast.expr) -> bool:
     """Whether this is a value to compare, and not a claim that is true or false."""
     is_conversion = isinstance(node, ast.Call) and ast.unparse(node.func) in ("str", "len", "repr")
     return is_conversion or isinstance(node, ast.Attribute | ast.Constant)
-
-
-def is_method(answer: Any, method: ast.FunctionDef) -> bool:
-    """Whether its first parameter can be meant for the object, and not for a fixture."""
-    first = [argument.arg for argument in method.args.args[:1]]
-    return bool(first) and first[0] not in vars(answer)
 
 
 def is_test_case(answer: Any) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from cardbook.checking.suites import Bug, Patch
+from cardbook.testing import Bug, Patch
 from cardgames.blackjack import AceCard, Card, Deck, FaceCard, Shoe, card_factory
 
 
