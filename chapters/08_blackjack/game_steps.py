@@ -2,18 +2,7 @@
 
 from cardbook.authoring import Exercise, Probe
 
-from .props import by_error
-
 game = Exercise("Game")
-game.explain(
-    by_error(
-        {
-            "Card' object is not callable": "callback-called",
-            "'Dealer' object has no attribute '(value|busted|blackjack)'": "ask-the-hand",
-            "'Game' object has no attribute 'settle'": "settle-is-a-function",
-        }
-    )
-)
 SPARE = "2 3 4 5 6 7 8 9"
 
 
@@ -34,35 +23,20 @@ def test_active(probe: Probe) -> None:
     probe.start("funds = {'Ann': 100, 'Bob': 9, 'Cy': 10, 'Di': 1000, 'Ed': 0}")
     probe.run("players = [Player(Strategy(), Money(n), name) for name, n in funds.items()]")
     probe.run("game = Game(players, Rules(minimum=10))")
-    probe.equal("[p.name for p in game.active()]", ["Ann", "Cy"], active_cause)
+    probe.equal("[p.name for p in game.active()]", ["Ann", "Cy"])
     probe.equal("len(game.players)", 5)
-
-
-def active_cause(got: list[str]) -> str | None:
-    return "minimum-ignored" if "Bob" in got else "target-ignored" if "Di" in got else None
 
 
 @game.step("plays a round in order", points=2, basic=True)
 def test_round(probe: Probe) -> None:
     play(probe, "K 9 5 7 4 2", "'hit stand'")
-    probe.equal("log.events", ["deal", "hit", "stand", "reveal", "pay"], events_cause)
+    probe.equal("log.events", ["deal", "hit", "stand", "reveal", "pay"])
     probe.equal("log.dealer_cards", 3, {2: "dealer-did-not-play"})
     expect_balances(probe, 110)
-    probe.start("seen = []")
-    probe.run(
-        """
-        class Spy(Strategy):
-            def choose(self, hand, up, moves):
-                seen.append(up)
-                return 'stand'
-        """
-    )
-    probe.run("Game([Player(Spy(), Money())], shoe=StackedShoe('K 9♣ Q 8♡')).play_round()")
+    probe.start("seen, spy = [], Strategy()")
+    probe.run("spy.choose = lambda hand, up, moves: seen.append(up) or 'stand'")
+    probe.run("Game([Player(spy, Money())], shoe=StackedShoe('K 9♣ Q 8♡')).play_round()")
     probe.equal("faces(seen)", "9♣", {"8♡": "hole-card-shown"})
-
-
-def events_cause(got: list[str]) -> str | None:
-    return "not-revealed" if "reveal" not in got else "not-paid" if "pay" not in got else None
 
 
 @game.step("serves every player and every hand", points=2)
@@ -103,7 +77,7 @@ def test_peek(probe: Probe) -> None:
 
 
 def peek_cause(got: list[str]) -> str | None:
-    return "no-peek" if "double" in got else events_cause(got)
+    return "no-peek" if "double" in got else None
 
 
 @game.step("has the dealer draw only when it matters")
@@ -129,5 +103,5 @@ def test_table_rules(probe: Probe) -> None:
 def test_play(probe: Probe) -> None:
     probe.start("players = [Player(Strategy(), Money(100, 110)), Player(Strategy(), Money(17))]")
     probe.run("shoe = StackedShoe('K K 9 K 2 9  K K 9 K 2 9  K 9 2 9')")
-    probe.run("Game(players, shoe=shoe).play()", {ValueError: "plays-on"})
-    expect_balances(probe, 110, 2, cause="stops-early")
+    probe.run("Game(players, shoe=shoe).play()")
+    expect_balances(probe, 110, 2)

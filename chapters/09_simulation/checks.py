@@ -3,28 +3,20 @@
 import math
 import pickle
 import statistics
-from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from random import Random
-from typing import Any
 
 from cardbook.authoring import Exercise, Probe
-from cardgames.blackjack import HARD_CHART, PAIR_CHART, SOFT_CHART, Hand, parse_cards
-
-
-def hand_of(text: str) -> Hand:
-    return Hand(*parse_cards(text))
-
+from cardgames.blackjack.scenes import hand_of
 
 GIVEN = {"hand_of": hand_of, "Random": Random}
 PLAIN = ["hit", "stand"]
 DOUBLE = [*PLAIN, "double"]
 SPLIT = [*DOUBLE, "split"]
-UPS = ["2", "3", "4", "5", "6", "7", "8", "9", "K", "A"]
-
-
-def choice(name: str, text: str, up: str, moves: list[str]) -> str:
-    return f"{name}().choose(hand_of({text!r}), *parse_cards({up!r}), {moves})"
+UPS = "2 3 4 5 6 7 8 9 K A"
+HARD = [f"2 {card}" for card in range(2, 11)] + [f"K {card}" for card in range(3, 11)]
+SOFT = [f"A {card}" for card in ("A", *range(2, 10))]
 
 
 def expect_close(probe: Probe, call: str, wanted: float, causes: dict[float, str]) -> None:
@@ -44,18 +36,11 @@ copy_dealer = Exercise("CopyDealer")
 @copy_dealer.step("hits below 17, and stands on 17")
 def test_seventeen(probe: Probe) -> None:
     probe.equal("issubclass(CopyDealer, Strategy)", True, "wrong-parent")
-    cases = [
-        ("K 6", "hit", None),
-        ("K 7", "stand", "hits-17"),
-        ("K 9", "stand", None),
-        ("A 6", "stand", "hard-total-used"),
-        ("A 5 K", "hit", "soft-total-used"),
-    ]
-    for text, move, cause in cases:
-        for up in ("6", "K"):
-            probe.equal(choice("CopyDealer", text, up, PLAIN), move, cause)
-    for text, moves in [("5 6", DOUBLE), ("8 8", SPLIT)]:
-        probe.equal(choice("CopyDealer", text, "6", moves), "hit")
+    call = "CopyDealer().choose(hand_of({}), *parse_cards({}), {})"
+    probe.agrees(call, product(["K 6", "K 7", "K 9", "2 3 4"], "6K", [PLAIN]))
+    probe.agrees(call, product(["A 6", "A 9"], "6K", [PLAIN]), {"hit": "hard-total-used"})
+    probe.agrees(call, product(["A 5 K", "A A"], "6K", [PLAIN]), {"stand": "soft-total-used"})
+    probe.agrees(call, [("5 6", "6", DOUBLE), ("8 8", "6", SPLIT)])
 
 
 tally = Exercise("Tally")
@@ -80,25 +65,14 @@ def test_mean(probe: Probe) -> None:
 @tally.step("knows the standard deviation", points=2)
 def test_deviation(probe: Probe) -> None:
     start_tally(probe, RESULTS)
-    spread = statistics.pstdev(RESULTS)
-    causes = {DEVIATION**2: "no-root", spread: "count-less-one"}
-    causes[math.sqrt(spread**2 - 1)] = "count-less-one"
+    causes = {DEVIATION**2: "no-root", statistics.pstdev(RESULTS): "count-less-one"}
     expect_close(probe, "tally.deviation()", DEVIATION, causes)
     probe.run("tally.add(10)")
     expect_close(probe, "tally.deviation()", statistics.stdev([*RESULTS, 10]), {})
     for same in ([0.1] * 3, [0.7] * 3, [2.0, 2.0]):
         start_tally(probe, same)
         probe.value("tally.deviation() + 0", {ValueError: "root-of-negative"})
-        probe.holds("tally.deviation()", partial(close, 0), "0", complex_cause)
-
-
-@tally.explain
-def caret_for_power(probe: Probe) -> str | None:
-    return "caret" if "operand type(s) for ^" in probe.evidence else None
-
-
-def complex_cause(got: object) -> str | None:
-    return "root-of-negative" if isinstance(got, complex) else None
+        probe.holds("tally.deviation()", partial(close, 0), "0", "root-of-negative")
 
 
 @tally.step("knows the standard error and the interval", points=2)
@@ -121,79 +95,38 @@ def test_memory(probe: Probe) -> None:
 
 
 basic = Exercise("BasicStrategy")
-MOVES = {"H": "hit", "S": "stand", "D": "hit", "d": "stand"}
 
 
-def hands(soft: bool) -> Iterator[str]:
-    """Two cards for each row of a chart."""
-    if soft:
-        yield from (f"A {card}" for card in ("A", *range(2, 10)))
-    else:
-        yield from (f"2 {card}" for card in range(2, 11))
-        yield from (f"K {card}" for card in range(3, 11))
-
-
-def expect_row(probe: Probe, text: str, moves: list[str], cause: str | None = None) -> None:
-    hand, strategy = hand_of(text), probe.value("BasicStrategy()")
-    letters = (HARD_CHART if hand.value() == hand.hard() else SOFT_CHART)[hand.value()]
-    row = ["double" if c in "Dd" and "double" in moves else MOVES[c] for c in letters]
-    if "split" in moves:
-        pairs = PAIR_CHART[hand.hard() // 2]
-        row = ["split" if c == "P" else move for c, move in zip(pairs, row, strict=True)]
-    for up, wanted in zip(UPS, row, strict=True):
-        if not agrees(strategy, text, up, moves, wanted):
-            causes = partial(move_cause, moves, wanted, cause)
-            probe.equal(choice("BasicStrategy", text, up, moves), wanted, causes)
-
-
-def agrees(strategy: Any, text: str, up: str, moves: list[str], wanted: str) -> bool:
-    """The quick way to ask. A disagreement is asked again as text, for the report."""
+def expect_rows(probe: Probe, hands: list[str], moves: list[str], cause: str | None = None) -> None:
+    """Try each hand against every up card, a row at a time; a wrong row is tried card by card."""
+    call = f"BasicStrategy().choose(hand_of({{}}), %s, {moves})"
     try:
-        got = strategy.choose(hand_of(text), *parse_cards(up), list(moves))
+        probe.agrees(f"[{call % 'up'} for up in parse_cards({UPS!r})]", hands)
     except Exception:
-        return False
-    return isinstance(got, str) and str.__eq__(got, wanted)
-
-
-def move_cause(moves: list[str], wanted: str, cause: str | None, got: str) -> str | None:
-    if got not in SPLIT:
-        return "letter-returned" if got in (*MOVES, "P") else None
-    return "move-not-allowed" if got not in moves else "no-double" if wanted == "double" else cause
-
-
-@basic.explain
-def column_cause(probe: Probe) -> str | None:
-    if "KeyError" in probe.evidence and "PAIR_CHART" in probe.evidence:
-        return "pair-chart"
-    return "wrong-column" if "string index out of range" in probe.evidence else None
+        probe.agrees(call % "*parse_cards({})", product(hands, UPS.split()), cause)
+        raise
 
 
 @basic.step("hits or stands on a hard total", points=2, basic=True)
 def test_hard(probe: Probe) -> None:
     probe.equal("issubclass(BasicStrategy, Strategy)", True, "wrong-parent")
-    for text in ("K 2", "K 6"):
-        expect_row(probe, text, PLAIN, "wrong-column")
-    for text in hands(soft=False):
-        expect_row(probe, text, PLAIN)
+    expect_rows(probe, HARD, PLAIN)
 
 
 @basic.step("uses the soft chart while an ace counts as 11", points=2)
 def test_soft(probe: Probe) -> None:
-    for text in ("A 2", "A 6", "2 4 A", "A 5 K", "A 2 K"):
-        expect_row(probe, text, PLAIN, "wrong-chart")
-    expect_row(probe, "A 3 4", PLAIN, "small-d")
+    expect_rows(probe, ["A 2", "A 6", "2 4 A", "A 5 K", "A 2 K"], PLAIN, "wrong-chart")
+    expect_rows(probe, ["A 3 4"], PLAIN, "small-d")
 
 
 @basic.step("doubles when the chart says so", points=2)
 def test_doubles(probe: Probe) -> None:
-    for text in [*hands(soft=False), *hands(soft=True)]:
-        expect_row(probe, text, DOUBLE)
+    expect_rows(probe, HARD + SOFT, DOUBLE)
 
 
 @basic.step("splits when the chart says so", points=2)
 def test_splits(probe: Probe) -> None:
-    for card in ["10", *UPS]:
-        expect_row(probe, f"{card} {card}", SPLIT, "pair-chart")
+    expect_rows(probe, [f"{card} {card}" for card in ["10", *UPS.split()]], SPLIT)
 
 
 hi_lo = Exercise("HiLo")
@@ -208,10 +141,10 @@ def start_counter(probe: Probe, size: int, text: str = "") -> None:
 @hi_lo.step("keeps a running count", points=2, basic=True)
 def test_running(probe: Probe) -> None:
     probe.equal("issubclass(HiLo, BasicStrategy)", True, "wrong-parent")
-    for card, tag in zip([*UPS, "10", "J"], [1] * 5 + [0] * 3 + [-1] * 4, strict=True):
-        start_counter(probe, 312, card)
-        probe.equal("counter.running", tag, "ace-counted-low" if card == "A" else "wrong-tag")
-        probe.equal("counter.unseen", 311, "unseen-wrong")
+    start_counter(probe, 312)
+    lines = "counter.see(parse_cards({}))\ncounter.running, counter.unseen"
+    probe.agrees(lines, [*"23456789JQK", "10"])
+    probe.agrees(lines, "A", {(1, 311): "ace-counted-low"})
     start_counter(probe, 104, "2 3 8 K 4")
     probe.run("counter.see(parse_cards('5 9'))")
     probe.equal("counter.running, counter.unseen", (3, 97))
@@ -228,29 +161,19 @@ def test_shuffled(probe: Probe) -> None:
 def test_true_count(probe: Probe) -> None:
     for text, sign in [("2 3 4", 1), ("K K A", -1)]:
         start_counter(probe, 133, text)
-        causes = {sign * 3 / 130: "per-card", sign * 1.5: "rounded", sign * 1: "rounded"}
-        causes[sign * 3 / 130 / 52] = "decks-in-parentheses"
-        expect_close(probe, "counter.true_count()", sign * 1.2, causes)
+        expect_close(probe, "counter.true_count()", sign * 1.2, {sign * 3 / 130: "per-card"})
 
 
 @hi_lo.step("bets 1 to 12 units by the count", points=2)
 def test_units(probe: Probe) -> None:
-    for running, units in [(2, 2), (4, 4), (11, 10), (12, 12), (0, 1), (1, 1), (-6, 1), (20, 12)]:
-        start_counter(probe, 104)
-        probe.run(f"counter.running = {running}")
-        probe.equal("counter.units()", units, partial(units_cause, running))
-
-
-def units_cause(running: int, got: int) -> str:
-    if not 1 <= got <= 12:
-        return "no-limits"
-    return "whole-points" if got in (running, running + 1) else "units-formula"
+    start_counter(probe, 104)
+    probe.agrees("counter.running = {}\ncounter.units()", [*range(15), -1, -6, 20])
 
 
 @hi_lo.step("bets no more than it has")
 def test_bet(probe: Probe) -> None:
     start_counter(probe, 54, "2 3")
-    probe.equal("counter.bet(Money(100), Rules(minimum=10))", 40, {TypeError: "overdrawn"})
+    probe.equal("counter.bet(Money(100), Rules(minimum=10))", 40)
     probe.equal("counter.bet(Money(17), Rules())", 17, {20: "overdrawn"})
 
 

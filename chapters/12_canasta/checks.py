@@ -1,14 +1,18 @@
-"""The steps of chapter 12: the cards and the deck here, and `is_meld` in `melds`."""
+"""The steps of chapter 12: the cards and the deck here, and `is_meld` in `meld_steps`."""
 
 from collections import Counter
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from cardbook.authoring import Cause, Exercise, Probe
+from cardgames import canasta
 
 from ..shared.suits import SUITS, mistyped_suit
-from .melds import KINDS, is_meld  # noqa: F401 (the kit looks for exercises here)
+from .explainers import mixed_wrongly
+from .meld_steps import KINDS, picker_of
+from .meld_steps import is_meld as is_meld
 
+GIVEN = {"pick": picker_of(vars(canasta))}
 NATURALS = ["Ace(1, '♠')", "LowRank(5, '♡')", "HighRank(13, '♣')"]
 NO_ANSWER: dict[object, str] = {NotImplemented: "no-answer"}
 
@@ -48,38 +52,12 @@ def expect_ordinary(probe: Probe, call: str) -> None:
         probe.equal(f"{call}.{method}()", False, {**NO_ANSWER, True: "only-threes"})
 
 
-def still_abstract(probe: Probe) -> Cause | None:
-    """An explainer: the class has an abstract method left, so no card can be made."""
-    if "abstract class" not in probe.evidence:
-        return None
-    for name in sorted(getattr(probe.answer, "__abstractmethods__", ())):
-        methods = [vars(cls)[name] for cls in probe.answer.__mro__ if name in vars(cls)]
-        hidden = not all(getattr(method, "__isabstractmethod__", False) for method in methods)
-        return Cause("card-comes-first" if hidden else "still-abstract", name=name)
-    return None
-
-
-def ranks_is_a_number(probe: Probe) -> str | None:
-    """An explainer: `ranks` has lost its comma."""
-    is_number = isinstance(getattr(probe.answer, "ranks", None), int)
-    return "ranks-is-a-number" if is_number and "TypeError" in probe.evidence else None
-
-
 wild = Exercise("Wild")
-
-PLAIN = """
-class Blank(Wild, Card):
-    def points(self): return 0
-"""
-RANKED = """
-class OneEyedJack(Ranked, Wild, Card):
-    def points(self): return 10
-"""
 
 
 @wild.step("matches any card", points=2, basic=True)
 def test_wild_matches(probe: Probe) -> None:
-    probe.start(PLAIN)
+    probe.start("class Blank(Wild, Card):\n    def points(self): return 0")
     probe.value("Blank()", {TypeError: "mixin-does-more"})
     expect_wild(probe, "Blank()")
     if issubclass(probe.answer, probe["Card"]):
@@ -88,15 +66,15 @@ def test_wild_matches(probe: Probe) -> None:
 
 @wild.step("mixes with Ranked, and changes nothing else")
 def test_wild_mixes(probe: Probe) -> None:
-    probe.start(RANKED, {TypeError: "mixin-does-more"})
+    lines = "class OneEyedJack(Ranked, Wild, Card):\n    def points(self): return 10"
+    probe.start(lines, {TypeError: "mixin-does-more"})
     probe.run("card = OneEyedJack(11, '♠')")
     probe.equal("card.matches(LowRank(5, '♡'))", True, {**NO_ANSWER, False: "wild-refuses"})
     for method in ("replace_me", "safe_discard"):
         probe.equal(f"card.{method}()", False, "mixin-does-more")
 
 
-joker = Exercise("Joker")
-joker.explain(still_abstract)
+joker = Exercise("Joker", explainers=[mixed_wrongly])
 
 
 @joker.step("is a wild Card, with no rank or suit", points=2, basic=True)
@@ -109,7 +87,7 @@ def test_joker_parents(probe: Probe) -> None:
 
 @joker.step("is worth 50")
 def test_joker_points(probe: Probe) -> None:
-    probe.equal("Joker().points()", 50, "wrong-points")
+    probe.equal("Joker().points()", 50)
 
 
 @joker.step("matches any card, and is otherwise ordinary")
@@ -118,9 +96,7 @@ def test_joker_inherits(probe: Probe) -> None:
     expect_ordinary(probe, "Joker()")
 
 
-deuce = Exercise("Deuce")
-deuce.explain(still_abstract)
-deuce.explain(ranks_is_a_number)
+deuce = Exercise("Deuce", explainers=[mixed_wrongly])
 
 
 @deuce.step("is a Card that is ranked and wild", points=2, basic=True)
@@ -137,7 +113,7 @@ def test_deuce_rank(probe: Probe) -> None:
 @deuce.step("is worth 20")
 def test_deuce_points(probe: Probe) -> None:
     for suit in SUITS:
-        probe.equal(f"Deuce(2, {suit!r}).points()", 20, "wrong-points")
+        probe.equal(f"Deuce(2, {suit!r}).points()", 20)
 
 
 @deuce.step("matches any card, and is otherwise ordinary")
@@ -149,22 +125,7 @@ def test_deuce_inherits(probe: Probe) -> None:
         expect_ordinary(probe, call)
 
 
-trey = Exercise("Trey")
-trey.explain(still_abstract)
-trey.explain(ranks_is_a_number)
-trey.explain(mistyped_suit)
-
-
-def expect_by_color(probe: Probe, method: str, red: object, black: object, cause: str) -> None:
-    wanted = [black, red, red, black]
-    calls = [f"Trey(3, {suit!r}).{method}()" for suit in SUITS]
-    got = [probe.attempt(call) for call in calls]
-    if got == [red, black, black, red]:
-        cause = "colors-swapped"
-    elif red in got and black in got and all(each in wanted for each in got):
-        cause = "wrong-color"
-    for call, value in zip(calls, wanted, strict=True):
-        probe.equal(call, value, "no-answer" if NotImplemented in got else cause)
+trey = Exercise("Trey", explainers=[mixed_wrongly, mistyped_suit])
 
 
 @trey.step("is a Card that is ranked and natural", points=2, basic=True)
@@ -190,57 +151,49 @@ def test_trey_matches(probe: Probe) -> None:
 
 @trey.step("is worth 100 if red, and 5 if black", points=2, basic=True)
 def test_trey_points(probe: Probe) -> None:
-    expect_by_color(probe, "points", 100, 5, "three-points")
+    probe.agrees("Trey(3, {}).points()", SUITS, NO_ANSWER)
 
 
 @trey.step("is replaced if red")
 def test_trey_replaced(probe: Probe) -> None:
-    expect_by_color(probe, "replace_me", True, False, "replace-by-color")
+    probe.agrees("Trey(3, {}).replace_me()", SUITS, NO_ANSWER)
 
 
 @trey.step("is a safe discard if black")
 def test_trey_safe(probe: Probe) -> None:
-    expect_by_color(probe, "safe_discard", False, True, "safe-by-color")
+    probe.agrees("Trey(3, {}).safe_discard()", SUITS, NO_ANSWER)
 
 
-deck = Exercise("Deck")
-deck.explain(mistyped_suit)
+deck = Exercise("Deck", explainers=[mistyped_suit])
 
 
 def cards_of(probe: Probe, name: str = "deck") -> list[Any]:
-    probe.run(f"{name} = Deck()", {ValueError: "wrong-class"})
-    probe.value(f"iter({name})")
-    return list(islice(probe[name], 500))
+    probe.run(f"{name} = Deck()")
+    return list(islice(probe.value(f"iter({name})"), 500))
 
 
 @deck.step("holds 108 cards", basic=True)
 def test_deck_size(probe: Probe) -> None:
-    def is_card(value: object) -> bool:
-        return isinstance(value, probe["Card"])
-
     for at, card in enumerate(cards_of(probe)):
-        if not is_card(card):
-            probe.holds(f"list(deck)[{at}]", is_card, "a card", "not-cards")
-    probe.equal("len(deck)", 108, lambda size: "wrong-count" if size else "never-filled")
+        if not isinstance(card, probe["Card"]):
+            probe.holds(f"list(deck)[{at}]", lambda _: False, "a card", "not-cards")
+    probe.equal("len(deck)", 108, {0: "never-filled"})
 
 
 @deck.step("has four jokers and two of every other card", points=2)
 def test_deck_contents(probe: Probe) -> None:
     cards = cards_of(probe)
-    jokers = sum(isinstance(card, probe["Joker"]) for card in cards)
-    if jokers != 4:
-        probe.fail("deck", gave=f"jokers: {jokers}", expected="jokers: 4", cause="wrong-count")
+    probe.equal("sum(isinstance(card, Joker) for card in deck)", 4)
     counts = Counter((getattr(c, "rank", None), getattr(c, "suit", None)) for c in cards)
-    for rank in KINDS:
-        for suit in SUITS:
-            if (count := counts[rank, suit]) != 2:
-                gave = f"{count} with rank {rank} and suit {suit}"
-                probe.fail("deck", gave=gave, expected="2 of those", cause="wrong-count")
+    for rank, suit in product(KINDS, SUITS):
+        if (count := counts[rank, suit]) != 2:
+            gave = f"{count} with rank {rank} and suit {suit}"
+            probe.fail("deck", gave=gave, expected="2 of those")
     for card in cards:
         kind = KINDS.get(getattr(card, "rank", 0), "Joker")
         if not isinstance(card, probe[kind]):
             gave = f"{card} of the class {type(card).__name__}"
-            probe.fail("deck", gave=gave, expected=f"the class {kind}", cause="wrong-class")
+            probe.fail("deck", gave=gave, expected=f"the class {kind}")
 
 
 @deck.step("makes each card an object of its own", points=2)

@@ -1,6 +1,6 @@
 """Pairs of hands that each show one mistake in ranking, and how to try them on an answer."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ class Duel:
 
     first: str
     second: str
-    cause: Cause | str
+    cause: Cause | str | None = None
     tie: bool = False
 
 
@@ -98,8 +98,8 @@ DUELS = {
             ("Kc Kd 9h 9s 3c 3d Jh", "Kc Kd 9h 9s Jh", "spare-pair"),
             ("8c 8d 8h 5s 5c Jd Jh", "8c 8d 8h Jd Jh", "spare-pair"),
             ("8c 8d 8h 8s 3c 3d Jh", "8c 8d 8h 8s Jh", "spare-pair"),
-            ("5d 6d 7d 8d 9c Kd 2h", "5d 6d 7d 8d Kd", "straight-and-flush"),
-            ("5d 6d 7d 8d 9d Tc Kd", "5d 6d 7d 8d 9d", "straight-and-flush"),
+            ("5d 6d 7d 8d 9c Kd 2h", "5d 6d 7d 8d Kd", None),
+            ("5d 6d 7d 8d 9d Tc Kd", "5d 6d 7d 8d 9d", None),
             ("2d 4d 7d 9d Jd Kd Ac", "4d 7d 9d Jd Kd", "not-best-five"),
             ("5c 6d 7h 7s 8c 9d Kh", "5c 6d 7h 8c 9d", "not-best-five"),
             ("Ac 2d 3h 4s 5c 9d Kh", "Ac 2d 3h 4s 5c", "no-wheel"),
@@ -110,48 +110,30 @@ DUELS = {
 }
 
 
+def namer_of(card: Callable[[str], object]) -> Callable[[str], list[object]]:
+    """The lesson's `named`, for one class of cards."""
+    return lambda names: [card(name) for name in names.split()]
+
+
 def lend_cards(probe: Probe) -> None:
-    """Define `named`, as the lesson does."""
-    card = probe["Card"]
-    probe.let(named=lambda names: [card(name) for name in names.split()])
+    """Have `named` make the student's own cards."""
+    probe.let(named=namer_of(probe["Card"]))
 
 
-@dataclass(frozen=True)
-class Ranker:
-    """The name of an answer that ranks hands, and how to tell from its results which one wins."""
+def expect_wins(probe: Probe, name: str, duels: Iterable[Duel]) -> None:
+    """Expect each duel to come out right: a greater `strength` wins, or a smaller place."""
+    lend_cards(probe)
+    call, winner = f"{name}(first), {name}(second)", "greater" if name == "strength" else "smaller"
+    for duel in duels:
+        probe.start(f"first, second = named({duel.first!r}), named({duel.second!r})")
+        results = probe.value(call)
+        if not _is_right(duel, *results[:: 1 if winner == "greater" else -1]):
+            expected = "the two to be equal" if duel.tie else f"the first to be {winner}"
+            probe.fail(call, gave=repr(results), expected=expected, cause=duel.cause)
 
-    name: str
-    beats: Callable[[Any, Any], bool]
-    winner: str
-    """In words: "greater" or "smaller"."""
 
-    def try_topic(self, probe: Probe, topic: str, after: Sequence[str] = ()) -> None:
-        """Expect each duel to come out right. A mistake in a topic of `after` takes the blame."""
-        self.try_duels(probe, DUELS[topic], after)
-
-    def try_duels(self, probe: Probe, duels: Iterable[Duel], after: Sequence[str]) -> None:
-        lend_cards(probe)
-        call = f"{self.name}(first), {self.name}(second)"
-        for duel in duels:
-            probe.start(f"first, second = named({duel.first!r}), named({duel.second!r})")
-            # A hand that an answer has misread is often missing from its table.
-            results = probe.value(call, {LookupError: duel.cause})
-            if not self._is_right(duel, *results):
-                expected = "the two to be equal" if duel.tie else f"the first to be {self.winner}"
-                cause = self.first_cause(probe, after) or duel.cause
-                probe.fail(call, gave=repr(results), expected=expected, cause=cause)
-
-    def first_cause(self, probe: Probe, topics: Iterable[str]) -> Cause | str | None:
-        """The cause of the first duel in these topics that comes out wrong."""
-        for duel in (duel for topic in topics for duel in DUELS[topic]):
-            both = ", ".join(f"{self.name}(named({n!r}))" for n in (duel.first, duel.second))
-            results = probe.attempt(both)
-            if isinstance(results, Exception) or not self._is_right(duel, *results):
-                return duel.cause
-        return None
-
-    def _is_right(self, duel: Duel, first: Any, second: Any) -> bool:
-        try:
-            return not self.beats(second, first) and bool(self.beats(first, second)) != duel.tie
-        except TypeError:
-            return False
+def _is_right(duel: Duel, higher: Any, lower: Any) -> bool:
+    try:
+        return not lower > higher and bool(higher > lower) != duel.tie
+    except TypeError:
+        return False
