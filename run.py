@@ -14,17 +14,52 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-VENV = ROOT / ".venv"
+LONGEST_PATH = 259  # on Windows, unless long paths are turned on
+DEEPEST_INSTALLED = 170  # JupyterLab's deepest file is 161 characters below the environment
+DEEPEST_OWN = 80  # a backup in the workbook
+
+
+def has_short_paths() -> bool:
+    """Whether this is a Windows on which no path may be longer than LONGEST_PATH."""
+    if sys.platform != "win32":
+        return False
+    import winreg
+
+    try:
+        place = r"SYSTEM\CurrentControlSet\Control\FileSystem"
+        with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, place) as key:
+            return not winreg.QueryValueEx(key, "LongPathsEnabled")[0]
+    except OSError:
+        return True
+
+
+def environment_for(root: Path) -> Path:
+    """Where to install: in .venv, or in the home folder where its paths would be too long."""
+    usual = root / ".venv"
+    if not has_short_paths() or any(usual.glob("installed-*")):
+        return usual
+    shorter = Path.home() / ".cardbook" / hashlib.sha256(bytes(root)).hexdigest()[:8]
+    fitting = [p for p in (usual, shorter) if len(str(p)) + DEEPEST_INSTALLED <= LONGEST_PATH]
+    if not fitting or len(str(root)) + DEEPEST_OWN > LONGEST_PATH:
+        sys.exit(
+            f"Windows allows a path {LONGEST_PATH} characters, and this folder's own takes "
+            f"{len(str(root))} of them, which leaves too few for the files below it. Move the "
+            "folder to a place such as C:\\cardbook, or turn on Windows' LongPathsEnabled setting."
+        )
+    return fitting[0]
+
+
+VENV = environment_for(ROOT)
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
 def install(extra: str) -> None:
-    """Make .venv and install into it, unless that was done since pyproject.toml last changed."""
+    """Make the environment and install into it, unless that was done since pyproject.toml last changed."""
     stamp = VENV / f"installed-{extra or 'workbook'}"
     state = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     if PYTHON.exists() and stamp.exists() and stamp.read_text(encoding="utf-8") == state:
         return
-    print("Installing into .venv. The first time, this takes a minute or two.", file=sys.stderr)
+    print(f"Installing into {VENV}, which can take a minute or two.", file=sys.stderr)
     pip = [str(PYTHON), "-m", "pip"]
     if not PYTHON.exists() or subprocess.run([*pip, "--version"], capture_output=True).returncode:
         try:
@@ -38,7 +73,7 @@ def install(extra: str) -> None:
 
 
 def run(*arguments: str, folder: "Path | None" = None) -> int:
-    """Run a module with .venv's Python, as if .venv were activated."""
+    """Run a module with the environment's Python, as if it were activated."""
     path = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", "")])
     command = [str(PYTHON), "-m", *arguments]
     process = subprocess.Popen(command, cwd=folder, env=dict(os.environ, PATH=path))
@@ -60,7 +95,7 @@ def main(arguments: "list[str]") -> int:
         install("browser")
         return run("cardbook.site", *arguments[1:], folder=ROOT)
     install("")
-    for_start = not arguments or arguments[0] == "--no-open"
+    for_start = not arguments or arguments[0].startswith(("--no-open", "--chapters", "--extra"))
     return run("cardbook", *(["start", *arguments] if for_start else arguments))
 
 

@@ -67,6 +67,7 @@ def update(
     """Bring corrected lessons and checks into your notebooks. Your work is kept, and backed up."""
     from cardbook.course.book import Book
     from cardbook.handouts import updating, workbooks
+    from cardbook.handouts.merging import count
     from cardbook.handouts.received import MANIFEST
 
     if folder == Path("workbook") and not folder.exists():
@@ -94,7 +95,7 @@ def update(
         say(f"Note: {note}")
     changed = sum(bool(each.changes) for each in updates)
     current = sum(not each.changes and not each.fault for each in updates)
-    say(f"{folder}: {changed} notebooks updated, {current} already up to date.")
+    say(f"{folder}: {count(changed, 'notebook')} updated, {current} already up to date.")
     if changed:
         say("If one is open, close it without saving. Then open it, and restart its kernel.")
     raise typer.Exit(2 if any(each.fault for each in updates) else 0)

@@ -202,7 +202,7 @@ class _Merge:
         lines = []
         for kind, places in self.changes.items():
             headings = ", ".join(dict.fromkeys(f"“{self._heading(at)}”" for at in sorted(places)))
-            lines.append(f"{_count(len(places), 'cell')} {kind} under {headings}.")
+            lines.append(f"{count(len(places), 'cell')} {kind} under {headings}.")
         return lines + self.remarks
 
     def _heading(self, place: int) -> str:
@@ -217,18 +217,19 @@ class _Merge:
         if answers := [key[1:] for key in own if key.startswith("=")]:
             yield f"your {', '.join(answers)}"
         if written := sum(key.startswith("?") for key in own):
-            yield _count(written, "written answer")
+            yield count(written, "written answer")
         if others := len(own) - len(answers) - written:
-            yield f"{_count(others, 'cell')} of your own"
+            yield f"{count(others, 'cell')} of your own"
 
 
-def _count(number: int, noun: str) -> str:
+def count(number: int, noun: str) -> str:
+    """Such as "1 cell" or "2 cells"."""
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _likeness(one: _Slot, other: _Slot) -> float:
     if one.cell.get("cell_type") != other.cell["cell_type"]:
         return 0
-    words = [re.findall(r"\w+|\S", slot.text)[:2000] for slot in (one, other)]
-    matcher = SequenceMatcher(None, *words, autojunk=False)
+    old, new = (re.findall(r"\w+|\S", slot.text)[:2000] for slot in (one, other))
+    matcher = SequenceMatcher(None, old, new, autojunk=False)
     return matcher.ratio() if matcher.quick_ratio() > _ALIKE else 0

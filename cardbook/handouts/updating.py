@@ -60,11 +60,24 @@ def update(workbook: Workbook) -> list[Update]:
         if changed := set(checks[path.with_name(name)]) - {LESSON_COPY, "given.py"}:
             what = "hints" if changed == {"hints.toml"} else "checks"
             outcome.changes.append(f"Its {what} have changed.")
+    workbook.notes += _remarks(workbook, dict(begun), updates)
     for lesson in lessons:
         workbook.remember(lesson)
     if lessons:
         workbook.save()
     return updates
+
+
+def _remarks(workbook: Workbook, names: dict[Path, str], updates: list[Update]) -> Iterator[str]:
+    """Which notebook to carry on in, where there is now a blank one too; and what is not begun."""
+    sound = [each for each in updates if not each.fault]
+    for worked in (each for each in sound if each.carried and each.changes):
+        for other in sound:
+            if not other.carried and names[other.path] == names[worked.path]:
+                yield f"Carry on in {worked.path}. {other.path} is a blank copy."
+    for name, handout in workbook.latest.items():
+        if name not in names.values() and handout.path.is_file():
+            yield f"{handout.path} also has {name}. Unzip it to begin that."
 
 
 def _notebooks_in(folder: Path) -> Iterator[Path]:
@@ -123,6 +136,7 @@ def _update_notebook(workbook: Workbook, chapter: Chapter, outcome: Update) -> N
     outlines = _outlines(workbook, chapter.name)
     base = _base(notebook, chapter, outlines, workbook.has_had(chapter, path.parent))
     merged = merge(cells, chapter, base, {entry for outline in outlines for entry in outline})
+    outcome.carried = merged.carried
     if merged.cells == cells and not merged.changes:
         return
     if firsts:
@@ -132,7 +146,7 @@ def _update_notebook(workbook: Workbook, chapter: Chapter, outcome: Update) -> N
     write_whole(outcome.backup, path.read_bytes())
     metadata = (notebook.get("metadata") or {}) | {editions.STAMP: editions.stamp(chapter)}
     write_whole(path.resolve(), text_of(notebook | {"cells": merged.cells, "metadata": metadata}))
-    outcome.changes, outcome.carried = merged.changes, merged.carried
+    outcome.changes = merged.changes
 
 
 @cache

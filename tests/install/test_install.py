@@ -9,9 +9,10 @@ import venv
 
 import pytest
 
-from support import ROOT, full_marks, needs, python
+from support import BOOK, ROOT, full_marks, needs, python
 
 pytestmark = pytest.mark.slow
+ALL_ADDED = f"{len(BOOK.chapters)} notebooks added"
 
 
 @pytest.fixture
@@ -39,18 +40,18 @@ def test_an_installed_copy_runs_every_chapter_outside_the_checkout(clone, tmp_pa
 
     run("python", "-m", "pip", "install", "--quiet", target)
     clone.rename(tmp_path / "gone")
-    assert "13 notebooks added" in run("cardbook", "start", "--no-open")
+    assert ALL_ADDED in run("cardbook", "start", "--no-open")
     assert json.loads(run("cardbook", "check", "--json", status=1))["points"] == 0
     run("cardbook", "solve", "solved")
     assert json.loads(run("cardbook", "check", "solved", "--json"))["points"] == full_marks(
-        *range(1, 14)
+        *(chapter.number for chapter in BOOK.chapters)
     )
     run("pytest", "--nbval-lax", "-n", "auto", "--dist", "loadfile", "solved")
 
 
 def test_run_py_sets_up_a_fresh_clone(clone):
     first = python("run.py", "--no-open", cwd=clone)
-    assert "13 notebooks added" in first.stdout, first.stderr
+    assert ALL_ADDED in first.stdout, first.stderr
     second = python("run.py", "check", "--chapters", "1", cwd=clone)
     assert (second.returncode, second.stderr) == (1, "")
     assert f"0 of {full_marks(1)} points" in second.stdout
