@@ -54,7 +54,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
 def install(extra: str) -> None:
-    """Make the environment and install into it, unless that was done since pyproject.toml last changed."""
+    """Make the environment and install into it, unless that is done for this pyproject.toml."""
     stamp = VENV / f"installed-{extra or 'workbook'}"
     state = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     if PYTHON.exists() and stamp.exists() and stamp.read_text(encoding="utf-8") == state:
