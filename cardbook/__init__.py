@@ -13,9 +13,20 @@ if TYPE_CHECKING:
         side_by_side,
         solution,
         source_of,
+        watch,
     )
 
-__all__ = ["NotYet", "begin", "check", "hint", "progress", "side_by_side", "solution", "source_of"]
+__all__ = [
+    "NotYet",
+    "begin",
+    "check",
+    "hint",
+    "progress",
+    "side_by_side",
+    "solution",
+    "source_of",
+    "watch",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -8,6 +8,7 @@ from cardbook.base.errors import CardbookError
 from cardbook.live.display import show_code, show_lines
 from cardbook.live.hints import Hints
 from cardbook.live.session import Session
+from cardbook.live.watching import show_replay
 from cardbook.rendering import report
 
 _session, _hints = Session(), Hints()
@@ -23,6 +24,7 @@ def begin(chapter: int | str | Path) -> None:
     if _LOADING in (namespace := _caller_namespace()):
         return
     _session.begin(chapter)
+    namespace.setdefault("watch", watch)  # a notebook begun with an earlier release lacks it
     if said := _session.resume(namespace):
         show_lines([("note", line) for line in said])
 
@@ -42,7 +44,10 @@ def check(name: str, *, part: int | None = None) -> None:
     show_lines(lines, result.status)
     if result.failures:
         state = "not attempted" if result.status == "not_attempted" else "not passing"
-        raise NotYet(f"{name} is {state} yet." + ("" if is_exam else f' hint("{name}") has more.'))
+        more = f' hint("{name}") has more'
+        if not result.obstacle and not name.lower().startswith("test"):
+            more += f', and watch("{name}") replays it'
+        raise NotYet(f"{name} is {state} yet." + ("" if is_exam else f"{more}."))
 
 
 def hint(name: str) -> None:
@@ -62,6 +67,15 @@ def hint(name: str) -> None:
         show_lines(report.lines_of(result))
         return
     show_lines(_hints.next(chapter, result, judge.script.source_of(name)))
+
+
+def watch(name: str, code: str | None = None) -> None:
+    """Replay the failing example through your own lines, and draw its objects.
+
+    With `code`, those lines are run instead.
+    """
+    if _LOADING not in (namespace := _caller_namespace()):
+        show_replay(_session.judge(_session.chapter_with(name), namespace), name, code)
 
 
 def solution(name: str) -> None:

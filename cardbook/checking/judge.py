@@ -98,12 +98,13 @@ class Judge:
         faulty = [n for n in order[: order.index(name)] if n in used and self._is_faulty(n)]
         if not faulty:
             return result
+        if first:
+            first.unfinished = faulty
         if replaced := [each for each in faulty if not self.script.owners[each].withheld]:
             rebuilt = load_only(self.script, self.guard, used | {name}, replaced)
             second, again = self._examine(name, rebuilt)
-            for examination in filter(None, (first, again)):
-                examination.unfinished = replaced
             if again and (second := _best_of(second, result)).points > result.points:
+                again.unfinished = faulty
                 self._rebuilt[name], self.examinations[name] = rebuilt, again
                 names = " and ".join(replaced)
                 note = f"Checked with the reference {names} in place of yours"

@@ -127,6 +127,14 @@ class Site:
         first = min(n.lineno for n in [self.node, *getattr(self.node, "decorator_list", ())])
         return self.draft.starts[first - 1], self.draft.starts[self.node.end_lineno or 0]
 
+    @cached_property
+    def sets(self) -> list[str]:
+        """The names that it gives a value."""
+        if isinstance(self.node, Function | ast.ClassDef):
+            return [self.node.name]
+        names = [slot.node for slot in self.slots if isinstance(slot.node, ast.Name)]
+        return [name.id for name in names if isinstance(name.ctx, ast.Store)]
+
     @property
     def is_elif(self) -> bool:
         return isinstance(self.node, ast.If) and self.text.startswith("elif")

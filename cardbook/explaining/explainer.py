@@ -65,7 +65,9 @@ class Explainer:
     def _findings(
         self, examination: Examination, result: ExerciseResult, first: int, claim: Claim | None
     ) -> Findings | None:
-        wanted = self.search and not examination.chapter.exam
+        # Above an unfinished answer that nothing can stand in for, no line can be blamed.
+        is_unsound = any(examination.script.owners[n].withheld for n in examination.unfinished)
+        wanted = self.search and not examination.chapter.exam and not is_unsound
         if not wanted or not 0 < len(examination.source) < _LONGEST_ANSWER:
             return None
         if (claim and claim.cause.id in _NOTHING_TO_TRY) or _ended_a_process(

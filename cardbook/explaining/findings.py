@@ -9,8 +9,8 @@ from cardbook.course.exercises import Step
 from cardbook.explaining.causes import Claim
 from cardbook.explaining.mends import Change
 from cardbook.explaining.models import adapted
-from cardbook.explaining.naming import cause_of
-from cardbook.explaining.quoting import quote, quotes_for, quotes_without_a_mend
+from cardbook.explaining.naming import VAGUE, cause_of
+from cardbook.explaining.quoting import quote, quotes_for, quotes_for_a_rival, quotes_without_a_mend
 from cardbook.explaining.search import Search
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.traps import Trap, traps_in
@@ -25,7 +25,7 @@ _SYMPTOMS |= {"missing-attribute", "has-no-such", "wrong-error"}
 # General causes that are read from an error's wording, and the kinds of mend that bear each out.
 _BORNE_OUT_BY = {
     "not-stored": ("missing-self-dot", "missing-update", "sides-swapped"),
-    "misspelt-attribute": ("wrong-name", "misnamed", "missing-self-dot"),
+    "misspelt-attribute": ("wrong-attribute", "wrong-function", "misnamed", "missing-self-dot"),
     "not-called": ("not-called", "missing-decorator", "method-as-test"),
     "value-called": ("value-called", "wrong-decorator"),
 }
@@ -35,7 +35,7 @@ _SLIPS = {"missing-self-dot", "global-for-attribute", "result-dropped", "result-
 _SLIPS |= {"missing-return", "not-called", "value-called", "whole-for-part", "argument-order"}
 _SLIPS |= {"inside-loop", "outside-loop", "returns-in-loop", "too-early", "too-late", "misnamed"}
 _SLIPS |= {"wrong-block", "compares-for-stores", "sides-swapped", "wrong-name", "sets-for-adds"}
-_SLIPS |= {"wrong-grouping"}
+_SLIPS |= {"wrong-grouping", "wrong-attribute", "wrong-function"}
 _SETTLED = ("outside-class", "nested-method")  # proven already, and too long to be a mend
 
 
@@ -68,7 +68,8 @@ def findings_on(
             return Findings((claim,), tuple(_definitions(survey, claim)))
         search.run()
         if change := search.mend or search.partial:
-            return _with_a_mend(survey, change, traps, claim)
+            found = _with_a_mend(survey, change, traps, claim)
+            return replace(found, quotes=(*found.quotes, *quotes_for_a_rival(search, found.quotes)))
         return _without_a_mend(search, traps, claim)
 
 
@@ -82,9 +83,9 @@ def _fails_alike(examination: Examination, survey: Survey) -> bool:
 def _with_a_mend(
     survey: Survey, change: Change, traps: list[Trap], claim: Claim | None
 ) -> Findings:
-    quotes = quotes_for(survey, change)
-    numbers = [number for each in quotes for number in each.numbers]
     causes = [cause_of(draft, edit) for draft, edit in change.edits]
+    quotes = quotes_for(survey, change, is_vague=causes[0].id in VAGUE)
+    numbers = [number for each in quotes for number in each.numbers]
     left = {trap.cause.id for trap in _traps_after(survey, change)} if traps else set()
     for trap in traps:
         if trap.cause.id not in left and causes[0].id != "returns-in-loop":
@@ -94,9 +95,8 @@ def _with_a_mend(
     claims = proven
     if claim and claim.is_own:
         places = {survey.draft.place(number) for number in numbers}
-        slip = "\n".join(line for each in quotes for line in each.lines) * (causes[0].id in _SLIPS)
-        weighed = _weighed(survey, claim, places, slip, has_mend=True)
-        claims = proven if not weighed else [*proven, weighed] if weighed.is_guess else [weighed]
+        code = [line for each in quotes for line in each.lines]
+        claims = _beside_a_mend(survey, claim, proven, places, code)
     elif claim and _stands(survey, claim, causes[0]):
         more = [each for each in proven if each.cause.id != claim.cause.id]
         claims = [claim, *more] if claim.cause.id in _SYMPTOMS else [claim]
@@ -112,7 +112,7 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
     survey = search.survey
     culprits = [name for name, is_all in search.culprits.items() if is_all] or [*search.culprits]
     if claim and claim.is_own:
-        claim = _weighed(survey, claim, set(culprits), "", has_mend=False)
+        claim = _on_its_own(survey, claim, set(culprits))
     elif claim and not _stands(survey, claim, None):
         claim = None
     claims = [claim] if claim else []
@@ -130,20 +130,30 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
     return Findings(tuple(claims), tuple(quotes or quotes_without_a_mend(search)))
 
 
-def _weighed(
-    survey: Survey, claim: Claim, places: set[str], slip: str, *, has_mend: bool
-) -> Claim | None:
-    """A chapter's cause as a fact, as a guess, or not at all."""
-    if survey.is_costly or not (has_mend or claim.is_guess):
+def _beside_a_mend(
+    survey: Survey, claim: Claim, proven: list[Claim], places: set[str], code: list[str]
+) -> list[Claim]:
+    """What to say when a chapter names a cause, and a mend has `proven` some at these lines."""
+    is_slip = proven[0].cause.id in _SLIPS
+    telling = [each for each in proven if each.cause.id not in VAGUE]
+    fact, guess = (replace(claim, is_guess=is_guess) for is_guess in (False, True))
+    match "no sample" if survey.is_costly else likeness(survey, claim.cause.id, places, code):
+        case "reads alike":
+            return [fact]
+        case "no sample" if not claim.is_guess:
+            return [fact, *telling]
+        case "behaves alike" if not is_slip:
+            return [fact, *telling]
+        case "no sample" | "fails alike" if not is_slip:
+            return [*telling, guess]
+    return proven
+
+
+def _on_its_own(survey: Survey, claim: Claim, places: set[str]) -> Claim:
+    """A chapter's cause where there is no mend: a guess is a fact if a sample behaves alike."""
+    if not claim.is_guess or survey.is_costly:
         return claim
-    match likeness(survey, claim.cause.id, places, slip):
-        case "behaves alike":
-            return replace(claim, is_guess=False)
-        case "no sample":
-            return None if slip and claim.is_guess else claim
-        case "unlike" if has_mend:
-            return None
-    return None if slip else replace(claim, is_guess=claim.is_guess or has_mend)
+    return replace(claim, is_guess=likeness(survey, claim.cause.id, places, []) != "behaves alike")
 
 
 def _stands(survey: Survey, claim: Claim, proven: Cause | None) -> bool:

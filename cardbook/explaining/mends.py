@@ -27,6 +27,12 @@ class Change:
         draft, edit = self.edits[-1]
         return draft.after(edit)
 
+    @property
+    def line(self) -> int:
+        """The line that its first edit is about."""
+        draft, edit = self.edits[0]
+        return edit.at[0] if edit.at else draft.line_at(edit.start)
+
     @cached_property
     def draft(self) -> Draft:
         """The same, parsed."""

@@ -32,8 +32,8 @@ def cause_of(draft: Draft, edit: Edit) -> Cause:
         path += unlike
     if len(unlike) > 1 and len({tuple(map(ast.dump, pair)) for pair in _leaves(unlike)}) == 1:
         path += _leaves(unlike)[:1]  # the same slip, several times over
-    for before, after in reversed(path):
-        if cause := next(_causes(before, after, old), None):
+    for (before, after), (around, _) in reversed(list(zip(path[1:], path, strict=False))):
+        if cause := next(_causes(before, after, old, around), None):
             return cause
     return Cause("wrong-statement")
 
@@ -66,16 +66,28 @@ def _parts(node: ast.AST) -> list[ast.AST]:
     return list(ast.iter_child_nodes(node))
 
 
-def _causes(old: ast.AST, new: ast.AST, site: Site) -> Iterator[Cause]:
+def _causes(old: ast.AST, new: ast.AST, site: Site, around: ast.AST) -> Iterator[Cause]:
     if not isinstance(old, ast.expr | ast.keyword) or not isinstance(new, ast.expr | ast.keyword):
         if isinstance(old, ast.comprehension) and isinstance(new, ast.comprehension):
             yield Cause("wrong-filter")
         return
-    part = shorten(ast.unparse(old)) if not isinstance(old, ast.FormattedValue) else ""
+    part = _text(site, old)
+    within = f" in `{_text(site, around)}`" if isinstance(around, ast.expr) else ""
     for kind in _kinds(old, new, site):
+        if kind == "wrong-name" and old is getattr(around, "func", None):
+            kind = "wrong-function"
+        elif kind == "wrong-name" and isinstance(old, ast.Attribute):
+            kind = "wrong-attribute"
         if isinstance(old, ast.Call) and "argument" in kind:
             part = ast.unparse(old.func)
-        yield Cause(kind, part=part, name=part.removesuffix("()").rpartition(".")[2])
+        yield Cause(kind, part=part, within=within, name=part.removesuffix("()").rpartition(".")[2])
+
+
+def _text(site: Site, node: ast.AST) -> str:
+    """A node as the student wrote it, where that is known and fits on a line."""
+    is_placed = any(slot.node is node for slot in site.slots)
+    text = site.draft.text(node) if is_placed else "\n"
+    return shorten(ast.unparse(node) if "\n" in text else text)
 
 
 def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
@@ -109,6 +121,8 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             b
         ):
             yield "condition-lacks" if len(a) < len(b) else "condition-extra"
+        case ast.BoolOp(_, a), ast.BinOp(c, _, d) if _dump(*a) == _dump(c, d):
+            yield "wrong-arithmetic"
         case ast.BinOp(a, _, b), ast.BinOp(c, _, d) if _dump(a, b) == _dump(c, d):
             yield "wrong-arithmetic"
         case ast.Constant(int(a)), ast.Constant(int(b)) if (
@@ -131,6 +145,8 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             yield "wrong-items" if _dump(*a) != _dump(*b) else "wrong-collection"
         case ast.GeneratorExp() | ast.ListComp() | ast.SetComp(), _ if ours == theirs:
             yield "wrong-collection"
+        case ast.Dict(), ast.Dict():
+            yield "wrong-items"
         case ast.Slice(), _:
             yield "wrong-slice"
     if _letters(old) == _letters(new):
@@ -146,6 +162,8 @@ def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
     """`new` is `old` with something around it."""
     match new:
         case ast.Call(func, []) if _dump(func) == _dump(old):
+            yield "not-called"
+        case ast.Call() if isinstance(old, ast.Name) and _dump(new.func) == _dump(old):
             yield "not-called"
         case ast.Call(ast.Name(name)):
             is_kept = name in _COPIES and isinstance(old, ast.Name | ast.Attribute)

@@ -47,7 +47,7 @@ def plans_for(
     for site in outside.sites:
         if isinstance(site.node, ast.ClassDef):
             yield _plan(0.4, 0, members.class_edits, outside, site)
-    yield from _within(survey, outside, 1.2 * bool(culprits), suspects)
+    yield from _within(survey, outside, 0, suspects)
 
 
 def _doubt_of(name: str, scope: Scope, culprits: Mapping[str, bool]) -> float:
@@ -60,11 +60,12 @@ def _doubt_of(name: str, scope: Scope, culprits: Mapping[str, bool]) -> float:
 
 def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]) -> Iterator[Plan]:
     cost += 3 * scope.is_copy
-    doubts = {site: min(survey.doubt(site), 1.8) if scope.site else 0.8 for site in scope.sites}
+    doubts = {site: survey.doubt(site) for site in scope.sites}
     if scope.site:
         least = cost + min(doubts.values())
         yield _plan(least, 0, pieces.missing_pieces, scope)
         yield _plan(least, 1, statements.ending_edits, scope)
+        yield _plan(least, 2.2, pieces.missing_cases, scope)
         yield Plan(least, 4, scope, lambda: filter(None, [pieces.whole_body(scope)]))
     for site, doubt in doubts.items():
         if not isinstance(site.node, _DECLARATIONS):
@@ -76,6 +77,14 @@ def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]
             yield _plan(doubt, 0, pieces.statement_pieces, scope, site)
             yield _plan(doubt, 0.3, expressions.expression_edits, scope, site)
             yield _plan(doubt, 1, pieces.expression_pieces, scope, site)
+
+
+def finer_plans(survey: Survey, line: int) -> Iterator[Plan]:
+    """The smallest edits of a line at which a larger one has worked, ahead of all else."""
+    site = survey.draft.site_at(line)
+    scope = survey.scope(survey.draft.place(line) if site and site.function else None)
+    for make in (expressions.expression_edits, statements.statement_edits) if site else ():
+        yield _plan(-3, 0, make, scope, site)
 
 
 def _plan(

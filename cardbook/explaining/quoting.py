@@ -38,17 +38,42 @@ def quote(survey: Survey, numbers: Sequence[int], lead: str = "", turn: int = -1
     )
 
 
-def quotes_for(survey: Survey, change: Change) -> list[Quote]:
-    """The lines that a change is made to."""
+def quotes_for(survey: Survey, change: Change, *, is_vague: bool) -> list[Quote]:
+    """The lines that a change is made to. One that `is_vague` may as well be made to their `if`."""
     numbers = [n for draft, edit in change.edits for n in _lines_of(survey.draft, draft, edit)]
-    numbers += _updates(survey, numbers[0]) if len(numbers) == 1 else []
-    if not (numbers := list(dict.fromkeys(numbers))[:MOST_LINES]):
+    if not (numbers := list(dict.fromkeys(numbers))):
         return []
     (draft, edit), lead = change.edits[0], ""
-    if len(change.edits) == 1 and edit.start == edit.end and edit.text.endswith("\n") and edit.at:
-        side = "before" if draft.line_at(edit.start) <= edit.at[0] else "after"
-        lead = f"Something is missing {side} {{}}"
-    return [quote(survey, numbers, lead, _turn_that_differs(survey, change, numbers[0]))]
+    adds_lines = edit.start == edit.end and edit.text.endswith("\n") and "@" not in edit.text
+    if adds_lines and len(change.edits) == 1:
+        line, body = draft.line_at(edit.start), survey.scope(draft.place(numbers[0])).sites
+        above = [site.line for site in body if site.line < line][-1:]
+        below = [site.line for site in body if site.line >= line][:1]
+        side = "between" if above and below else "after" if above else "before"
+        numbers, lead = [*below, *above] or numbers, f"Something is missing {side} {{}}"
+    elif len(numbers) == 1:
+        numbers += _updates(survey, numbers[0]) or _test_of(survey, numbers[0]) * is_vague
+    turn = _turn_that_differs(survey, change, numbers[0])
+    return [quote(survey, numbers[:MOST_LINES], lead, turn)]
+
+
+def quotes_for_a_rival(search: Search, quoted: Sequence[Quote]) -> list[Quote]:
+    """The line of another mend, since nothing tells which of the two the student meant."""
+    taken, rival = [number for each in quoted for number in each.numbers], search.rival
+    if not rival or rival.line in taken or not 0 < len(taken) < MOST_LINES:
+        return []
+    return [quote(search.survey, [rival.line], "It could also be put right at {}")]
+
+
+def _test_of(survey: Survey, line: int) -> list[int]:
+    """The line of the `if` that decides whether a `return` or a `raise` is reached."""
+    site = survey.draft.site_at(line)
+    if not site or not isinstance(site.node, ast.Return | ast.Raise):
+        return []
+    tests = [
+        each.line for each in survey.draft.bodies[site.function] if isinstance(each.node, ast.If)
+    ]
+    return [number for number in survey.trace.last if number in tests and number < line][-1:]
 
 
 def _updates(survey: Survey, line: int) -> list[int]:
@@ -96,6 +121,7 @@ def quotes_without_a_mend(search: Search) -> list[Quote]:
         for site in scope.sites:
             if site.line not in wrong and site not in scope.matched and ran & {*site.lines}:
                 costs[site.line] = survey.doubt(site) - min(search.helped[site.line], 4) / 4
+    costs |= dict.fromkeys(_test_of(survey, wrong[0]) if wrong else (), -1)
     likely = sorted(costs, key=costs.__getitem__)[: MOST_LINES - len(wrong)]
     quotes = [quote(survey, wrong, "The run first goes wrong at {}")] if wrong else []
     if likely and (culprit or not wrong) and len(costs) <= 12:

@@ -19,7 +19,7 @@ from cardbook.explaining.drafts import Edit, lines_changed
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.meters import Exhausted
 from cardbook.explaining.naming import VAGUE, cause_of
-from cardbook.explaining.plans import Plan, culprits_in, plans_for
+from cardbook.explaining.plans import Plan, culprits_in, finer_plans, plans_for
 from cardbook.explaining.surveys import Survey, Unbuildable
 from cardbook.explaining.trials import Outcome
 
@@ -49,6 +49,8 @@ class Search:
         """A change with which every step passes."""
         self.partial: Change | None = None
         """A change with which the first failing step passes, and no step fails that did not."""
+        self.rival: Change | None = None
+        """Another mend, about as small, that is made to other lines."""
         self.culprits: dict[str, bool] = {}
         self.helped = Counter[int]()
         """For each line, how many edits of it made some headway."""
@@ -87,15 +89,13 @@ class Search:
     def _make(self, start: _Start, plan: Plan) -> None:
         for edit in plan.make():
             self.workshop.spent += _COST_OF_AN_EDIT
-            cost = plan.cost + edit.cost - 0.3 * max(-2, min(plan.scope.nearer(edit), 2))
+            cost = plan.cost + edit.cost - plan.scope.promise(edit)
             self._later(start.cost + cost, partial(self._try, start, edit, max(cost, 0)))
 
     def _try(self, start: _Start, edit: Edit, cost: float) -> None:
         survey, workshop = start.survey, self.workshop
         change = start.change.then(survey.draft, edit)
-        if (source := change.source) in self._tried or (
-            self.mend and change.size >= self.mend.size
-        ):
+        if (source := change.source) in self._tried or not self._is_worth_trying(change):
             return
         self._tried.add(source)
         if not workshop.build(survey.draft, edit):
@@ -108,6 +108,13 @@ class Search:
                 return
         if self._breaks_nothing(survey) and self._is_small(change):
             self._weigh(change)
+
+    def _is_worth_trying(self, change: Change) -> bool:
+        """Once there is a mend, only a smaller one is of interest, or a rival."""
+        if not self.mend or change.size < self.mend.size:
+            return True
+        is_small = len(change.edits) == 1 and change.size <= min(self.mend.size + 1, 3)
+        return is_small and not self.rival and change.line != self.mend.line
 
     def _breaks_nothing(self, survey: Survey) -> bool:
         """Whether the version at hand passes all that a surveyed one did."""
@@ -164,13 +171,28 @@ class Search:
         change = replace(change, is_whole=True)
         doubts = self._comparer.disagreements(change, self.survey.failing)
         if doubts == 0:
-            # Much of a line from the reference may only get round the fault: look on for less.
-            self.mend = change
-            is_vague = change.size > 2 and any(cause_of(*each).id in VAGUE for each in change.edits)
-            self._stop_after(_PATIENCE if is_vague or change.size > 8 else 0)
+            self._accept(change)
         elif doubts is not None and (not self._doubted or doubts < self._doubted[0]):
             self._doubted = doubts, change
             self._stop_after(2 * _PATIENCE)
+
+    def _accept(self, change: Change) -> None:
+        """Keep a mend, and look on a little unless it leaves the function as the reference has it."""
+        if self.mend and change.size >= self.mend.size:
+            self.rival = change
+            return
+        if self.mend and self.mend.line != change.line and self.mend.size <= 3:
+            self.rival = self.mend
+        self.mend = change
+        # Much of a line from the reference may only get round the fault.
+        is_vague = change.size > 1 and any(cause_of(*each).id in VAGUE for each in change.edits)
+        if is_vague or change.size > 8:
+            for plan in finer_plans(self.survey, change.line):
+                self._later(plan.cost, partial(self._make, _Start(self.survey), plan))
+        if change.gives(self.survey.model):
+            self._stop_after(_PATIENCE / 4 * is_vague)
+        else:
+            self._stop_after(_PATIENCE if is_vague or change.size > 8 else _PATIENCE / 2)
 
 
 def _is_headway(before: Outcome, after: Outcome) -> bool:

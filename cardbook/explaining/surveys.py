@@ -9,7 +9,7 @@ from typing import Any
 
 from cardbook.course.exercises import Step
 from cardbook.explaining.compiling import FILE
-from cardbook.explaining.drafts import Draft, Site
+from cardbook.explaining.drafts import Draft, Site, tokens
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.meters import Exhausted
 from cardbook.explaining.trials import ENDLESS, Workshop
@@ -99,14 +99,19 @@ class Survey:
     def doubt(self, site: Site) -> float:
         """A cost for editing a statement: 0 where only failing calls ran it, and more elsewhere."""
         lines = set(site.lines)
+        if not site.function:  # a table or a constant counts by who reads it
+            read = {
+                word for line in {*self.trace.last} for word in tokens(self.draft.rows[line - 1])
+            }
+            return 0.3 if read.intersection(site.sets) else 1.2
         if self.trace.lines.isdisjoint(lines):
-            return 3
+            return 1.8
         fine, failing = self._spectrum
         passes = sum(not lines.isdisjoint(ran) for ran in fine)
         cost = 0.8 * passes / (len(fine) or 1) + 0.25 * bool(passes)
         cost += 0.8 * sum(map(lines.isdisjoint, failing)) / (len(failing) + 1)
         cost += 0.5 * lines.isdisjoint(self.trace.last)
-        return cost - 0.7 * bool(lines.intersection(self.error_lines[-1:]))
+        return min(cost, 1.8) - 0.7 * bool(lines.intersection(self.error_lines[-1:]))
 
     @cached_property
     def _spectrum(self) -> tuple[list[frozenset[int]], list[set[int]]]:

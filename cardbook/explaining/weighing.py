@@ -15,7 +15,7 @@ from cardbook.explaining.surveys import Survey
 from cardbook.explaining.trials import Outcome
 from cardbook.running.tracebacks import describe
 
-Likeness = Literal["no sample", "unlike", "fails alike", "behaves alike"]
+Likeness = Literal["no sample", "unlike", "fails alike", "behaves alike", "reads alike"]
 _MOST_SAMPLES = 8
 
 
@@ -27,49 +27,44 @@ def samples_with_causes(chapter: Chapter, name: str) -> list[Sample]:
     return []
 
 
-def likeness(survey: Survey, cause: str, places: set[str], slip: str = "") -> Likeness:
-    """How like the answer is to the nearest sample of a cause. Its fault lies in `places`.
+def likeness(survey: Survey, cause: str, places: set[str], code: list[str]) -> Likeness:
+    """How like the answer is to the nearest sample of a cause.
 
-    Where its fault is a mere slip, `slip` has that code, which a sample must then resemble.
+    Its fault lies in the functions called `places`, and in these lines of `code`, where known.
     """
-    workshop = survey.workshop
+    workshop, reference = survey.workshop, survey.workshop.reference
     chapter, name = workshop.examination.chapter, workshop.examination.exercise.name
     samples = [each for each in samples_with_causes(chapter, name) if each.cause == cause]
-    best: Likeness = "unlike" if samples else "no sample"
+    if not samples or not reference:
+        return "no sample"
+    best: Likeness = "unlike"
     for sample in samples[:_MOST_SAMPLES]:
         try:
             draft = draft_of(sample.code)
         except SyntaxError:
             continue
-        if not _may_fit(draft, draft_of(chapter.answer(name)), places, slip):
+        changed, rows = _departures(draft, reference)
+        if places and changed | places <= draft.functions.keys() and changed.isdisjoint(places):
             continue
-        if not workshop.build(draft, is_ours=True):
+        is_built = workshop.build(draft, is_ours=True)
+        if not is_built or _outline(workshop.run(survey.step)) != _outline(survey.outcome):
             continue
-        if _outline(workshop.run(survey.step)) == _outline(survey.outcome):
-            if _behaves_alike(survey, draft):
-                return "behaves alike"
-            best = "fails alike"
+        if not _behaves_alike(survey, draft):
+            best = "fails alike" if best == "unlike" else best
+        elif any(resemblance(tokens(row), tokens(line)) >= 0.6 for row in rows for line in code):
+            return "reads alike"
+        else:
+            best = "behaves alike"
     return best
 
 
-def _may_fit(sample: Draft, reference: Draft, places: set[str], slip: str) -> bool:
-    """Whether a sample departs from the reference where the answer's fault is, and like it."""
-    spans = changes(reference.source, sample.source)
-    changed = {
-        sample.place(max(1, at))
-        for _, new in spans
-        for at in range(new.start + bool(new), new.stop + 1)
-    }
-    if places and changed | places <= sample.functions.keys() and changed.isdisjoint(places):
-        return False
-    rows = [
-        row
-        for old, new in spans
-        for row in (*reference.rows[old.start : old.stop], *sample.rows[new.start : new.stop])
-    ]
-    return not slip or any(
-        resemblance(tokens(row), tokens(line)) >= 0.6 for row in rows for line in slip.split("\n")
-    )
+def _departures(sample: Draft, reference: Draft) -> tuple[set[str], list[str]]:
+    """The functions in which a sample differs from the reference, and the lines, of either."""
+    places, rows = set[str](), []
+    for old, new in changes(reference.source, sample.source):
+        places.update(map(sample.place, [at + 1 for at in new] or [max(1, new.start)]))
+        rows += [*reference.rows[old.start : old.stop], *sample.rows[new.start : new.stop]]
+    return places, rows
 
 
 def _behaves_alike(survey: Survey, sample: Draft) -> bool:

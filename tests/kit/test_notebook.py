@@ -38,7 +38,9 @@ def test_a_cell_that_was_not_run_is_named(run):
 def test_a_failure_has_the_call_the_values_and_the_cause_but_no_traceback(run):
     shown = run(edited("Card", " + knight", ""), "check('Card')")
     assert "Card(12, '♣').image gave '🃜' expected '🃝' Look at this line of Card.image" in shown
-    assert shown.endswith('Card is not passing yet. hint("Card") has more.')
+    assert shown.endswith(
+        'Card is not passing yet. hint("Card") has more, and watch("Card") replays it.'
+    )
     assert "Traceback" not in shown and ".py" not in shown
 
 

@@ -17,7 +17,7 @@ _Option = tuple[str, float, int]
 OPERATORS = {
     "<": "<= > >= == !=", "<=": "< >= > ==", ">": ">= < <= == !=", ">=": "> <= < ==",
     "==": "!= is >= <= in < >", "!=": "== is_not < >", "is": "== is_not", "is not": "!= is",
-    "in": "not_in ==", "not in": "in !=", "and": "or", "or": "and",
+    "in": "not_in ==", "not in": "in !=", "and": "or &", "or": "and |",
     "+": "- * |", "-": "+", "*": "+ / //", "/": "// * %", "//": "/ % *", "%": "// &", "**": "*",
     "&": "| and %", "|": "& + or", "^": "| &", "<<": ">>", ">>": "&",
 }  # fmt: skip
@@ -203,6 +203,9 @@ def _names(scope: Scope, slot: Slot, name: str) -> Iterator[_Option]:
     for group in map(str.split, _MIXED_UP):
         for other in group if name in group else ():
             yield from [(other, 2, ATOM)] * (not scope.unknown(other))
+    if not is_local and isinstance(slot.parent, ast.Attribute):  # `random.choice` for `rng.choice`
+        wanted = slot.parent.attr
+        yield from ((n, 1.4, ATOM) for n, held in scope.seen.items() if hasattr(type(held), wanted))
     if scope.me and name != scope.me:
         for attribute in (name, f"_{name}"):
             if attribute in scope.attributes or attribute in dir(mine):
@@ -296,6 +299,8 @@ def _reshaped(scope: Scope, node: ast.expr) -> Iterator[_Option]:
         case ast.Call(function, [ast.BinOp(left, _, right) as inner]):
             tail = scope.draft.source[scope.draft.span(left)[1] : scope.draft.span(inner)[1]]
             yield f"{scope.draft.text(function)}({scope.draft.text(left)}){tail}", 3, binding(inner)
+        case ast.BinOp(left, ast.Mult(), ast.Constant(2)):
+            yield f"{scope.operand(left, 15)} ** 2", 2, 14
         case ast.Call(ast.Name(outer), [ast.Call(ast.Name(name), [argument])]):
             yield f"{name}({outer}({scope.draft.text(argument)}))", 2.6, ATOM
         case ast.Call(ast.Attribute(value, "sort" | "reverse" as name)):
@@ -375,6 +380,8 @@ def _wrapped(scope: Scope, slot: Slot) -> Iterator[_Option]:
     for name, cost in _WRAPS.items():
         if not is_number or name in ("str", "int", "abs"):
             yield f"{name}({text})", cost + (value is None) * 0.6 - 0.8 * handed_on, ATOM
+    for name in scope.conversions:
+        yield f"{name}({text})", 2.8 - 0.8 * handed_on, ATOM
     if field == "iter":
         for new in (f"range({text})", f"range(len({text}))", f"enumerate({text})"):
             yield new, 2.4, ATOM
@@ -408,6 +415,10 @@ def _tests(scope: Scope, slot: Slot) -> Iterator[_Option]:
         case ast.BoolOp(ast.Or(), [first, second]):
             given, default = scope.operand(first, 7), scope.operand(second, 3)
             yield f"{default} if {given} is None else {given}", 2.6, 2
+    for flag in scope.flags if field == "test" or isinstance(parent, ast.Return) else ():
+        for new in (flag, f"not {flag}"):
+            yield f"{scope.operand(node, 4)} and {new}", 3.2 + (new != flag) / 2, 4
+            yield f"{scope.operand(node, 3)} or {new}", 3.5 + (new != flag) / 2, 3
     for name in scope.parameters if field == "test" else ():
         if isinstance(scope.seen.get(name), _SIZED) and not scope.seen[name]:
             yield f"not {name} or {scope.operand(node, 3)}", 2.2, 3

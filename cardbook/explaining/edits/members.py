@@ -159,29 +159,23 @@ def _shared(scope: Scope, member: Site, members: list[Site]) -> Iterator[Edit]:
 
 def _lacking(scope: Scope, site: Site, members: list[Site], twin: Site) -> Iterator[Edit]:
     """A member of the reference's that the class lacks: added, or made of one misnamed."""
-    ours = {name: member for member in members for name in _names_set(member)}
+    ours = {name: member for member in members for name in member.sets}
     theirs = [each for each in twin.draft.bodies[None] if each.outer is twin]
-    spare = [name for name in ours if not any(name in _names_set(each) for each in theirs)]
+    spare = [name for name in ours if not any(name in each.sets for each in theirs)]
     indent, end = members[0].indent or "", site.rows[1]
     for other in theirs:
-        missing = [name for name in _names_set(other) if name not in ours]
+        missing = [name for name in other.sets if name not in ours]
         if not missing or other.indent is None:
             continue
-        for name in difflib.get_close_matches(missing[0], spare, cutoff=0.4):
+        for name in difflib.get_close_matches(missing[0], spare, cutoff=0):
             found = re.compile(rf"\b{name}\b").search(scope.draft.source, ours[name].head[0])
+            cost = 2 - 2 * difflib.SequenceMatcher(None, name, missing[0]).ratio()
             if found:
-                yield Edit(*found.span(), missing[0], 0.8, "misnamed", name)
+                yield Edit(*found.span(), missing[0], cost, "misnamed", name)
         is_method = isinstance(other.node, Function)
         offset = end if is_method else members[0].rows[0]
         text = _without_docstring(other, indent)
-        yield Edit(offset, offset, text, 1.6, "missing-member", missing[0], (site.line,))
-
-
-def _names_set(site: Site) -> list[str]:
-    if isinstance(site.node, Function):
-        return [site.node.name]
-    names = [slot.node for slot in site.slots if isinstance(slot.node, ast.Name)]
-    return [name.id for name in names if isinstance(name.ctx, ast.Store)]
+        yield Edit(offset, offset, text, 2, "missing-member", missing[0], (site.line,))
 
 
 def _without_docstring(site: Site, indent: str) -> str:

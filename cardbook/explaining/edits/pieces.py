@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from cardbook.explaining.drafts import Edit, Function, Site, Slot, resemblance, tokens
 from cardbook.explaining.edits.scopes import Scope, binding
-from cardbook.explaining.edits.statements import LEAVING, added, places
+from cardbook.explaining.edits.statements import LEAVING, added, places, step_in
 
 _MOST_PIECES = 60
 
@@ -87,8 +87,35 @@ def missing_pieces(scope: Scope) -> Iterator[Edit]:
             )
             depth = abs(len(list(near.ancestors())) - len(list(other.ancestors())))
             text = re.sub(r"^(\s*)elif", r"\1if", other.indented(indent))
+            away = abs(_share_above(near, offset) - _share_above(other, other.rows[0]))
             for fitted, more in _fitted(scope, text):
-                yield added(offset, fitted, cost + more + 1.2 * (not fits) + 0.7 * depth, near)
+                yield added(offset, fitted, cost + more + (not fits) + 0.7 * depth + away / 2, near)
+
+
+def missing_cases(scope: Scope) -> Iterator[Edit]:
+    """A new `if`, which does what the function does in some other case, or passes an item over."""
+    tests = dict.fromkeys(scope.flags, 2.6)
+    for other in scope.theirs:
+        for slot in filter(_is_test, other.slots):
+            for text, more in _fitted(scope, other.draft.text(slot.node)):
+                tests[text] = 2.4 + more
+    ends = [s.text for s in [*scope.sites, *scope.theirs] if isinstance(s.node, LEAVING)]
+    ends = [text for text in dict.fromkeys(ends) if "\n" not in text and not scope.unknown(text)]
+    own = "\n".join(site.text + ":" for site in scope.sites)
+    spots = [spot for spot in places(scope) if spot[0] == spot[2].rows[0]][:8]
+    for test, cost in list(tests.items())[:14]:
+        for rank, (offset, indent, near) in enumerate(spots):
+            in_loop = isinstance(getattr(near.outer, "node", None), ast.For)
+            if near.outer is scope.site or (in_loop and near.node is near.block[0]):
+                for end in ["continue"] if in_loop else ends[:5]:
+                    text = f"{indent}if {test}:\n{indent}{step_in(scope)}{end}\n"
+                    yield added(offset, text, cost + rank / 8 + (f" {test}:" in own), near)
+
+
+def _share_above(site: Site, offset: int) -> float:
+    """How far down its function an offset is, from 0 to 1."""
+    sites = site.draft.bodies[site.function]
+    return sum(each.rows[0] < offset for each in sites) / len(sites)
 
 
 def whole_body(scope: Scope) -> Edit | None:
@@ -103,11 +130,16 @@ def whole_body(scope: Scope) -> Edit | None:
 
 
 def _fitted(scope: Scope, text: str) -> Iterator[tuple[str, float]]:
-    """A piece as it is, or, where it has one name that is unknown here, with each that is known."""
+    """A piece as it is, or with its unknown names written out or swapped for known ones."""
     unknown = scope.unknown(text)
     if not unknown:
         yield text, 0
-    elif len(unknown) == 1 and unknown[0].islower():
+        return
+    if set(unknown) <= scope.inlined.keys():
+        pattern = rf"(?<![\w.])({'|'.join(unknown)})\b"
+        if not scope.unknown(whole := re.sub(pattern, lambda found: scope.inlined[found[1]], text)):
+            yield whole, 0.5
+    if len(unknown) == 1 and unknown[0].islower():
         for name in scope.names[:8]:
             if name != scope.me and name not in tokens(text):
                 yield re.sub(rf"(?<![\w.]){unknown[0]}\b", name, text), 1.2

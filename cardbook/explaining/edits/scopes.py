@@ -2,11 +2,13 @@
 
 import ast
 import builtins
+import dis
 import keyword
 import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
+from types import FunctionType
 from typing import Any
 
 from cardbook.explaining.drafts import Draft, Edit, Site, Slot, tokens
@@ -41,6 +43,14 @@ def needed(slot: Slot) -> int:
     return 0 if isinstance(parent, ast.stmt) else 1
 
 
+def _is_predicate(function: FunctionType) -> bool:
+    """Whether a method takes no arguments and compares something."""
+    code = function.__code__
+    if code.co_argcount != 1 or code.co_name.startswith("_"):
+        return False
+    return any(dis.opname[op] == "COMPARE_OP" for op in code.co_code[::2])
+
+
 class Scope:
     """One function of a draft, or with no `name`, all that is outside its functions.
 
@@ -56,6 +66,7 @@ class Scope:
         namespace: Mapping[str, Any],
     ) -> None:
         self.draft, self.model, self.seen, self.namespace = draft, model, seen, namespace
+        self.name = (name or "").rpartition(".")[2]
         self.site = draft.functions[name] if name else None
         self.sites = draft.bodies.get(self.site.node if self.site else None, [])
         self.twin = model.functions.get(name) if model and name else None
@@ -97,6 +108,48 @@ class Scope:
         return list(dict.fromkeys(short))[:16]
 
     @cached_property
+    def conversions(self) -> list[str]:
+        """The functions of one argument that the reference calls here, and the answer does not."""
+        calls = [s.node for site in self.theirs for s in site.slots if isinstance(s.node, ast.Call)]
+        names = dict.fromkeys(ast.unparse(call.func) for call in calls if len(call.args) == 1)
+        own = "\n".join(site.text for site in self.sites)
+        return [name for name in names if f"{name}(" not in own and not self.unknown(name)][:6]
+
+    @cached_property
+    def flags(self) -> list[str]:
+        """What can be asked here and is true or false: variables, attributes and predicates."""
+        found = [name for name in self.names if isinstance(self.seen.get(name), bool)]
+        owners = {name: self.seen[name] for name in self.names if name in self.seen}
+        for name, value in list(owners.items()):
+            held = getattr(value, "__dict__", {}) if not callable(value) else {}
+            owners |= {f"{name}.{key}": part for key, part in held.items()}
+        for name, value in owners.items():
+            found += [name] * ("." in name and isinstance(value, bool))
+            for key, member in vars(type(value)).items():
+                is_predicate = isinstance(member, FunctionType) and _is_predicate(member)
+                found += [f"{name}.{key}()"] * is_predicate
+        return [flag for flag in found if not self.site or f".{self.name}()" not in flag][:10]
+
+    @cached_property
+    def unused(self) -> set[str]:
+        """The parameters and variables that are never read. A mend is likely to read one."""
+        words = Counter(word for site in self.sites for word in site.words)
+        return {n for n in self.names if words[n] == (n not in self.parameters)} - {self.me, "_"}
+
+    @cached_property
+    def inlined(self) -> dict[str, str]:
+        """For each of the reference's variables that is set just once, the code of its value."""
+        found, once = {}, Counter(w for site in self.theirs for w in site.sets)
+        for site in self.theirs:
+            if isinstance(node := site.node, ast.Assign):
+                targets, values = (getattr(n, "elts", [n]) for n in (node.targets[0], node.value))
+                for target, value in zip(targets, values, strict=False):
+                    if len(targets) == len(values) and once[getattr(target, "id", "")] == 1:
+                        text = site.draft.text(value)
+                        found[target.id] = text if binding(value) == ATOM else f"({text})"
+        return found
+
+    @cached_property
     def matched(self) -> set[Site]:
         """The statements, on either side, that the other side has too."""
         ours, theirs = ({site.words for site in side} for side in (self.sites, self.theirs))
@@ -118,17 +171,19 @@ class Scope:
         surplus.subtract(word for site in self.theirs for word in site.words)
         return surplus
 
-    def nearer(self, edit: Edit) -> int:
-        """By how many words an edit brings this function nearer to the reference's."""
-        if not self.theirs:
-            return 0
+    def promise(self, edit: Edit) -> float:
+        """How much likelier an edit is for using what is unused, or for nearing the reference."""
         change: dict[str, int] = {}
         for word in tokens(edit.text):
             change[word] = change.get(word, 0) + 1
         for word in tokens(self.draft.source[edit.start : edit.end]):
             change[word] = change.get(word, 0) - 1
+        reads = any(change.get(name, 0) > 0 for name in self.unused)
+        if not self.theirs:
+            return reads
         had = self._surplus.get
-        return sum(abs(had(w, 0)) - abs(had(w, 0) + by) for w, by in change.items() if by)
+        nearer = sum(abs(had(w, 0)) - abs(had(w, 0) + by) for w, by in change.items() if by)
+        return reads + 0.3 * max(-2, min(nearer, 2))
 
     def value_of(self, node: ast.AST) -> Any:
         """What a variable, or a stored attribute of one, was last seen to hold; or else None."""

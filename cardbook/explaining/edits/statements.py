@@ -62,6 +62,9 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
     match node:
         case ast.Expr(ast.Call(ast.Name("print"), [value])):
             yield Edit(start, end, f"return {text(value)}", 0.8, "prints-instead")
+            yield Edit(start, end, f"raise {_error(scope)}({text(value)})", 1, "not-an-error")
+        case ast.Return(ast.Constant(None | False | str() | -1)) | ast.Pass():
+            yield Edit(start, end, f"raise {_error(scope)}", 3, "not-an-error")
         case ast.Expr(ast.Yield() | ast.YieldFrom()):
             yield Edit(start, end, site.text.replace(" from", "", 1), 2.8, "wrong-statement")
         case ast.Expr(value):
@@ -93,6 +96,12 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
                 yield Edit(start, end, f"return {name}", 2.4, "missing-return")
     if isinstance(node, ast.Return) and node.value and not isinstance(node.value, ast.Constant):
         yield Edit(start, end, text(node.value), 3, "returns-early")
+
+
+def _error(scope: Scope) -> str:
+    """The error that the reference raises here, or else the usual one."""
+    raised = [site.words[1:] for site in scope.theirs if isinstance(site.node, ast.Raise)]
+    return next((words[0] for words in raised if words), "ValueError")
 
 
 def _put_to_use(scope: Scope, site: Site, value: ast.expr) -> Iterator[Edit]:
@@ -189,7 +198,13 @@ def _moved(scope: Scope, site: Site) -> Iterator[Edit]:
 
 
 def _left_early(scope: Scope, site: Site) -> Iterator[Edit]:
-    """A `break` that a branch in a loop may lack."""
+    """What a loop may lack to end: a `break` in a branch, or a count that moves."""
+    if isinstance(site.node, ast.While):
+        last = next(each for each in scope.sites if each.node is site.node.body[-1])
+        for name in dict.fromkeys(name for name in site.words if name in scope.names):
+            for sign in "+-" if last.indent else "":
+                edit = added(site.rows[1], f"{last.indent}{name} {sign}= 1\n", 1.8, last)
+                yield edit._replace(kind="loop-stands-still", part=name)
     in_loop = any(isinstance(each.node, _LOOPS) for each in site.ancestors())
     in_branch = site.outer and isinstance(site.outer.node, ast.If) and site.node is site.block[-1]
     if in_loop and in_branch and not isinstance(site.node, LEAVING):
