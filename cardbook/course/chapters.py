@@ -168,12 +168,9 @@ class Chapter:
 
 def chapters_in(workbook: Path) -> list[Path]:
     """The chapters' folders in a workbook, or in handouts unzipped there: the latest of each."""
-    patterns = (
-        "[0-9]*_*/chapter.toml",
-        "[!.]*/[0-9]*_*/" + LESSON_COPY,
-        "[!.]*/*/*/" + LESSON_COPY,
-    )
-    found = [Chapter(path.parent) for pattern in patterns for path in workbook.glob(pattern)]
+    tops = ("", "[!.]*/", "[!.]*/*/")  # Windows puts one more folder around what it unzips
+    folders = [path.parent for top in tops for path in workbook.glob(f"{top}[0-9]*_*/chapter.toml")]
+    found = [Chapter(f) for f in folders if f.parent == workbook or (f / LESSON_COPY).is_file()]
     found.sort(key=lambda chapter: (chapter.number, chapter.handed_out))
     return list({chapter.name: chapter.folder for chapter in found}.values())
 

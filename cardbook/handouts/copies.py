@@ -68,8 +68,10 @@ def students_copy(chapter: Chapter, book: Book, when: str, *, exam: bool = False
             _review_helpers(copy, book, given.helpers)
             sources.add(chapter.folder / f"{GIVEN}.py", given.text)
             settings["reference"].insert(0, f"{GIVEN}.py")
-        if public := [n for n in chapter.exercises if is_public(chapter.reference.home(n))]:
-            copy.note(f"every cardbook has the book's answers to {', '.join(public)}.")
+    if public := [n for n in chapter.exercises if is_public(chapter.reference.home(n))]:
+        copy.note(f"every cardbook has the book's answers to {', '.join(public)}.")
+    if exam and any("<details" in cell.source for cell in chapter.lesson.cells):
+        copy.note("its lesson has folded text, which students can open in the exam.")
     for name, text in sources.texts.items():
         copy.add(name, text)
     lesson = editions.text_of(editions.blank(chapter))

@@ -38,9 +38,12 @@ class _Slot:
         return text_in(self.cell)
 
     @property
+    def code(self) -> str:
+        return self.text if self.cell.get("cell_type") == "code" else ""
+
+    @property
     def statements(self) -> list[Statement]:
-        is_code = self.cell.get("cell_type") == "code"
-        return parse_cell(Cell("cell", self.text))[0] if is_code else []
+        return parse_cell(Cell("cell", self.code))[0]
 
 
 @dataclass
@@ -87,7 +90,7 @@ class _Merge:
         taken = {slot.key for slot in self.mine}
         for slot in self.mine:
             if slot.is_own:
-                names = DEFINITION.findall(slot.text) if slot.statements else []
+                names = DEFINITION.findall(slot.code)
                 roles = [f"={name}" for name in names]
                 roles += [f"?{id}" for id in questions_in([Cell("cell", slot.text)])]
                 slot.key = next((r for r in roles if r in self.keys and r not in taken), "")
@@ -147,7 +150,7 @@ class _Merge:
     def _arrives(self, place: int) -> bool:
         """Whether a cell that the notebook lacks is new, and not one that the student took out."""
         key, entry = self.keys[place], self.outline[place]
-        answered = any(f"={s.defines}" == key for slot in self.mine for s in slot.statements)
+        answered = any(key[1:] in DEFINITION.findall(s.code) for s in self.mine if s.is_own)
         return self.outline[: place + 1].count(entry) > self.base.count(entry) and not answered
 
     def _brought_up(self, slot: _Slot, place: int) -> Iterator[_Slot]:
@@ -174,7 +177,7 @@ class _Merge:
         bound = {
             each for slot in self.mine if slot.is_own for s in slot.statements for each in s.binds
         }
-        beside = [s for s in stub.statements if not s.binds <= bound]
+        beside = [s for s in stub.statements if not s.binds <= bound | {name}]
         if beside and not self.chapter.settings.get("open"):
             yield _Slot(code_cell(f"{_ADDED}\n{as_cell(beside)}", "beside-the-stub"))
 

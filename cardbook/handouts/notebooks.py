@@ -6,6 +6,7 @@ from typing import Any
 
 import nbformat
 
+from cardbook.base.errors import CardbookError
 from cardbook.base.text import read_text
 from cardbook.course import editions
 from cardbook.course.chapters import Chapter
@@ -25,6 +26,10 @@ def read_notebook(path: Path) -> dict[str, Any]:
     notebook: dict[str, Any] = json.loads(read_text(path), strict=False)
     if "cells" not in notebook:
         notebook = json.loads(nbformat.writes(nbformat.reads(read_text(path), as_version=4)))
+    if not all(
+        isinstance(part, dict) for part in [notebook.get("metadata") or {}, *notebook["cells"]]
+    ):
+        raise CardbookError(f"{path}: JSON, but not a notebook")
     return notebook
 
 

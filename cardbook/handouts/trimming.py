@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections import Counter
 from collections.abc import Mapping
 
 from cardbook.course.chapters import Chapter
@@ -58,23 +57,36 @@ def _hides(decorator: ast.expr) -> bool:
 def _drop_unused(modules: dict[str, list[Statement]], wanted: set[str]) -> bool:
     """Drop each statement that only sets names which no other one reads. Say if there was one."""
     everything = [statement for kept in modules.values() for statement in kept]
-    readers = Counter(name for statement in everything for name in _reads(statement))
+    read = wanted.union(*(_reads(statement) - _fills(statement) for statement in everything))
+    used = wanted.union(*(statement.uses for statement in everything))
 
     def is_unused(statement: Statement) -> bool:
         if isinstance(statement.node, ast.Pass):
             return True
         if statement.is_import or re.search(r"\.step\(|\bExercise\(", statement.source):
             return False
-        read = {name for name in statement.binds if readers[name] > (name in _reads(statement))}
-        return bool(statement.binds) and not read and statement.binds.isdisjoint(wanted)
+        return bool(sets := _sets(statement)) and sets.isdisjoint(read)
 
     changed = False
     for name, kept in modules.items():
-        used = wanted.union(*(statement.uses for statement in everything))
         kept_now = [_without_spare_givens(s, everything) for s in kept if not is_unused(s)]
         modules[name] = [each for statement in kept_now for each in _narrowed(statement, used)]
         changed |= modules[name] != kept
     return changed
+
+
+def _sets(statement: Statement) -> set[str]:
+    """The globals that it sets, or may change as `CASES.append(1)` and `shuffle(CASES)` do."""
+    nodes = [] if statement.defines else list(ast.walk(statement.node))
+    calls = [n.value for n in nodes if isinstance(n, ast.Expr) and isinstance(n.value, ast.Call)]
+    parts = [part for call in calls for part in [getattr(call.func, "value", None), *call.args]]
+    return {part.id for part in parts if isinstance(part, ast.Name)} | statement.binds
+
+
+def _fills(statement: Statement) -> set[str]:
+    """What it reads only so as to add to it, which is no reason to keep that."""
+    added_to = re.findall(r"^\s*(\w+)\.\w+\(", statement.source, re.MULTILINE)
+    return set(() if statement.defines else added_to) | statement.binds
 
 
 def _reads(statement: Statement) -> set[str]:

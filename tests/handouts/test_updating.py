@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import zipfile
 
 import nbformat
@@ -253,3 +254,15 @@ def test_a_zip_writes_nothing_outside_the_workbook(course, run, tmp_path):
 
 def test_the_release_is_shown(run):
     assert run("--version") == f"cardbook {editions.release()}\n"
+
+
+def test_a_chapter_from_extra_is_corrected_by_extra(course, corrected, run, tmp_path):
+    path = tmp_path / "mine" / "21_pairs.ipynb"
+    shutil.copytree(course.folder, path.with_suffix(""))  # as the first release laid it out
+    shutil.copy(course.folder / path.name, path)
+    edit(path, "def pairs", "def pairs(ranks:")
+    corrected.cells[4:6] = ["`pairs(hand)` counts pairs.", "def pairs(hand):\n    raise ValueError"]
+    corrected.save()
+    run("update", path.parent, "--extra", corrected.folder)
+    assert texts(path) == [*corrected.cells[:5], "def pairs(ranks:", *corrected.cells[6:]]
+    assert Chapter(path.with_suffix("")).withheld

@@ -65,12 +65,17 @@ def test_an_exam_has_no_trace_of_its_other_steps_or_hints(course, unzip, tmp_pat
         "    def test_rare(probe):\n        probe.agrees('score(RARE)')",
     )
     course.append("checks.py", "@pairs.explain\ndef why(probe):\n    return 'off-by-one'")
+    course.append(
+        "checks.py", "HARD.append([6, 6, 6])\nEASY = []\nfor n in (2, 3): EASY.append([n])"
+    )
+    course.replace("checks.py", "[[5, 5, 6]]", "[[5, 5, 6], *EASY]")
     folder = unzip(course.hand_out("--exam")[0], tmp_path / "mine")
     text = all_text(folder / "21_pairs").partition("handed_out")
     for secret in ("royal", "7, 7", "trap", "triangles", "8, 8", "sly", "(313", "off-by", "jacks"):
         assert secret not in text[0] + text[2], secret
     chapter = Chapter(folder / "21_pairs")
     assert chapter.exam and [step.id for step in chapter.exercises["pairs"].steps] == ["test_one"]
+    assert "6, 6, 6" not in "".join(text) and "EASY.append" in "".join(text)
     assert verdict(chapter.folder, "score", "").status == "not_attempted"
 
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import venv
+import zipfile
 
 import pytest
 
@@ -42,6 +43,11 @@ def test_an_installed_copy_runs_every_chapter_outside_the_checkout(clone, tmp_pa
     clone.rename(tmp_path / "gone")
     assert ALL_ADDED in run("cardbook", "start", "--no-open")
     assert json.loads(run("cardbook", "check", "--json", status=1))["points"] == 0
+    run("cardbook", "handout", "--chapters", "1")
+    with zipfile.ZipFile(tmp_path / "home" / "handout.zip") as handout:
+        packed = handout.open(next(name for name in handout.namelist() if name.endswith(".whl")))
+        for built in tmp_path.glob("*.whl"):
+            assert {*zipfile.ZipFile(packed).namelist()} == {*zipfile.ZipFile(built).namelist()}
     run("cardbook", "solve", "solved")
     assert json.loads(run("cardbook", "check", "solved", "--json"))["points"] == full_marks(
         *(chapter.number for chapter in BOOK.chapters)
