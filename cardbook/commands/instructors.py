@@ -56,6 +56,9 @@ def grade(
         typer.Option(formats=_TIMES, metavar="'Y-M-D H:M'", help="When they were handed in."),
     ] = None,
     missing: Annotated[Missing | None, typer.Option(help="The grade for no work.")] = None,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Take the named assignment out of the term.")
+    ] = False,
     marker: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who you are; by default, your login.")
     ] = None,
@@ -79,6 +82,7 @@ def grade(
         student=student,
         handed_in=handed_in,
         missing=missing,
+        remove=remove,
     )
     progress = Progress(jobs)
     report = run.grade(submissions, request, progress) if submissions else run.rebuild(request)

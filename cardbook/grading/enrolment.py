@@ -17,6 +17,9 @@ from cardbook.marking.attempts import PASSED_OVER
 from cardbook.marking.marker import Marked
 from cardbook.marking.weights import worth
 
+_VANISHED = "an earlier download had their work, but the last one does not"
+_USE_ADD = "To put a download beside an earlier one, grade it with --add."
+
 
 class Roster:
     """Finds the students of an assignment by id or by name."""
@@ -49,8 +52,11 @@ class Enrolment:
         self._students = {student.key: student for student in assignment.students}
         self._likeness, self._entered = Likeness(self._chapters), set[str]()
 
-    def whole(self, submissions: Sequence[Submission], records: Records) -> None:
-        """Take a download as the class. Work that was added outlives an old download."""
+    def whole(self, submissions: Sequence[Submission], records: Records, *, only: bool) -> None:
+        """Take it as the class. Added work outlives an old download, unless that is the `only`."""
+        for student in self._students.values() if only else ():
+            student.added_over = None
+        vanished = []
         for submission in submissions:
             old, handed = self._old(submission, submissions), records.handed[submission.key]
             if old and old.added_over is not None:
@@ -59,9 +65,13 @@ class Enrolment:
                     continue
                 if handed != old.handed:
                     self._warnings.append(f"{old.name}'s new files replace those that you added.")
-            if old and old.earned and not handed:
-                self._warnings.append(f"{old.name} had work before, and has none in this download.")
-            self._enter(self._student(submission, old, records), records[submission], submission)
+            student = self._student(submission, old, records)
+            if old and not handed and (old.earned or old.doubt == _VANISHED):
+                student.doubt = _VANISHED
+                vanished.append(student)
+            self._enter(student, records[submission], submission)
+        if vanished:
+            self._warnings.append(f"Had work before, but none now: {_some(vanished)}. {_USE_ADD}")
         gone = [s for s in self._others() if s.added_over is None and s.listed]
         for student in gone:
             self._students[student.key] = Student(
@@ -70,7 +80,7 @@ class Enrolment:
         if gone:
             self._warnings.append(
                 f"Not in this download, so taken out: {_some(gone)}. Their hand marks are kept. "
-                "To put a download beside an earlier one, grade it with --add."
+                + _USE_ADD
             )
 
     def add(
@@ -80,7 +90,10 @@ class Enrolment:
         for submission in submissions:
             old, marked = self._old(submission, submissions), records[submission]
             student = self._student(submission, old, records)
+            if old and submissions[1:] and student.handed in (old.added_over or ()):
+                continue  # an old download, whose file has since been replaced
             student.added_over = [*(old.added_over or ()), old.handed] if old else []
+            student.added_over = [each for each in student.added_over if each != student.handed]
             if not old:
                 self._warnings.append(f"{student.name} was not in this class, and has been added.")
             new = set(marked.files)

@@ -1,6 +1,6 @@
 """Publishing: edits of grades.csv go into the store, and every derived file is written from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,14 +11,14 @@ from cardbook.base.files import write_new, write_whole
 from cardbook.grading import gradebook, overview
 from cardbook.grading.edits import Edits, edits_in
 from cardbook.grading.lateness import late_warnings
-from cardbook.grading.pages import Tally, class_page, feedback_page, is_feedback, page_name
-from cardbook.grading.results_file import results_json, student_json
-from cardbook.grading.returns import UPLOAD_NAMES, Grade, feedback_zip, upload
+from cardbook.grading.pages import class_page, is_feedback
+from cardbook.grading.returns import UPLOAD_NAMES, Grade, upload
 from cardbook.grading.scores import Score, scores_of
 from cardbook.grading.store.assignments import Assignment, digest
 from cardbook.grading.store.folder import Term, locked
 from cardbook.grading.store.marks import TOTAL, Mark
 from cardbook.grading.store.rubrics import rubric_of
+from cardbook.grading.students_files import write_students_files
 from cardbook.grading.systems.model import Sheet
 from cardbook.grading.tables import figure
 from cardbook.results.codec import to_json
@@ -84,7 +84,7 @@ class Publisher:
 
     def read_edits(self) -> dict[Path, Edits]:
         """What has been typed in each grades.csv. Raises if any of it cannot be understood."""
-        homes = {self._below(id): id for id in self._term.assignments}
+        homes = {self._below(id): id for id in (*self._term.assignments, *self._term.removed)}
         self._read, found = {}, {}
         for folder, home in (homes | {self._folder: self._last.top}).items():
             if (path := folder / gradebook.NAME).exists():
@@ -123,13 +123,13 @@ class Publisher:
         for path, edits in self.read_edits().items():
             if edits.marks or edits.warnings:
                 self._keep_copy(path, self._read[path])
-            for id, student in edits.students:
+            for id, student in (each for each in edits.students if each[0] in term.assignments):
                 if student.key not in {each.key for each in term.assignments[id].students}:
                     term.assignments[id].students.append(student)
                     term.save(term.assignments[id])
             term.marks.add(edits.marks)
             self._warnings += edits.warnings
-            for id in {mark.assignment for mark in edits.marks} - {term.current}:
+            for id in {mark.assignment for mark in edits.marks} - {term.current, *term.removed}:
                 name = term.assignments[id].name
                 self._warnings.append(
                     f"Your edits to {name} are in {self._below(id)}; upload again."
@@ -161,7 +161,7 @@ class Publisher:
                 last.stamps.pop(id, None)
             self._log_totals(id, scores[id], name, why)
             last.editions[id] = name
-        if (moved := self._below(term.current)).exists():
+        for moved in filter(Path.exists, map(self._below, [term.current, *term.removed])):
             self._require_unchanged(moved / gradebook.NAME)
             self._clear(moved)
             (moved / gradebook.NAME).unlink(missing_ok=True)
@@ -242,29 +242,10 @@ class Publisher:
     def _write_assignment(
         self, assignment: Assignment, scores: list[Score], notes: list[str]
     ) -> tuple[Path, list[str]]:
-        """Read one student's work at a time. Returns the file to upload, and all the warnings."""
+        """Returns the file to upload, and all the warnings."""
         term, folder = self._term, self._place(assignment.id)
-        rubric, tally, taken = rubric_of(assignment, term.marks), Tally(), set[str]()
-
-        def students() -> Iterator[dict[str, object]]:
-            for score in scores:
-                marked, score.page = term.work(score.student), page_name(score.student.name, taken)
-                results = assignment.results(marked)
-                page = feedback_page(assignment, score, marked, results, rubric)
-                write_whole(folder / "feedback" / score.page, page)
-                tally.add(score, results, marked.written)
-                yield student_json(score, marked, results, rubric)
-
-        write_whole(folder / "results.json", results_json(assignment, students()))
-        unshared = _unshared(scores)
-        sent = (score for score in scores if score.student.group not in unshared)
-        pages = ((score.student.address, folder / "feedback" / score.page) for score in sent)
-        texts = ((address, path.read_text(encoding="utf-8")) for address, path in pages)
-        write_whole(folder / "feedback.zip", feedback_zip(texts))
-        warnings = [*assignment.warnings, *late_warnings(assignment, term.assignments.values())]
-        warnings += [
-            f"{group} is left out of feedback.zip: its members' marks differ." for group in unshared
-        ]
+        tally, warnings = write_students_files(term, assignment, scores, folder)
+        warnings += [*assignment.warnings, *late_warnings(assignment, term.assignments.values())]
         grades = {s.student.id: Grade(s.points, s.max_points, s.remark) for s in scores}
         path = folder / gradebook.NAME
         if sheet := upload(assignment.system, stored_sheet(term, assignment), grades):
@@ -282,18 +263,10 @@ def _stray_marks(term: Term) -> list[str]:
     known = {
         (a.id, key) for a in term.assignments.values() for key in ("", *(s.key for s in a.students))
     }
-    strays = {(mark.assignment, mark.student) for mark in term.marks.history()} - known
+    strays = {
+        (mark.assignment, mark.student)
+        for mark in term.marks.history()
+        if mark.assignment not in term.removed
+    } - known
     why = "who is not in it here; has the folder finished syncing?"
     return [f"{name} has marks for {key}, {why}" for name, key in sorted(strays)[:3]]
-
-
-def _unshared(scores: Sequence[Score]) -> list[str]:
-    """The groups who get one page between them, which would show one member's marks to the rest."""
-    seen: dict[tuple[str, str], set[object]] = {}
-    for score in scores:
-        if score.student.group and score.student.address:
-            marks = frozenset((item, s.mark.value) for item, s in score.marks.items() if s.mark)
-            seen.setdefault((score.student.group, score.student.address), set()).add(
-                (score.points, marks)
-            )
-    return [group for (group, _), pages in seen.items() if len(pages) > 1]

@@ -62,11 +62,12 @@ class Download:
         return 2 * sum(each in known for each in self._digests) > len(self._digests)
 
     def is_part_of(self, assignment: Assignment) -> bool:
-        """Whether it is too small to be the whole class again."""
+        """Whether it is too small to be the whole class again, or was an addition before."""
         before = sum(s.listed and s.status != "missing" for s in assignment.students)
-        return 2 * len(self._handed_in) < before + (self.name != assignment.source) or (
-            len(self._handed_in) == 1 and self.name != assignment.source
-        )
+        added = {s.key for s in assignment.students if s.added_over is not None}
+        size, is_other = len(self._handed_in), self.name != assignment.source
+        was_added = 2 * sum(submission.key in added for submission in self._handed_in) > size
+        return 2 * size < before + is_other or (is_other and (size == 1 or was_added))
 
 
 def core_of(students: Sequence[Mapping[int, bool]]) -> list[int]:
@@ -98,23 +99,26 @@ def place(
 def _name_by_chapters(
     download: Download, term: Term, policies: Policies, add: bool | None
 ) -> str | None:
+    """The one assignment that fits; None for a new one."""
     core, stored = download.core, list(term.assignments.values())
     declared = {p.name: [c.number for c in p.chapters or ()] for p in policies.declared}
-    stored = [a for a in stored if not policies.of(a.name).name]
-    stored = [a for a in stored if a.chapters not in declared.values() or not add]
+    others = [a for a in stored if not policies.of(a.name).name]
     fits = [name for name, chapters in declared.items() if chapters == core]
-    fits = fits or [a.name for a in stored if core in (a.core, a.chapters)]
+    fits = fits or [a.name for a in others if core in (a.core, a.chapters)]
     if not download.settings.chapters:
-        wider = [a for a in term.assignments.values() if set(core) <= set(a.chapters)]
-        parts = [a for a in wider if add or (add is None and core and download.is_part_of(a))]
-        if not fits or any(a.name in fits for a in parts):  # a few files may be for any of them
-            fits = [a.name for a in parts] or [a.name for a in wider if download.repeats(a)]
+        wider = [a for a in stored if set(core) <= set(a.chapters)]
+        parts = [a.name for a in wider if add or (add is None and download.is_part_of(a))]
+        if not fits or set(parts) & set(fits):  # a few files may be for any of them
+            fits = parts or fits
         fits = fits or [name for name, its in declared.items() if core and set(core) <= set(its)]
-    if len(fits) > 1 or (declared and not fits):
-        names = ", ".join(fits or declared)
+    # The same files with more chapters, or fewer, are a correction and not a new assignment.
+    nested = [a for a in others if set(core) <= set(a.chapters) or set(core) >= set(a.chapters)]
+    fits = fits or [a.name for a in nested if download.repeats(a)]
+    is_unknown = not core and not add and not any(download.repeats(a) for a in stored)
+    if len(fits) > 1 or is_unknown or (declared and not fits):
+        names = ", ".join(fits or [*declared, *(a.name for a in others)])
         found = f"is {chapters_name(core).replace('-', ' ', 1)}" if core else "has no known chapter"
-        advice = f"say with --assignment which of {names} it is for, or give a new name"
-        raise CardbookError(f"{download.name} {found}; {advice}")
+        raise CardbookError(f"{download.name} {found}; name its --assignment: {names}, or another")
     return fits[0] if fits else None
 
 

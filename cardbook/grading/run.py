@@ -1,7 +1,7 @@
 """One run of `cardbook grade`: read everything, check the work, store it, and publish."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -9,8 +9,9 @@ from pathlib import Path
 from cardbook.base.errors import CardbookError
 from cardbook.base.files import write_whole
 from cardbook.course.chapters import Chapter
+from cardbook.grading import rules
 from cardbook.grading.batch import Records
-from cardbook.grading.enrolment import Enrolment, earned, name_additions
+from cardbook.grading.enrolment import Enrolment, name_additions
 from cardbook.grading.intake import Intake, seat, take_in
 from cardbook.grading.migration import migrated, open_term
 from cardbook.grading.outputs import SHEET, Publisher, Report, stored_sheet
@@ -24,15 +25,16 @@ from cardbook.grading.placing import (
     renamed,
 )
 from cardbook.grading.policy import Policies, Policy, read_policies
-from cardbook.grading.store.assignments import Assignment, Question, digest
+from cardbook.grading.store.assignments import Assignment
 from cardbook.grading.store.folder import Term, locked
-from cardbook.isolation.sandbox import protection, readable_paths
-from cardbook.marking.marker import Marked, Marker
-from cardbook.marking.settings import PRIVATE, Settings, load_settings
+from cardbook.isolation.sandbox import readable_paths
+from cardbook.marking.marker import Marker
+from cardbook.marking.settings import Settings, load_settings
 from cardbook.results.codec import to_json
 
 Check = Callable[[Intake, Records, Settings], None]
 """Makes every student's record, and shows its progress."""
+_ABOUT_FILES = ("chapters", "sheet", "column", "add", "student", "handed_in")
 
 
 @dataclass(frozen=True)
@@ -51,27 +53,25 @@ class Request:
     student: str | None = None
     handed_in: datetime | None = None
     missing: str | None = None
+    remove: bool = False
 
 
 def grade(source: Path, request: Request, check: Check) -> Report:
     """Grade a download, or add some files to one."""
+    if request.remove:
+        raise CardbookError("--remove takes no submissions")
     if source.is_dir() and request.out.resolve().is_relative_to(source.resolve()):
         raise CardbookError(f"--out {request.out} is inside the submissions; choose another folder")
     settings = load_settings(request.settings, request.chapters)
     policies, intake = read_policies(settings), take_in(source, settings.book)
     with locked(request.out):
-        return _Run(source, request, migrated(request.out, settings), settings, policies).grade(
-            intake, check
-        )
+        term = migrated(request.out, settings)
+        return _Run(source, request, term, settings, policies).grade(intake, check)
 
 
 def rebuild(request: Request) -> Report:
     """With no submissions: take in hand marks and changed settings, and write the files again."""
-    if unusable := [
-        f
-        for f in ("chapters", "sheet", "column", "add", "student", "handed_in")
-        if getattr(request, f) is not None
-    ]:
+    if unusable := [name for name in _ABOUT_FILES if getattr(request, name) is not None]:
         raise CardbookError(f"--{unusable[0].replace('_', '-')} needs submissions to grade")
     settings = load_settings(request.settings, None)
     policies, term = read_policies(settings), open_term(request.out, settings)
@@ -81,15 +81,20 @@ def rebuild(request: Request) -> Report:
         publisher.read_edits()
         for name in (policy.name for policy in policies.declared if not term.named(policy.name)):
             if earlier := renamed(name, term, policies):
-                warnings.append(_rename(earlier, name))
+                warnings.append(rules.rename(earlier, name))
         chosen = term.named(request.assignment or term.assignments[term.current].name)
         if not chosen:
             there = ", ".join(assignment.name for assignment in term.assignments.values())
             raise CardbookError(f"{request.out} has no {request.assignment}; it has {there}")
+        if request.remove:
+            if not request.assignment or len(term.assignments) == 1:
+                raise CardbookError("--remove needs --assignment, and another one to be left")
+            term.remove(chosen)
+            return publisher.publish(f"removed {chosen.name}", warnings)
         for assignment in list(term.assignments.values()):
             policy, is_chosen = policies.of(assignment.name), assignment is chosen
-            if settings.path and (policy.name or (is_chosen and _is_newest(assignment, term))):
-                warnings += _apply_to_stored(term, assignment, policy, settings)
+            if settings.path and (policy.name or (is_chosen and rules.is_newest(assignment, term))):
+                warnings += rules.apply_to_stored(term, assignment, policy, settings)
             if is_chosen:
                 assignment.missing_asked = request.missing or assignment.missing_asked
             term.save(assignment, current=is_chosen)
@@ -122,20 +127,22 @@ class _Run:
 
         assignment, chapters = self._assignment(where, records, intake.warnings)
         before = [student.work for student in assignment.students]
-        _describe(assignment, chapters, marker)
-        if policy.name or not where.adds or _is_newest(assignment, term):
-            _apply(assignment, policy, self.settings)
+        rules.describe(assignment, chapters, marker)
+        if policy.name or not where.adds or rules.is_newest(assignment, term):
+            rules.apply(assignment, policy, self.settings)
         assignment.missing_asked = request.missing or assignment.missing_asked
         enrolment = Enrolment(term, assignment, self.settings.book, self.notes)
         if where.adds:
             enrolment.add(intake.submissions, records, request.handed_in)
             self.notes += intake.warnings
         else:
-            enrolment.whole(intake.submissions, records)
+            enrolment.whole(intake.submissions, records, only=request.add is False)
             assignment.system, assignment.source = intake.system, download.name
             assignment.warnings = intake.warnings + self._exposed()
             records.drop_stale()
         enrolment.finish()
+        if not where.earlier:
+            term.file(assignment.id, SHEET).unlink(missing_ok=True)  # that of a removed namesake
         if intake.sheet:
             write_whole(term.file(assignment.id, SHEET), to_json(intake.sheet))
         term.save(assignment, current=True)
@@ -148,11 +155,8 @@ class _Run:
         """The chapters to check; None for whichever are handed in."""
         stated, earlier = self.settings.chapters, where.earlier
         fixed = policy.chapters
-        if (
-            earlier
-            and not fixed
-            and (where.adds or self.request.assignment and not self.request.chapters)
-        ):
+        is_named = self.request.assignment and not self.request.chapters
+        if earlier and not fixed and (where.adds or is_named):
             fixed = [self.settings.book.chapter(number) for number in earlier.chapters]
         if fixed and self.request.chapters and fixed != stated:
             its = ", ".join(str(chapter.number) for chapter in fixed)
@@ -207,8 +211,11 @@ class _Run:
             numbers = _counted(counts, core, where.earlier, bool(others), warnings)
         name = where.name or chapters_name(core)
         assignment = where.earlier or new_assignment(name, others)
+        is_unnamed = assignment.name == chapters_name(assignment.core) and not where.adds
+        if is_unnamed and name == assignment.name and not self.request.assignment:
+            name = name if self.term.named(chapters_name(core)) else chapters_name(core)
         if where.earlier and assignment.name.casefold() != name.casefold():
-            self.notes.append(_rename(assignment, name))
+            self.notes.append(rules.rename(assignment, name))
         if not where.adds:
             assignment.core = core
         for other in others if not (where.earlier or where.name) else ():
@@ -237,9 +244,8 @@ def _counted(
     warnings: list[str],
 ) -> list[int]:
     """The chapters that count, when nobody has said. Only a folder's first run takes in strays."""
-    numbers = (
-        sorted({*core, *earlier.chapters}) if earlier else core if is_later else sorted(counts)
-    )
+    also = earlier.chapters if earlier else () if is_later else counts
+    numbers = sorted({*core, *also})
     strays = sorted(counts.keys() - set(core))
     for fate, some in {
         "yet it counts for everyone": [number for number in strays if number in numbers],
@@ -250,60 +256,3 @@ def _counted(
             advice = "Use --chapters to say what was set."
             warnings.append(f"Few students, if any, have worked on {which}, {fate}. {advice}")
     return numbers
-
-
-def _describe(assignment: Assignment, chapters: Sequence[Chapter], marker: Marker) -> None:
-    """Store what was set, so that nobody needs the chapters in order to mark it."""
-    assignment.titles = {chapter.number: chapter.lesson.title for chapter in chapters}
-    most = {(r.chapter, r.exercise): r.max_points for r in assignment.absent}
-    assignment.absent = marker.results_for(Marked(), chapters)
-    assignment.checks, assignment.protection = _checks(assignment, marker.settings), protection()
-    if most == {(r.chapter, r.exercise): r.max_points for r in assignment.absent}:
-        for student in assignment.students:  # format 1 did not say what they were checked with
-            student.checks = student.checks or assignment.checks
-    assignment.questions = []
-    for chapter in chapters:
-        number, written = chapter.number, chapter.lesson.questions.values()
-        assignment.questions += [Question(f"{number}.{name}", name) for name in chapter.exercises]
-        assignment.questions += [
-            Question(f"{number}.{q.id}", q.title, True, q.prompt) for q in written
-        ]
-
-
-def _checks(assignment: Assignment, settings: Settings) -> str:
-    private = [(check.chapter.number, check.source, check.points) for check in settings.private]
-    return digest(assignment.chapters, [each for each in private if each[0] in assignment.titles])
-
-
-def _apply(assignment: Assignment, policy: Policy, settings: Settings) -> None:
-    assignment.weights, assignment.late = dict(settings.weights), policy.late
-    asked = {question.key for question in assignment.questions}
-    assignment.rubric = [item for item in policy.rubric if item.question in asked]
-    assignment.settings = settings.path.name if settings.path else ""
-    assignment.declared, assignment.missing = bool(policy.name), policy.missing
-
-
-def _apply_to_stored(
-    term: Term, assignment: Assignment, policy: Policy, settings: Settings
-) -> list[str]:
-    """Apply the settings that need no submissions. Returns a warning if others have changed."""
-    numbers = [chapter.number for chapter in policy.chapters or settings.chapters or ()]
-    advice = f"grade the download of {assignment.name} again to apply them"
-    if not assignment.checks or numbers not in ([], assignment.chapters):
-        return [f"The settings were left aside; {advice}."]
-    weights = assignment.weights
-    _apply(assignment, policy, settings)
-    for student in assignment.students if weights != assignment.weights else ():
-        student.earned = earned(assignment, term.work(student))
-    is_same = assignment.checks == _checks(assignment, settings)
-    return [] if is_same else [f"The {PRIVATE} have changed; {advice}."]
-
-
-def _rename(assignment: Assignment, name: str) -> str:
-    old, assignment.name = assignment.name, name
-    return f"{old} is now called {name}, and keeps its hand marks."
-
-
-def _is_newest(assignment: Assignment, term: Term) -> bool:
-    """Settings outside any [[assignment]] are this week's, and do not reach back."""
-    return assignment.id == next(reversed(term.assignments), assignment.id)

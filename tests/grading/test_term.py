@@ -10,7 +10,7 @@ import pytest
 
 from cardbook.base.errors import CardbookError
 from cardbook.course.samples import samples_of
-from cardbook.grading import outputs
+from cardbook.grading import students_files
 from cardbook.grading.migration import open_term
 from cardbook.grading.policy import read_policies
 from cardbook.grading.store.marks import Mark
@@ -164,7 +164,7 @@ def test_two_weeks_with_no_settings(monkeypatch):
     # Cy hands in last week's chapter again, and the run dies while it writes the pages.
     write_zip(Path("submissions.zip"), dict.fromkeys(names, notebook(2)) | {names[2]: notebook()})
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(outputs, "feedback_page", lambda *_: 1 / 0)
+        patch.setattr(students_files, "feedback_page", lambda *_: 1 / 0)
         grade("submissions.zip")
     assert not [*OUT.glob("feedback/*"), *OUT.glob("canvas.csv"), *OUT.glob("results.json")]
     said = grade("submissions.zip")
@@ -208,6 +208,31 @@ def test_a_download_replaces_the_class_and_an_addition_keeps_other_chapters():
     with pytest.raises(CardbookError, match="inside the submissions"):
         run_grade("class", "--out", "class/graded")
     assert not Path("class/graded").exists()
+
+
+def test_other_chapters_of_one_download_correct_it_and_a_mistake_can_be_removed():
+    for name in "ab":
+        write(Path("class", f"{name}.pdf"), f"%PDF {name}")
+    grade("class", "--chapters", "1-2")
+    type_into(OUT / "grades.csv", a={"comment": "Kept"})
+    assert "chapters-1-2 is now called chapter-1" in grade("class", "--chapters", "1")
+    with pytest.raises(CardbookError, match="has no known chapter; name its --assignment"):
+        grade(write(Path("a.pdf"), "%PDF again"))
+    grade("class", "--chapters", "1", "--assignment", "resit")
+    assert results_in(OUT)["a"]["comment"] == ""
+    assert "Warning" not in grade("--assignment", "Resit", "--remove")
+    assert results_in(OUT)["a"]["comment"] == "Kept" and not list(OUT.glob("assignments/*"))
+    assert list(rows_of(OUT / "term.csv")[0])[2:-2] == ["chapter-1"]
+
+
+def test_a_second_section_stays_beside_the_first():
+    for name in ("A/a", "A/b", "B/c", "B/d", "B/e"):
+        write(Path(f"{name}.pdf"), f"%PDF {name}")
+    for arguments in (["A"], ["B", "--add"], ["B"], ["A"]):
+        grade(*arguments, "--chapters", "1")
+    assert list(points_in(OUT)) == list("abcde")
+    grade("A", "--chapters", "1", "--replace")
+    assert list(points_in(OUT)) == list("ab")
 
 
 def test_a_student_who_is_named_by_number_survives_a_spreadsheet():

@@ -26,6 +26,7 @@ class _Index:
     format: int
     current: str = ""
     assignments: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
 
 
 class Term:
@@ -38,6 +39,7 @@ class Term:
         self.folder, self.store = folder, folder / "store"
         self.assignments: dict[str, Assignment] = {}
         self.current = ""
+        self.removed: list[str] = []
         self._stamps: dict[Path, tuple[int, int]] = {}
         self.marks = Marks(folder / "marks")
         self.refresh()
@@ -53,13 +55,13 @@ class Term:
         # Two computers may each have added an assignment, while the index has only one of them.
         found = sorted(path.parent.name for path in self.store.glob("assignments/*/class.json"))
         assignments = {}
-        for id in dict.fromkeys([*head.assignments, *found]):
+        for id in dict.fromkeys(id for id in [*head.assignments, *found] if id not in head.removed):
             path = self.file(id, "class.json")
             stamp = (path.stat().st_size, path.stat().st_mtime_ns)
             is_new = self._stamps.get(path) != stamp or id not in self.assignments
             assignments[id] = self.read(path, Assignment) if is_new else self.assignments[id]
             self._stamps[path], changed = stamp, changed or is_new
-        self.assignments, self.current = assignments, head.current
+        self.assignments, self.current, self.removed = assignments, head.current, head.removed
         return changed
 
     def named(self, name: str) -> Assignment | None:
@@ -81,9 +83,20 @@ class Term:
         """Store an assignment, and if asked make it the current one."""
         self.assignments[assignment.id] = assignment
         self.current = assignment.id if current else self.current
-        write_whole(self.file(assignment.id, "class.json"), to_json(assignment))
-        head = _Index(FORMAT, self.current, list(self.assignments))
-        write_whole(self.store / "term.json", json.dumps(vars(head), indent=1))
+        self.removed = [id for id in self.removed if id != assignment.id]
+        _write_changed(self.file(assignment.id, "class.json"), to_json(assignment))
+        self._save_index()
+
+    def remove(self, assignment: Assignment) -> None:
+        """Take an assignment out of the term. Its stored files and its marks are not deleted."""
+        del self.assignments[assignment.id]
+        self.removed.append(assignment.id)
+        self.current = self.current if self.current in self.assignments else [*self.assignments][-1]
+        self._save_index()
+
+    def _save_index(self) -> None:
+        head = _Index(FORMAT, self.current, list(self.assignments), self.removed)
+        _write_changed(self.store / "term.json", json.dumps(vars(head), indent=1))
 
     def drop_unused_work(self, before: Iterable[str]) -> None:
         """Delete those of these results that no student has any longer."""
@@ -105,6 +118,12 @@ class Term:
 
     def _work(self, name: str) -> Path:
         return self.store / "work" / f"{name}.json"
+
+
+def _write_changed(path: Path, text: str) -> None:
+    """A synced drive would take the same text, written again, for a change."""
+    if not path.exists() or path.read_bytes() != text.encode("utf-8"):
+        write_whole(path, text)
 
 
 @contextmanager
