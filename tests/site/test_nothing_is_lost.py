@@ -1,6 +1,7 @@
 """A student's work in the browser edition, in Chromium and in Firefox. The tests share one tab."""
 
 import json
+import re
 
 import pytest
 
@@ -54,7 +55,8 @@ def downloaded(page, press):
     with page.expect_download() as download:
         press()
     text = download.value.path().read_text(encoding="utf-8")
-    return download.value.suggested_filename, json.dumps(json.loads(text))
+    name = re.sub(r"\(\d+\)", "", download.value.suggested_filename)  # Firefox numbers a repeat
+    return name, json.dumps(json.loads(text))
 
 
 def start(lab):
