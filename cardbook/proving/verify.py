@@ -62,7 +62,7 @@ def verify(book: Book, chapter: Chapter, name: str, *, mutate: bool = True) -> E
         except CardbookError as slip:
             evidence.faults.append(f"with {sample.name}, {slip}")
             continue
-        if fault := _sample_fault(sample, result):
+        if fault := sample_fault(sample, result):
             evidence.faults.append(f"{sample.name} {fault}:\n{as_text(result)}")
         for run in judge.examinations[name].runs.values() if name in judge.examinations else ():
             rehearsal.add([*run.probe.setup, run.mismatch.call])
@@ -77,7 +77,7 @@ def judged(book: Book, chapter: Chapter, sample: Sample) -> tuple[Judge, Exercis
     for search in (False, True):
         judge = judge_of(book, chapter, sample.code, None, Explainer(search=search, strict=True))
         result = judge.verdict(sample.exercise)
-        if sample.cause not in general_causes() or not _sample_fault(sample, result):
+        if sample.cause not in general_causes() or not sample_fault(sample, result):
             break
     return judge, result
 
@@ -95,7 +95,8 @@ def _stub_faults(book: Book, chapter: Chapter, name: str) -> Iterator[str]:
         yield f"the stub must run, and then fail every step:\n{as_text(result)}"
 
 
-def _sample_fault(sample: Sample, result: ExerciseResult) -> str | None:
+def sample_fault(sample: Sample, result: ExerciseResult) -> str | None:
+    """How a result is not what the sample must get, if it is not."""
     if sample.right:
         return None if result.status == "passed" else "must pass"
     if result.status != "failed":

@@ -5,7 +5,7 @@ FaceCard's steps never touch AceCard, so that a broken ace costs no other marks.
 """
 
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 
 from cardbook.authoring import Exercise, Probe
 
@@ -93,9 +93,9 @@ def test_face_equality(probe: Probe) -> None:
 
 @face.step("sorts as 10 < J < Q < K")
 def test_face_ordering(probe: Probe) -> None:
-    for a, b, suits in [(10, 11, "♡♣"), (11, 12, "♡♠"), (12, 13, "♢♣"), (2, 13, "♠♢")]:
-        for call, _, wanted in props.comparisons(a, b, suits, "FaceCard"):
-            probe.equal(call, wanted, "compares-points")
+    row = ["Card(10, '♡')", "FaceCard(11, '♣')", "FaceCard(12, '♠')", "FaceCard(13, '♢')"]
+    for low, high in [*pairwise(row), ("Card(2, '♠')", row[-1])]:
+        props.expect_below(probe, low, high, "compares-points")
     props.expect_level(probe, "FaceCard", 12, "equality-overridden")
 
 
@@ -131,26 +131,26 @@ def test_ace_str(probe: Probe) -> None:
     probe.agrees("str(AceCard(1, {}))", SUITS, text_cause)
 
 
-def court_class(probe: Probe) -> str:
-    """FaceCard if it makes cards of the ace's family: a broken one costs the ace nothing."""
+def courts(probe: Probe) -> list[str]:
+    """A king and a jack: plain cards if FaceCard is broken, which is to cost the ace nothing."""
     works = probe.attempt("isinstance(FaceCard(11, '♣'), Card) and FaceCard(13, '♣').rank == 13")
-    return "FaceCard" if works is True else "Card"
+    return [f"{'FaceCard' if works is True else 'Card'}({card})" for card in ("13, '♡'", "11, '♣'")]
 
 
 @ace.step("equals any other ace, and nothing else")
 def test_ace_equality(probe: Probe) -> None:
     props.expect_equal_in_any_suit(probe, "AceCard", 1)
     probe.start("ace = AceCard(1, '♣')")
-    for other in (props.written(rank, "♣", court_class(probe)) for rank in (2, 11, 13)):
+    for other in ("Card(2, '♣')", *courts(probe)):
         probe.equal(f"ace == {other}", False, "equality-overridden")
         probe.equal(f"ace != {other}", True, "equality-overridden")
 
 
 @ace.step("ranks above the king", points=2)
 def test_ace_ordering(probe: Probe) -> None:
-    for rank, suits in [(13, "♡♣"), (11, "♠♢"), (10, "♢♠"), (2, "♣♡")]:
-        for call, sign, wanted in props.comparisons(rank, 14, suits, court_class(probe)):
-            probe.equal(call, wanted, partial(explainers.why_the_ace_is_low, probe, sign))
+    cause = partial(explainers.why_the_ace_is_low, probe)
+    for low, suit in zip([*courts(probe), "Card(10, '♢')", "Card(2, '♣')"], "♣♢♠♡", strict=True):
+        props.expect_below(probe, low, f"AceCard(1, {suit!r})", cause)
     props.expect_level(probe, "AceCard", 1, "own-comparisons")
 
 

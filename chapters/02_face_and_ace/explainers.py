@@ -70,12 +70,9 @@ def _generated(cls: Any, name: str) -> bool:
     return "__dataclass_params__" in vars(cls) and getattr(code, "co_filename", "") == "<string>"
 
 
-def why_the_ace_is_low(probe: Probe, sign: str, got: object) -> Cause | str | None:
+def why_the_ace_is_low(probe: Probe, got: object) -> str:
     """The cause of a wrong comparison between an ace and a lower card."""
-    if not isinstance(got, bool):
-        return None
     if COMPARISONS & vars(probe.answer).keys():
         return "own-comparisons"
-    if probe.attempt("AceCard(1, '♣').order > 13") is True:
-        return Cause("order-ignored", sign=sign)
-    return "ace-sorts-low"
+    on_top = probe.attempt("AceCard(1, '♣').order > 13") is True
+    return "order-ignored" if on_top else "ace-sorts-low"

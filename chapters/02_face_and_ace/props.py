@@ -1,7 +1,7 @@
 """Experiments that the subclasses of Card have in common."""
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from cardbook.authoring import Probe
 
@@ -12,19 +12,11 @@ INHERITED = COMPARISONS | {"__eq__", "__ne__", "__hash__", "__repr__", "__setatt
 INHERITED |= {"rank", "suit", "image"}
 
 
-def written(rank: int, suit: str, court: str) -> str:
-    """The code that makes a card. The ace's rank is given as 14, its place in the order."""
-    if rank == 14:
-        return f"AceCard(1, {suit!r})"
-    return f"{court if rank > 10 else 'Card'}({rank}, {suit!r})"
-
-
-def comparisons(a: int, b: int, suits: str, court: str) -> Iterator[tuple[str, str, bool]]:
-    """Each sign, with each of two cards on the left: the call, its sign and the right answer."""
-    cards = [(a, written(a, suits[0], court)), (b, written(b, suits[1], court))]
-    for (x, left), (y, right) in (cards, cards[::-1]):
-        for sign, test in SIGNS.items():
-            yield f"{left} {sign} {right}", sign, test(x, y)
+def expect_below(probe: Probe, low: str, high: str, cause: str | Callable[[object], str]) -> None:
+    """Try each sign, with each of two cards on the left."""
+    for sign, test in SIGNS.items():
+        probe.equal(f"{low} {sign} {high}", test(0, 1), cause)
+        probe.equal(f"{high} {sign} {low}", test(1, 0), cause)
 
 
 def expect_made(probe: Probe, name: str, rank: int, suit: str) -> None:

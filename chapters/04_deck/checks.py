@@ -2,7 +2,8 @@
 
 import dataclasses
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 
 from cardbook.authoring import Exercise, Probe
 
@@ -17,10 +18,8 @@ GIVEN = {"random": random, "is_dataclass": dataclasses.is_dataclass}
 def expect_iterator(probe: Probe, name: str) -> None:
     """Expect `iter` to work on the variable `name`, and to give a new iterator."""
     cause = "not-an-iterator" if hasattr(probe[name], "__iter__") else "no-iter"
-    got = probe.value(f"iter({name})", {TypeError: cause})
-    if got is probe[name] or got is probe.value(f"iter({name})"):
-        call = f"iter({name}) is iter({name})"
-        probe.fail(call, gave="True", expected="False", cause="shared-position")
+    probe.value(f"iter({name})", {TypeError: cause})
+    probe.equal(f"iter({name}) is iter({name})", False, {True: "shared-position"})
 
 
 packet = Exercise("Packet")
@@ -94,15 +93,12 @@ def test_uses_rng(probe: Probe) -> None:
 
 @fair.step("makes every order equally likely", points=2, seconds=10)
 def test_is_fair(probe: Probe) -> None:
-    def shuffler(rng: random.Random) -> Callable[[list[int]], list[int]]:
-        def shuffle(items: list[int]) -> list[int]:
-            probe.answer(items, rng)
-            return items
-
-        return shuffle
+    def shuffle(rng: random.Random, items: list[int]) -> list[int]:
+        probe.answer(items, rng)
+        return items
 
     probe.start("items, rng = list(range(52)), random.Random(1)")
-    decks.expect_fair(probe, "fair_shuffle(items, rng)", shuffler, probe["items"])
+    decks.expect_fair(probe, "fair_shuffle(items, rng)", partial(partial, shuffle), probe["items"])
 
 
 deck = Exercise("Deck", explainers=[mistyped_suit])
@@ -140,17 +136,12 @@ def test_length(probe: Probe) -> None:
 def test_rng(probe: Probe) -> None:
     decks.expect_given_rng(probe, "Deck({})")
     probe.start("deck, other = Deck(), Deck()")
-    expect_own_rng(probe, "deck.rng")
+    own = "no-rng-of-its-own"
+    probe.equal("isinstance(deck.rng, random.Random)", True, own)
     probe.equal("deck.rng is other.rng", False, "shared-rng")
     probe.equal("deck.rng.random() == other.rng.random()", False, "fixed-seed")
     if not dataclasses.is_dataclass(probe.answer):
-        expect_own_rng(probe, "Deck(rng=None).rng")
-
-
-def expect_own_rng(probe: Probe, call: str) -> None:
-    if not isinstance(rng := probe.value(call), random.Random):
-        gave = "the random module" if rng is random else repr(rng)
-        probe.fail(call, gave=gave, expected="a random.Random", cause="no-rng-of-its-own")
+        probe.equal("isinstance(Deck(rng=None).rng, random.Random)", True, own)
 
 
 def shuffled_deck(probe: Probe) -> Faces:
@@ -162,8 +153,7 @@ def shuffled_deck(probe: Probe) -> Faces:
     after = faces(probe.holds("deck.cards", lambda got: isinstance(got, list), "a list", causes))
     same_ranks = sorted(rank for rank, _ in after) == sorted(rank for rank, _ in before)
     expect_pack(probe, "deck.cards", PACK, "equal-cards-confused" if same_ranks else "cards-lost")
-    if after == before:
-        probe.fail("deck.cards", gave=brief(after), expected="another order", cause="copy-shuffled")
+    probe.holds("deck.cards", lambda _: after != before, "another order", "copy-shuffled")
     return after
 
 
@@ -179,9 +169,7 @@ def test_seeded(probe: Probe) -> None:
     kept = probe.attempt("Deck(rng=deck.rng).rng is deck.rng") is True
     expect_cards(probe, "twin.cards", order, "rng-ignored" if kept else "rng-not-kept")
     probe.run("other = Deck(rng=random.Random(2))\nother.shuffle()")
-    if faces(probe["other"].cards) == order:
-        gave, cause = "the same order as deck.cards", "same-order" if kept else "rng-not-kept"
-        probe.fail("other.cards", gave=gave, expected="another order", cause=cause)
+    probe.holds("other.cards", lambda got: faces(got) != order, "another order", "same-order")
 
 
 @deck.step("makes every order equally likely", points=3, seconds=10)
@@ -225,11 +213,8 @@ def test_independent(probe: Probe) -> None:
     cards = expect_deal(probe)
     probe.run("first = iter(deck)\nnext(first), next(first)\nsecond = iter(deck)")
     for name, at in [("second", 0), ("first", 2), ("second", 1)]:
-        call = f"next({name})"
-        got = decks.face(probe.value(call, {RuntimeError: "new-deal-ends-old"}))
-        if got != cards[at]:
-            expected = f"deck.cards[{at}], which is {cards[at]}"
-            probe.fail(call, gave=str(got), expected=expected, cause="shared-position")
+        probe.run(f"card = next({name})", {RuntimeError: "new-deal-ends-old"})
+        probe.equal("card.rank, card.suit", cards[at], "shared-position")
     probe.equal("len(deck.cards)", 52, "dealing-changes-cards")
 
 
@@ -241,11 +226,7 @@ def test_interrupted(probe: Probe) -> None:
         probe.run("old = iter(deck)\nnext(old)\ndeck.shuffle()")
         if cause == "stale-deal-revived":
             probe.run("new = iter(deck)\nnext(new)", {RuntimeError: "new-deal-refused"})
-        try:
-            probe.raises("next(old)", RuntimeError, cause)
-        except StopIteration:
-            expected = "RuntimeError to be raised"
-            probe.fail("next(old)", gave="StopIteration", expected=expected, cause="ends-quietly")
+        probe.raises("next(old, None) is None", RuntimeError, {True: "ends-quietly", False: cause})
         probe.value("next(iter(deck))", {RuntimeError: "new-deal-refused"})
     probe.run("other = Deck(rng=random.Random(2))")
     probe.run("deal = iter(deck)\nnext(deal)\nother.shuffle()")
@@ -258,12 +239,7 @@ def test_unstarted(probe: Probe) -> None:
     if type(probe.attempt("next(old)")) is not RuntimeError or probe["deck"].cards is None:
         test_interrupted(probe)  # which has the more basic cause
     probe.start("deck = Deck(rng=random.Random(1))\nold = iter(deck)\ndeck.shuffle()")
-
-    def cause(_: object) -> str:
-        second_refused = type(probe.attempt("next(old)")) is RuntimeError
-        return "ticket-tested-late" if second_refused else "generator-starts-late"
-
-    probe.raises("next(old)", RuntimeError, cause)
+    probe.raises("next(old)", RuntimeError, "generator-starts-late")
 
 
 DATA = {"card_factory": "data_card_factory"}

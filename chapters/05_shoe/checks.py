@@ -143,11 +143,9 @@ def test_rng(probe: Probe) -> None:
 
 def expect_repeatable(probe: Probe, call: str) -> None:
     """Expect `call`, with {} for a shoe, to give the same for two shoes that are seeded alike."""
-    if probe.value(call.format("shoe")) != probe.value(call.format("twin")):
-        kept = probe.attempt("Shoe(2, rng=shoe.rng).rng is shoe.rng") is True
-        cause = "rng-ignored" if kept else "rng-not-kept"
-        both = f"{call.format('shoe')} == {call.format('twin')}"
-        probe.fail(both, gave="False", expected="True", cause=cause)
+    kept = probe.attempt("Shoe(2, rng=shoe.rng).rng is shoe.rng") is True
+    both = f"{call.format('shoe')} == {call.format('twin')}"
+    probe.equal(both, True, "rng-ignored" if kept else "rng-not-kept")
 
 
 @shoe.step("shuffles all its decks together", seconds=10)
@@ -207,10 +205,9 @@ def test_cut(probe: Probe) -> None:
     probe.start(TWINS)
     expect_repeatable(probe, "[len(list({})) for _ in range(10)]")
     probe.start("a, b = Shoe(2, rng=random.Random(1)), Shoe(2, rng=random.Random(2))")
-    sizes = [[len(take(probe[name])) for _ in range(12)] for name in "ab"]
-    if sizes[0] == sizes[1] and len(set(sizes[0])) > 1:
-        call = "[len(list(a)) == len(list(b)) for _ in range(12)]"
-        probe.fail(call, gave="True every time", expected="mostly False", cause="seed-ignored")
+    cuts = "[len(list({})) for _ in range(12)]"
+    probe.run(f"first, second = {cuts.format('a')}, {cuts.format('b')}")
+    probe.equal("first == second and len(set(first)) > 1", False, "seed-ignored")
 
     def trial(decks: int, stop: int, rng: random.Random) -> Callable[[], int]:
         shoe = probe.answer(decks, stop, rng=rng)
@@ -226,10 +223,8 @@ def test_cut(probe: Probe) -> None:
 def test_one_deck(probe: Probe) -> None:
     for stop in (1, 3):
         cards, dealt = deal(probe, f"1, {stop}")
-        for again in (dealt, *(take(probe["shoe"]) for _ in range(8))):
-            if len(again) != 51:
-                cause = "one-deck-cut" if len(again) <= 6 else None
-                probe.fail("len(list(shoe))", gave=str(len(again)), expected="51", cause=cause)
+        sizes = "{len(list(shoe)) for _ in range(9)}"
+        probe.equal(sizes, {51}, lambda got: "one-deck-cut" if max(got) <= 6 else None)
         if dealt not in (cards[1:], cards[:-1]):
             probe.fail("dealt", gave=brief(dealt), expected=brief(cards[1:]))
 
@@ -238,10 +233,8 @@ def test_one_deck(probe: Probe) -> None:
 def test_independent(probe: Probe) -> None:
     deal(probe, "2")
     probe.run("first = iter(shoe)\nnext(first)\nsecond = iter(shoe)\nnext(second)")
-    take(probe["first"])
-    if not take(probe["second"]):
-        gave, expected = "no cards once first has ended", "a deal of its own"
-        probe.fail("second", gave=gave, expected=expected, cause="shared-position")
+    probe.run("list(first)")
+    probe.equal("list(second) == []", False, {True: "shared-position"})
     probe.run("old = iter(shoe)\nshoe.shuffle()")
     if not isinstance(probe.attempt("next(old)"), RuntimeError):
         probe.note(

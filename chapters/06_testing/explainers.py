@@ -46,8 +46,7 @@ def why_failed(probe: Probe, trial: Trial) -> Causes:
     if not trial.repeatable:
         yield "not-repeatable"
     for method in methods_in(tree):
-        first = [argument.arg for argument in method.args.args[:1]]
-        if not method.decorator_list and (not first or first[0] in vars(answer)):
+        if not method.decorator_list and "self" not in [each.arg for each in method.args.args]:
             yield Cause("missing-self", name=method.name)
     if not failure.collected and "parametrize" in probe.source:
         yield "bad-parameters"

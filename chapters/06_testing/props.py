@@ -26,11 +26,9 @@ def afterwards(owner: type, member: str, spoil: Callable[[Any], object]) -> Patc
 
 def misreporting(owner: type, member: str, rank: int, value: float) -> Patch:
     """Have a property give a wrong value for one rank."""
-    return Patch(
-        owner,
-        member,
-        lambda real: property(lambda card: value if card.rank == rank else real.fget(card)),
-    )
+    real = getattr(owner, member).fget
+    wrong = property(lambda card: value if card.rank == rank else real(card))
+    return Patch(owner, member, lambda _: wrong)
 
 
 def misprinting(right: str, wrong: str) -> Patch:
@@ -41,10 +39,7 @@ def accepting(bad: object, good: object) -> Patch:
     """Have `Card` take one bad rank or suit for a good one."""
 
     def faulty(real: Any, card: Card, rank: object, suit: object) -> None:
-        real(
-            card,
-            *(good if each == bad and type(each) is type(good) else each for each in (rank, suit)),
-        )
+        real(card, *(good if repr(each) == repr(bad) else each for each in (rank, suit)))
 
     return wrapping(Card, "__init__", faulty)
 

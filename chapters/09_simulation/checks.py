@@ -2,10 +2,9 @@
 
 import math
 import pickle
-import statistics
-from functools import partial
 from itertools import product
 from random import Random
+from typing import Any
 
 from cardbook.authoring import Exercise, Probe
 from cardgames.blackjack.scenes import hand_of
@@ -17,17 +16,6 @@ SPLIT = [*DOUBLE, "split"]
 UPS = "2 3 4 5 6 7 8 9 K A"
 HARD = [f"2 {card}" for card in range(2, 11)] + [f"K {card}" for card in range(3, 11)]
 SOFT = [f"A {card}" for card in ("A", *range(2, 10))]
-
-
-def expect_close(probe: Probe, call: str, wanted: float, causes: dict[float, str]) -> None:
-    def cause(got: float) -> str | None:
-        return next((id for value, id in causes.items() if close(value, got)), None)
-
-    probe.holds(call, partial(close, wanted), f"{wanted:.6g}", cause)
-
-
-def close(wanted: float, got: object) -> bool:
-    return isinstance(got, int | float) and math.isclose(got, wanted, rel_tol=1e-6, abs_tol=1e-6)
 
 
 copy_dealer = Exercise("CopyDealer")
@@ -45,44 +33,38 @@ def test_seventeen(probe: Probe) -> None:
 
 tally = Exercise("Tally")
 RESULTS = [1.5, -1, 4, 0, -2, 3]
-MEAN, DEVIATION = statistics.mean(RESULTS), statistics.stdev(RESULTS)
-STDERR = DEVIATION / math.sqrt(len(RESULTS))
 
 
-def start_tally(probe: Probe, results: list[float]) -> None:
-    probe.start("tally = Tally()")
-    probe.run(f"for result in {results}: tally.add(result)")
+def expect_figure(probe: Probe, figure: str, lists: list[list[float]], causes: Any = None) -> None:
+    """The figure is rounded, since right answers may add up in different orders."""
+    lines = f"tally = Tally()\nfor result in {{}}: tally.add(result)\nround({figure}, 5)"
+    probe.agrees(lines, lists, causes)
 
 
 @tally.step("counts its results, and knows their mean", basic=True)
 def test_mean(probe: Probe) -> None:
-    for results in (RESULTS, [2.0, 3.0]):
-        start_tally(probe, results)
-        probe.equal("tally.count", len(results), {8: "shared-figures"})
-        expect_close(probe, "tally.mean()", statistics.mean(results), {})
+    expect_figure(probe, "tally.count", [[2.0, 3.0], RESULTS], {8: "shared-figures"})
+    expect_figure(probe, "tally.mean()", [[2.0, 3.0], RESULTS])
 
 
 @tally.step("knows the standard deviation", points=2)
 def test_deviation(probe: Probe) -> None:
-    start_tally(probe, RESULTS)
-    causes = {DEVIATION**2: "no-root", statistics.pstdev(RESULTS): "count-less-one"}
-    expect_close(probe, "tally.deviation()", DEVIATION, causes)
-    probe.run("tally.add(10)")
-    expect_close(probe, "tally.deviation()", statistics.stdev([*RESULTS, 10]), {})
-    for same in ([0.1] * 3, [0.7] * 3, [2.0, 2.0]):
-        start_tally(probe, same)
-        probe.value("tally.deviation() + 0", {ValueError: "root-of-negative"})
-        probe.holds("tally.deviation()", partial(close, 0), "0", "root-of-negative")
+    expect_figure(probe, "tally.deviation()", [[1, 3]], {2: "no-root", 1: "count-less-one"})
+    expect_figure(probe, "tally.deviation()", [RESULTS])
+    probe.start("tally = Tally()\ntally.add(1); tally.add(3)\ntally.deviation()")
+    probe.agrees("tally.add(10)\nround(tally.deviation(), 5)")
+    probe.start("")
+    causes = dict.fromkeys([ValueError, TypeError], "root-of-negative")
+    expect_figure(probe, "tally.deviation()", [[0.1] * 3, [0.7] * 3, [2.0, 2.0]], causes)
 
 
 @tally.step("knows the standard error and the interval", points=2)
 def test_interval(probe: Probe) -> None:
-    start_tally(probe, RESULTS)
-    expect_close(probe, "tally.stderr()", STDERR, {DEVIATION / len(RESULTS): "root-of-count"})
-    probe.holds("tally.interval()", lambda got: len(got) == 2, "two numbers")
-    for index, sign in enumerate((-1, 1)):
-        causes = {MEAN + sign * 1.96 * DEVIATION: "deviation-for-error"}
-        expect_close(probe, f"tally.interval()[{index}]", MEAN + sign * 1.96 * STDERR, causes)
+    expect_figure(probe, "tally.stderr()", [[1, 3], RESULTS], {0.70711: "root-of-count"})
+    expect_figure(probe, "len(tally.interval())", [RESULTS])
+    causes = {-0.77186: "deviation-for-error"}
+    for end in (0, 1):
+        expect_figure(probe, f"tally.interval()[{end}]", [[1, 3], RESULTS], causes)
 
 
 @tally.step("does not keep the results")
@@ -159,9 +141,9 @@ def test_shuffled(probe: Probe) -> None:
 
 @hi_lo.step("knows the true count", points=2)
 def test_true_count(probe: Probe) -> None:
-    for text, sign in [("2 3 4", 1), ("K K A", -1)]:
-        start_counter(probe, 133, text)
-        expect_close(probe, "counter.true_count()", sign * 1.2, {sign * 3 / 130: "per-card"})
+    start_counter(probe, 133)
+    lines = "counter.see(parse_cards({}))\ncounter.true_count()"
+    probe.agrees(lines, ["2 3 4", "K K A"], {3 / 130: "per-card"})
 
 
 @hi_lo.step("bets 1 to 12 units by the count", points=2)
@@ -183,8 +165,7 @@ gain = Exercise("expected_gain")
 @gain.step("averages the rounds of a shoe", points=2, basic=True)
 def test_average(probe: Probe) -> None:
     call = "expected_gain(HiLo(), StackedShoe('7 7 7 7 8 8 8 8 9 9 9 9 7 7 7'), lambda count: 0.5)"
-    probe.value(call, {ZeroDivisionError: "sees-before-bet"})
-    expect_close(probe, call, 0.5, {1.5: "total-for-mean"})
+    probe.equal(call, 0.5, {1.5: "total-for-mean", ZeroDivisionError: "sees-before-bet"})
 
 
 @gain.step("bets on the count before each five cards", points=2)
@@ -193,8 +174,7 @@ def test_rounds(probe: Probe) -> None:
     probe.run("def edge(count): counts.append(round(count, 2)); return count + 1")
     probe.run("result = expected_gain(HiLo(), shoe, edge)")
     probe.equal("counts", [0, 37.14, 78], counts_cause)
-    wanted = (1 + 12 * (5 * 52 / 7 + 1) + 12 * 79) / 3
-    expect_close(probe, "result", wanted, {(1 + 5 * 52 / 7 + 1 + 79) / 3: "units-left-out"})
+    probe.agrees("result", cause={(1 + 5 * 52 / 7 + 1 + 79) / 3: "units-left-out"})
 
 
 def counts_cause(got: list[float]) -> str | None:

@@ -124,10 +124,8 @@ def counted(probe: Probe, deals: int, seed: int) -> Counter[int]:
 @tally.step("counts every game by the cards left", points=2, basic=True)
 def test_counts(probe: Probe) -> None:
     for deals in (20, 1, 0):
-        left = counted(probe, deals, 1)
-        if not all(type(size) is int for size in left):
-            keys = f"{list(left)!r:.80}"
-            probe.fail("list(left)", gave=keys, expected="numbers of cards", cause="wrong-keys")
+        counted(probe, deals, 1)
+        probe.equal("all(type(size) is int for size in left)", True, "wrong-keys")
         probe.equal("left.total()", deals, "games-miscounted")
 
 
@@ -145,12 +143,9 @@ def test_spread(probe: Probe) -> None:
     varied = "games that end in many ways"
     probe.holds("left", lambda got: max(got.values(), default=0) < 125, varied, "not-reshuffled")
     # A game leaves 13.3 cards, with a standard deviation of 7.4: this allows six standard errors.
-    probe.holds(
-        "sum(left.elements()) / 250",
-        lambda mean: abs(mean - 13.3) < 2.9 and not any(size % 2 for size in +left),
-        "about 13.3, from even numbers of cards",
-        "not-whole-games",
-    )
+    call, expected = "sum(left.elements()) / 250", "about 13.3"
+    probe.holds(call, lambda mean: abs(mean - 13.3) < 2.9, expected, "not-whole-games")
+    probe.equal("[size for size in +left if size % 2]", [], "not-whole-games")
     # Drawing with replacement leaves 11.8. Only a larger sample shows that, so a low one earns it.
     if sum(left.elements()) / 250 < 12.8:
         counted(probe, 2000, 4)

@@ -100,14 +100,9 @@ def expect_rule(probe: Probe, name: str) -> None:
     call = f"{name}().find(hand, starter)"
     for names in ("8♣ 2♣ 7♣ 6♣ Q♡", "2♣ 4♢ 6♡ 8♠ Q♣"):
         probe.start(f"*hand, starter = named({names!r})")
-        found = probe.value(call)
-        if not isinstance(found, Iterable):
-            expected = "combinations to loop over"
-            probe.fail(call, gave=repr(found), expected=expected, cause="not-yielded")
-        for item in islice(found, 40):
-            if not isinstance(item, probe["Combination"]):
-                gave = f"an item of type {type(item).__name__}"
-                probe.fail(call, gave=gave, expected="only Combinations", cause="no-combination")
+        probe.holds(call, lambda got: isinstance(got, Iterable), "an iterable", "not-yielded")
+        kinds = f"[isinstance(found, Combination) for found in {call}]"
+        probe.holds(kinds, all, "True for each", "no-combination")
     expect_unchanged(probe, f"{name}().points(hand, starter)")
 
 

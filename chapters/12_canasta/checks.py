@@ -1,7 +1,6 @@
 """The steps of chapter 12: the cards and the deck here, and `is_meld` in `meld_steps`."""
 
-from collections import Counter
-from itertools import islice, product
+from itertools import islice
 from typing import Any
 
 from cardbook.authoring import Cause, Exercise, Probe
@@ -40,11 +39,7 @@ def expect_rank_and_suit(probe: Probe, name: str, rank: int) -> None:
 
 
 def expect_only_rank(probe: Probe, name: str, rank: int) -> None:
-    probe.value(f"{name}({rank}, '♣')")
-    for other in range(1, 14):
-        if other != rank:
-            cause = Cause("any-rank-accepted", rank=str(rank))
-            probe.raises(f"{name}({other}, '♣')", ValueError, cause)
+    probe.agrees(f"{name}({{}}, '♣').rank", range(1, 14), Cause("any-rank-accepted", rank=rank))
 
 
 def expect_ordinary(probe: Probe, call: str) -> None:
@@ -112,8 +107,7 @@ def test_deuce_rank(probe: Probe) -> None:
 
 @deuce.step("is worth 20")
 def test_deuce_points(probe: Probe) -> None:
-    for suit in SUITS:
-        probe.equal(f"Deuce(2, {suit!r}).points()", 20)
+    probe.agrees("Deuce(2, {}).points()", SUITS)
 
 
 @deuce.step("matches any card, and is otherwise ordinary")
@@ -141,12 +135,9 @@ def test_trey_rank(probe: Probe) -> None:
 
 @trey.step("matches threes and wild cards")
 def test_trey_matches(probe: Probe) -> None:
-    friends = [f"Trey(3, {suit!r})" for suit in SUITS] + ["Joker()", "Deuce(2, '♡')"]
-    for suit in "♠♡":
-        for other in friends + NATURALS:
-            call = f"Trey(3, {suit!r}).matches({other})"
-            causes = dict.fromkeys([True, False, AttributeError], "matches-replaced")
-            probe.equal(call, other in friends, {**NO_ANSWER, **causes})
+    for other in [*(f"Trey(3, {suit!r})" for suit in SUITS), "Joker()", "Deuce(2, '♡')", *NATURALS]:
+        causes = NO_ANSWER | dict.fromkeys([True, False, AttributeError], "matches-replaced")
+        probe.agrees(f"Trey(3, {{}}).matches({other})", "♠♡", causes)
 
 
 @trey.step("is worth 100 if red, and 5 if black", points=2, basic=True)
@@ -182,18 +173,11 @@ def test_deck_size(probe: Probe) -> None:
 
 @deck.step("has four jokers and two of every other card", points=2)
 def test_deck_contents(probe: Probe) -> None:
-    cards = cards_of(probe)
+    cards_of(probe)
     probe.equal("sum(isinstance(card, Joker) for card in deck)", 4)
-    counts = Counter((getattr(c, "rank", None), getattr(c, "suit", None)) for c in cards)
-    for rank, suit in product(KINDS, SUITS):
-        if (count := counts[rank, suit]) != 2:
-            gave = f"{count} with rank {rank} and suit {suit}"
-            probe.fail("deck", gave=gave, expected="2 of those")
-    for card in cards:
-        kind = KINDS.get(getattr(card, "rank", 0), "Joker")
-        if not isinstance(card, probe[kind]):
-            gave = f"{card} of the class {type(card).__name__}"
-            probe.fail("deck", gave=gave, expected=f"the class {kind}")
+    for rank, kind in KINDS.items():
+        suits = f"[c.suit for c in deck if isinstance(c, {kind}) and c.rank == {rank}]"
+        probe.equal(f"sorted({suits})", sorted(SUITS * 2))
 
 
 @deck.step("makes each card an object of its own", points=2)

@@ -7,10 +7,10 @@ from itertools import permutations, product
 
 from cardbook.authoring import Cause, Exercise, Probe
 from cardgames import poker
-from cardgames.poker import RANKS, SUITS, Category, plain
+from cardgames.poker import RANKS, SUITS, Category
 
 from .explainers import made_wrongly
-from .props import DUELS, LADDER, Duel, expect_wins, lend_cards, namer_of
+from .props import DUELS, LADDER, expect_wins, lend_cards, namer_of
 
 GIVEN = {"named": namer_of(poker.Card)}
 NAMES = ["Kd", *(rank + suit for rank in RANKS for suit in SUITS)]
@@ -192,7 +192,7 @@ def test_group_order(probe: Probe) -> None:
 @strength.step("tells neighboring hands apart", seconds=TABLE_SECONDS)
 def test_neighbors(probe: Probe) -> None:
     hands = hands_by_place()
-    expect_wins(probe, "strength", map(Duel, hands[::37], hands[1::37]))
+    expect_wins(probe, "strength", [(None, *map("{} > {}".format, hands[::37], hands[1::37]))])
 
 
 evaluate = Exercise("evaluate")
@@ -213,7 +213,7 @@ def test_straight_places(probe: Probe) -> None:
 
 @evaluate.step("breaks ties within a category")
 def test_tie_places(probe: Probe) -> None:
-    expect_wins(probe, "evaluate", DUELS["kickers"] + DUELS["groups"])
+    expect_wins(probe, "evaluate", [*DUELS["kickers"], *DUELS["groups"]])
 
 
 @evaluate.step("picks the best five of six or seven", points=2)
@@ -223,24 +223,16 @@ def test_best_five(probe: Probe) -> None:
     probe.equal("len(cards)", 7, "cards-changed")
 
 
-@cache
-def known_places() -> list[tuple[str, int]]:
-    """The ends of each category, a spread of other places, and seeded hands of six and seven."""
-    hands, rng = hands_by_place(), random.Random(13)
-    ends = [10, 166, 322, 1599, 1609, 2467, 3325, 6185]
-    places = [1, 7462, *ends, *(end + 1 for end in ends), *range(2, 7462, 47)]
-    packs = [NAMES[1:], NAMES[1:25], [name for name in NAMES[1:] if name[1] in "sh"]]
-    dealt = [rng.sample(pack, size) for pack in packs for size in (6, 7, 7) for _ in range(15)]
-    return [(hands[place - 1], place) for place in places] + [
-        (" ".join(names), plain.evaluate(poker.card_strings_to_int(names))) for names in dealt
-    ]
-
-
 @evaluate.step("gives each hand its place, from 1 to 7462", points=2, seconds=TABLE_SECONDS)
 def test_places(probe: Probe) -> None:
     lend_cards(probe)
-    for names, place in known_places():
-        probe.equal(f"evaluate(named({names!r}))", place, {place - 1: "numbering"})
+    ends, rng = [0, 10, 166, 322, 1599, 1609, 2467, 3325, 6185], random.Random(13)  # of categories
+    for at in [*ends, *(end - 1 for end in ends), *range(1, 7461, 47)]:
+        call = f"evaluate(named({hands_by_place()[at]!r}))"
+        probe.equal(call, at % 7462 + 1, {at: "numbering"})
+    packs = [NAMES[1:], NAMES[1:25], [name for name in NAMES[1:] if name[1] in "sh"]]
+    dealt = [rng.sample(pack, size) for pack in packs for size in (6, 7, 7) for _ in range(15)]
+    probe.agrees("evaluate(named({}))", map(" ".join, dealt))
 
 
 @evaluate.step("refuses too few cards, too many, or one twice")

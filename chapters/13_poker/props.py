@@ -1,22 +1,14 @@
 """Pairs of hands that each show one mistake in ranking, and how to try them on an answer."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from cardbook.authoring import Cause, Probe
 from cardgames.poker import Category
 
-
-@dataclass(frozen=True)
-class Duel:
-    """Two hands, of which the first wins unless they `tie`, and the cause of any other result."""
-
-    first: str
-    second: str
-    cause: Cause | str | None = None
-    tie: bool = False
-
+Duels = Sequence[tuple[Any, ...]]
 
 # One hand of each category, weakest first. The better hands have the lower cards.
 LADDER = {
@@ -31,81 +23,64 @@ LADDER = {
     Category.STRAIGHT_FLUSH: "7s 6s 5s 4s 3s",
 }
 
-# Each list goes from the plainest duel to the subtlest, so the first to fail names the mistake.
-DUELS = {
+# Under each cause, pairs of hands that show it. The first wins, or with "=" they tie.
+DUELS: dict[str, Duels] = {
     "categories": [
-        Duel(LADDER[Category.FOUR_OF_A_KIND], LADDER[Category.HIGH_CARD], "backwards"),
+        ("backwards", "7c 7d 7h 7s 3c > Ac Kd Qh Js 9c"),
+        ("suits-break-ties", "Kc 9d 7h 4s 2c = Kh 9s 7c 4d 2d"),
+        ("order-matters", "Kc 9d 7h 4s 2c = 4s 2c Kc 7h 9d", "Tc 9d 8h 7s 6c = 8h 6c Tc 7s 9d"),
+        ("order-matters", "Qc Qd Jh Js 9c = Jh 9c Qc Js Qd"),
         *(
-            Duel(LADDER[better], LADDER[worse], Cause("category-order", better=better, worse=worse))
-            for worse, better in zip(LADDER, list(LADDER)[1:], strict=False)
+            (Cause("category-order", better=b, worse=w), f"{LADDER[b]} > {LADDER[w]}")
+            for w, b in pairwise(LADDER)
         ),
-        Duel("Kc 9d 7h 4s 2c", "Kh 9s 7c 4d 2d", "suits-break-ties", tie=True),
-        Duel("Kc 9d 7h 4s 2c", "4s 2c Kc 7h 9d", "order-matters", tie=True),
-        Duel("Tc 9d 8h 7s 6c", "8h 6c Tc 7s 9d", "order-matters", tie=True),
-        Duel("Qc Qd Jh Js 9c", "Jh 9c Qc Js Qd", "order-matters", tie=True),
     ],
     "straights": [
-        Duel("Ac 2d 3h 4s 5c", "Ac Ad Ah Ks Qc", "no-wheel"),
-        Duel("Ad 2d 3d 4d 5d", "Ac Ad Ah As Kc", "no-wheel"),
-        Duel("2c 3d 4h 5s 6c", "Ac 2d 3h 4s 5c", "wheel-too-high"),
-        Duel("2d 3d 4d 5d 6d", "Ad 2d 3d 4d 5d", "wheel-too-high"),
-        Duel("2c 2d 3h 4s 7c", "Qc Kd Ah 2s 3c", "straight-wraps"),
-        Duel("2c 2d 3h 4s 7c", "Kc Ad 2h 3s 4c", "straight-wraps"),
-        Duel("2c 2d 3h 4s 7c", "Jc Qd Kh As 2c", "straight-wraps"),
-        Duel("2c 2d 2h 3s 3c", "Qd Kd Ad 2d 3d", "straight-wraps"),
-        Duel("2c 2d 2h 4s 7c", "9c 8d 8h 6s 5c", "straight-with-pair"),
-        Duel("9c Td Jh Qs Kc", "8c 9d Th Js Qc", "straights-by-top"),
-        Duel("Tc Jd Qh Ks Ac", "9c Td Jh Qs Kc", "ace-is-high"),
+        ("no-wheel", "Ac 2d 3h 4s 5c > Ac Ad Ah Ks Qc", "Ad 2d 3d 4d 5d > Ac Ad Ah As Kc"),
+        ("wheel-too-high", "2c 3d 4h 5s 6c > Ac 2d 3h 4s 5c", "2d 3d 4d 5d 6d > Ad 2d 3d 4d 5d"),
+        ("straight-wraps", "2c 2d 3h 4s 7c > Qc Kd Ah 2s 3c", "2c 2d 3h 4s 7c > Kc Ad 2h 3s 4c"),
+        ("straight-wraps", "2c 2d 3h 4s 7c > Jc Qd Kh As 2c", "2c 2d 2h 3s 3c > Qd Kd Ad 2d 3d"),
+        ("straight-with-pair", "2c 2d 2h 4s 7c > 9c 8d 8h 6s 5c"),
+        ("straights-by-top", "9c Td Jh Qs Kc > 8c 9d Th Js Qc"),
+        ("ace-is-high", "Tc Jd Qh Ks Ac > 9c Td Jh Qs Kc"),
     ],
     "kickers": [
-        Duel("Kc Qd Jh 9s 4c", "Kc Qd Jh 9s 3c", "kicker-ignored"),
-        Duel("Ac 9d 7h 5s 3c", "Kc 9d 7h 5s 3c", "ace-is-high"),
-        Duel("Kc 6d 5h 4s 3c", "Qc Jd Th 8s 2c", "kickers-summed"),
-        Duel("8c 7d 6h 5s 2c", "8c 7d 6h 4s 3c", "kickers-from-lowest"),
-        Duel("Kd Qd Jd 9d 4d", "Kd Qd Jd 9d 3d", "kicker-ignored"),
-        Duel("8d 7d 6d 5d 2d", "8d 7d 6d 4d 3d", "kickers-from-lowest"),
-        Duel("9c 9d Kh 7s 4c", "9c 9d Kh 7s 3c", "kicker-ignored"),
-        Duel("9c 9d 9h Ks 4c", "9c 9d 9h Ks 3c", "kicker-ignored"),
-        Duel("9c 9d 7h 7s 4c", "9c 9d 7h 7s 3c", "kicker-ignored"),
-        Duel("9c 9d 9h 9s 4c", "9c 9d 9h 9s 3c", "kicker-ignored"),
-        Duel("Kc Kd Qh 4s 3c", "Kc Kd Jh Ts 2c", "kickers-summed"),
-        Duel("Kc Kd Qh 7s 2c", "Kc Kd 8h 4s 3c", "kickers-from-lowest"),
-        Duel("Kc Kd Kh Qs 2c", "Kc Kd Kh 4s 3c", "kickers-from-lowest"),
+        ("kicker-ignored", "Kc Qd Jh 9s 4c > Kc Qd Jh 9s 3c", "Kd Qd Jd 9d 4d > Kd Qd Jd 9d 3d"),
+        ("kicker-ignored", "9c 9d Kh 7s 4c > 9c 9d Kh 7s 3c", "9c 9d 9h Ks 4c > 9c 9d 9h Ks 3c"),
+        ("kicker-ignored", "9c 9d 7h 7s 4c > 9c 9d 7h 7s 3c", "9c 9d 9h 9s 4c > 9c 9d 9h 9s 3c"),
+        ("ace-is-high", "Ac 9d 7h 5s 3c > Kc 9d 7h 5s 3c"),
+        ("kickers-summed", "Kc 6d 5h 4s 3c > Qc Jd Th 8s 2c", "Kc Kd Qh 4s 3c > Kc Kd Jh Ts 2c"),
+        ("kickers-from-lowest", "8c 7d 6h 5s 2c > 8c 7d 6h 4s 3c"),
+        ("kickers-from-lowest", "8d 7d 6d 5d 2d > 8d 7d 6d 4d 3d"),
+        ("kickers-from-lowest", "Kc Kd Qh 7s 2c > Kc Kd 8h 4s 3c"),
+        ("kickers-from-lowest", "Kc Kd Kh Qs 2c > Kc Kd Kh 4s 3c"),
     ],
     "groups": [
-        Duel("4c 4d 2h 3s 7c", "3c 3d Ah Ks Qc", "groups-first"),
-        Duel("4c 4d 4h 2s 3c", "3c 3d 3h As Kc", "groups-first"),
-        Duel("3c 3d 3h 2s 2c", "2c 2d 2h As Ac", "groups-first"),
-        Duel("3c 3d 3h 3s 2c", "2c 2d 2h 2s Ac", "groups-first"),
-        Duel("9c 9d 9h 4s 4c", "9c 9d 9h 3s 3c", "kicker-ignored"),
-        Duel("Kc Kd 4h 4s 2c", "Kc Kd 3h 3s 2c", "kicker-ignored"),
-        Duel("Kc Kd 3h 3s 2c", "5c 5d 4h 4s 2c", "two-pair-from-lowest"),
-        Duel("7c 7d 2h 2s Ac", "6c 6d 3h 3s Ac", "two-pair-summed"),
-        Duel("Kc Kd 2h 2s 3c", "Qc Qd Jh Js 3c", "two-pair-summed"),
-        Duel("7c 7d 3h 3s 2c", "7c 7d 2h 2s Ac", "groups-first"),
+        ("groups-first", "4c 4d 2h 3s 7c > 3c 3d Ah Ks Qc", "4c 4d 4h 2s 3c > 3c 3d 3h As Kc"),
+        ("groups-first", "3c 3d 3h 2s 2c > 2c 2d 2h As Ac", "3c 3d 3h 3s 2c > 2c 2d 2h 2s Ac"),
+        ("groups-first", "7c 7d 3h 3s 2c > 7c 7d 2h 2s Ac"),
+        ("kicker-ignored", "9c 9d 9h 4s 4c > 9c 9d 9h 3s 3c", "Kc Kd 4h 4s 2c > Kc Kd 3h 3s 2c"),
+        ("two-pair-from-lowest", "Kc Kd 3h 3s 2c > 5c 5d 4h 4s 2c"),
+        ("two-pair-summed", "7c 7d 2h 2s Ac > 6c 6d 3h 3s Ac", "Kc Kd 2h 2s 3c > Qc Qd Jh Js 3c"),
     ],
     "sevens": [
-        Duel(seven, five, cause, tie=True)
-        for seven, five, cause in [
-            ("2c 4d 9h Js Kc Kd", "4d 9h Js Kc Kd", "not-best-five"),
-            ("2c 4d 7h 9s Jc Kd Kh", "7h 9s Jc Kd Kh", "not-best-five"),
-            ("Kd 2c 7h 9s 4d Jc Kh", "7h 9s Jc Kd Kh", "not-best-five"),
-            ("8c 8d 8h 5s 5c Kd 2h", "8c 8d 8h 5s 5c", "not-best-five"),
-            ("8c 8d 8h 5s 5c 5d 2h", "8c 8d 8h 5s 5c", "two-triples"),
-            ("5s 5c 5d Kh 8c 8d 8h", "8c 8d 8h 5s 5c", "two-triples"),
-            ("5s 5c 5d 8c 8d 8h", "8c 8d 8h 5s 5c", "two-triples"),
-            ("Kc Kd 9h 9s 7c 7d 2h", "Kc Kd 9h 9s 7c", "spare-pair"),
-            ("Kc Kd 9h 9s 3c 3d Jh", "Kc Kd 9h 9s Jh", "spare-pair"),
-            ("8c 8d 8h 5s 5c Jd Jh", "8c 8d 8h Jd Jh", "spare-pair"),
-            ("8c 8d 8h 8s 3c 3d Jh", "8c 8d 8h 8s Jh", "spare-pair"),
-            ("5d 6d 7d 8d 9c Kd 2h", "5d 6d 7d 8d Kd", None),
-            ("5d 6d 7d 8d 9d Tc Kd", "5d 6d 7d 8d 9d", None),
-            ("2d 4d 7d 9d Jd Kd Ac", "4d 7d 9d Jd Kd", "not-best-five"),
-            ("5c 6d 7h 7s 8c 9d Kh", "5c 6d 7h 8c 9d", "not-best-five"),
-            ("Ac 2d 3h 4s 5c 9d Kh", "Ac 2d 3h 4s 5c", "no-wheel"),
-            ("Ac 2d 3h 4s 5c 6d Kh", "2d 3h 4s 5c 6d", "wheel-too-high"),
-            ("Qc Kd Ah 2s 3c 7d 9h", "Qc Kd Ah 7d 9h", "straight-wraps"),
-        ]
+        ("not-best-five", "2c 4d 9h Js Kc Kd = 4d 9h Js Kc Kd"),
+        ("not-best-five", "2c 4d 7h 9s Jc Kd Kh = 7h 9s Jc Kd Kh"),
+        ("not-best-five", "Kd 2c 7h 9s 4d Jc Kh = 7h 9s Jc Kd Kh"),
+        ("not-best-five", "8c 8d 8h 5s 5c Kd 2h = 8c 8d 8h 5s 5c"),
+        ("not-best-five", "2d 4d 7d 9d Jd Kd Ac = 4d 7d 9d Jd Kd"),
+        ("not-best-five", "5c 6d 7h 7s 8c 9d Kh = 5c 6d 7h 8c 9d"),
+        ("two-triples", "8c 8d 8h 5s 5c 5d 2h = 8c 8d 8h 5s 5c"),
+        ("two-triples", "5s 5c 5d Kh 8c 8d 8h = 8c 8d 8h 5s 5c"),
+        ("two-triples", "5s 5c 5d 8c 8d 8h = 8c 8d 8h 5s 5c"),
+        ("spare-pair", "Kc Kd 9h 9s 7c 7d 2h = Kc Kd 9h 9s 7c"),
+        ("spare-pair", "Kc Kd 9h 9s 3c 3d Jh = Kc Kd 9h 9s Jh"),
+        ("spare-pair", "8c 8d 8h 5s 5c Jd Jh = 8c 8d 8h Jd Jh"),
+        ("spare-pair", "8c 8d 8h 8s 3c 3d Jh = 8c 8d 8h 8s Jh"),
+        (None, "5d 6d 7d 8d 9c Kd 2h = 5d 6d 7d 8d Kd", "5d 6d 7d 8d 9d Tc Kd = 5d 6d 7d 8d 9d"),
+        ("no-wheel", "Ac 2d 3h 4s 5c 9d Kh = Ac 2d 3h 4s 5c"),
+        ("wheel-too-high", "Ac 2d 3h 4s 5c 6d Kh = 2d 3h 4s 5c 6d"),
+        ("straight-wraps", "Qc Kd Ah 2s 3c 7d 9h = Qc Kd Ah 7d 9h"),
     ],
 }
 
@@ -120,20 +95,13 @@ def lend_cards(probe: Probe) -> None:
     probe.let(named=namer_of(probe["Card"]))
 
 
-def expect_wins(probe: Probe, name: str, duels: Iterable[Duel]) -> None:
+def expect_wins(probe: Probe, name: str, duels: Duels) -> None:
     """Expect each duel to come out right: a greater `strength` wins, or a smaller place."""
     lend_cards(probe)
-    call, winner = f"{name}(first), {name}(second)", "greater" if name == "strength" else "smaller"
-    for duel in duels:
-        probe.start(f"first, second = named({duel.first!r}), named({duel.second!r})")
-        results = probe.value(call)
-        if not _is_right(duel, *results[:: 1 if winner == "greater" else -1]):
-            expected = "the two to be equal" if duel.tie else f"the first to be {winner}"
-            probe.fail(call, gave=repr(results), expected=expected, cause=duel.cause)
-
-
-def _is_right(duel: Duel, higher: Any, lower: Any) -> bool:
-    try:
-        return not lower > higher and bool(higher > lower) != duel.tie
-    except TypeError:
-        return False
+    better = ">" if name == "strength" else "<"
+    for cause, duel in ((cause, duel) for cause, *each in duels for duel in each):
+        first, sign, second = re.split(" ([=>]) ", duel)
+        probe.start(f"a, b = {name}(named({first!r})), {name}(named({second!r}))")
+        told = "the two to be equal" if sign == "=" else f"a {better} b"
+        if probe.value("a == b" if sign == "=" else told) is not True:
+            probe.fail("a, b", gave=repr((probe["a"], probe["b"])), expected=told, cause=cause)

@@ -1,8 +1,47 @@
 """The authors' guide, followed outside the checkout."""
 
 import json
+import re
 
-from support import assert_refused, blocks_in, cardbook, checked, graded, python, write
+import nbformat
+import pytest
+
+from cardbook.course.book import Book
+from cardbook.proving.verify import judge_of
+from cardbook.rendering.report import evidence
+from support import ROOT, assert_refused, blocks_in, cardbook, checked, graded, python, write
+
+GUIDE = (ROOT / "docs" / "authors.md").read_text(encoding="utf-8")
+
+
+def built_from(text, folder):
+    """The chapter that some of the guide builds, with a notebook of the cells that it shows."""
+    makers = {"code": nbformat.v4.new_code_cell, "Markdown": nbformat.v4.new_markdown_cell}
+    cells = []
+    for caption, block in re.findall(r":caption: (.+?)\n\n(.*?)```", text, re.DOTALL):
+        if caption.startswith("cell "):
+            cells.append(makers[caption.split()[-1]](block.strip()))
+        elif caption != "20_dice.py":
+            write(folder / caption, block)
+    write(folder / "20_dice.ipynb", nbformat.writes(nbformat.v4.new_notebook(cells=cells)))
+    return folder
+
+
+def test_the_first_section_alone_makes_a_chapter_with_good_feedback(tmp_path):
+    folder = built_from(GUIDE.partition("## Comparing")[0], tmp_path / "20_dice")
+    assert len(list(folder.iterdir())) == 4
+    done = cardbook("verify", "20_dice", "--strict", cwd=tmp_path)
+    assert f"$ cardbook verify 20_dice\n{done.stdout}" == blocks_in("authors.md", "console")[0]
+    book = Book([folder])
+    wrong = book.chapter(20).answer("Die").replace("7 - self", "6 - self")
+    result = judge_of(book, book.chapter(20), wrong).verdict("Die")
+    assert evidence(result.failures[0])[:3] == blocks_in("authors.md", "text")[0].splitlines()
+    assert result.lines == ("return 6 - self.top",)
+
+
+def test_the_guides_question_is_found(tmp_path):
+    chapter = Book([built_from(GUIDE, tmp_path / "20_dice")]).chapter(20)
+    assert list(chapter.lesson.questions) == ["sides"]
 
 
 def change(path, old, new):
@@ -14,7 +53,7 @@ def change(path, old, new):
 def test_the_guides_chapter_verifies_as_the_guide_shows(dice):
     done = cardbook("verify", "20_dice", cwd=dice.parent)
     assert done.returncode == 0
-    assert f"$ cardbook verify 20_dice\n{done.stdout}" == blocks_in("authors.md", "console")[0]
+    assert f"$ cardbook verify 20_dice\n{done.stdout}" == blocks_in("authors.md", "console")[1]
 
 
 def test_its_steps_are_pytest_tests(dice):
@@ -22,7 +61,7 @@ def test_its_steps_are_pytest_tests(dice):
 
 
 def test_a_weak_step_leaves_a_survivor(dice):
-    change(dice / "checks.py", "(0, 7)", "(0,)")
+    change(dice / "checks.py", "0, 7]", "0]")
     done = cardbook("verify", dice)
     assert done.returncode == 1
     assert (
@@ -38,6 +77,36 @@ def test_a_wrong_cause_and_a_failing_right_sample_are_faults(dice):
     assert done.returncode == 1
     assert "must get the cause sum-is-six" in done.stdout
     assert "two comparisons must pass" in done.stdout
+
+
+EXPLAINER = '"sum-is-six"})\n\n@die.explain\ndef why(probe):\n    return '
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("0, 7]", '0, 7], "oops"', "hints.toml has no cause 'oops'"),
+        ('"sum-is-six"})', EXPLAINER + '"oops" if 0 else None', "hints.toml has no cause 'oops'"),
+        ('"sum-is-six"})', EXPLAINER + "probe.evidense", "explainer raised AttributeError"),
+        ("test_top(probe: Probe", "test_top(probe, tmp_path", "test_top asks for tmp_path"),
+        ("Die({}).top", "Die({}).tpo", "the reference cannot run 'Die(1).tpo'"),
+    ],
+)
+def test_an_authors_slip_is_a_fault(dice, old, new, fault):
+    change(dice / "checks.py", old, new)
+    done = cardbook("verify", dice, "--no-mutations")
+    assert done.returncode == 1
+    assert fault in done.stdout
+
+
+def test_what_only_makes_feedback_worse_is_a_warning(dice):
+    change(dice / "checks.py", 'probe.start("die = Die(2)")', "probe.let(die=probe.answer(2))")
+    change(dice / "20_dice.ipynb", 'begin(\\"20_dice\\")', 'begin(\\"20_dice\\"); top = 3')
+    done = cardbook("verify", dice, "--no-mutations")
+    assert done.returncode == 0
+    assert "'die.bottom' cannot be pasted: the lesson does not define die" in done.stdout
+    assert "leaves `top`, which would hide a forgotten `self.` in Die" in done.stdout
+    assert cardbook("verify", dice, "--no-mutations", "--strict").returncode == 1
 
 
 def test_a_broken_chapter_is_named(dice):

@@ -1,16 +1,19 @@
 """Every exercise of every chapter: the stub earns nothing, and the samples get their verdicts."""
 
+import ast
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import cardbook as kit
 from cardbook.base.machine import cores
 from cardbook.course.samples import equivalents_of
-from cardbook.proving.form import faults_of_form
+from cardbook.proving.form import faults_of_form, hiding_globals
 from cardbook.proving.mutations import mutants_of
 from cardbook.proving.verify import judge_of, try_mutants, verify
-from support import BOOK, cardbook, full_marks
+from support import BOOK, ROOT, cardbook, full_marks, python
 
 EXERCISES = [
     pytest.param(chapter, name, id=f"{chapter.name}-{name}")
@@ -25,13 +28,25 @@ def test_the_book_is_whole():
 
 @pytest.mark.parametrize("chapter", BOOK.chapters, ids=lambda chapter: chapter.name)
 def test_form(chapter):
-    assert list(faults_of_form(chapter)) == []
+    assert [*faults_of_form(chapter), *hiding_globals(chapter)] == []
     assert chapter.settings.get("open") or 4 <= len(chapter.exercises) <= 6
     for name, exercise in chapter.exercises.items():
         assert [step.id for step in exercise.steps if not chapter.hints(name, step.id)] == []
     assert "By the end of this chapter you can:" in chapter.lesson.cells[0].source
     assert any("## Questions and answers" in cell.source for cell in chapter.lesson.cells)
     assert chapter.lesson.cells[-1].source == "progress()"
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("chapters/*/*.py")), ids=lambda path: path.stem)
+def test_a_chapters_code_has_a_usual_name_and_uses_only_the_kits_public_faces(path):
+    usual = r"answers|checks|explainers|\w+_steps|(\w+_)?props"
+    assert path.parent.name == "shared" or re.fullmatch(usual, path.stem)
+    public = {"authoring", "testing", "charts", "diagrams", *kit.__all__}
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        assert not (isinstance(node, ast.Attribute) and node.attr == "evidence")
+        for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+            parts = f"{getattr(node, 'module', None) or ''}.{alias.name}".strip(".").split(".")
+            assert parts[0] != "cardbook" or set(parts[1:2]) <= public
 
 
 @pytest.mark.parametrize(("chapter", "name"), EXERCISES)
@@ -45,7 +60,7 @@ def test_importing_the_reference_earns_nothing(chapter, name):
 @pytest.mark.parametrize(("chapter", "name"), EXERCISES)
 def test_the_stub_the_solution_and_the_samples_get_their_verdicts(chapter, name):
     found = verify(BOOK, chapter, name, mutate=False)
-    assert found.faults == []
+    assert found.faults + found.warnings == []
     assert found.right >= 2 and found.wrong >= 1
 
 
@@ -64,12 +79,11 @@ def test_few_mutants_are_excused():
 @pytest.mark.slow
 def test_part_one_verdicts_do_not_depend_on_the_hash_seed():
     def run(seed):
-        env = {"PYTHONHASHSEED": str(seed)}
-        return cardbook("verify", "--chapters", "1-6", "--no-mutations", env=env)
+        return python(ROOT / "tests/book/seeded_samples.py", env={"PYTHONHASHSEED": str(seed)})
 
     with ThreadPoolExecutor(cores()) as pool:
         runs = list(pool.map(run, range(1, 21)))
-    assert [done.stdout for done in runs if done.returncode] == []
+    assert [done.stdout + done.stderr for done in runs if done.returncode] == []
 
 
 def test_saved_notebooks_score_nothing_blank_and_everything_solved(tmp_path):
