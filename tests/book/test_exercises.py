@@ -39,8 +39,10 @@ def test_form(chapter):
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("chapters/*/*.py")), ids=lambda path: path.stem)
 def test_a_chapters_code_has_a_usual_name_and_uses_only_the_kits_public_faces(path):
-    usual = r"answers|checks|explainers|\w+_steps|(\w+_)?props"
-    assert path.parent.name == "shared" or re.fullmatch(usual, path.stem)
+    props = path.with_name("props.py")
+    of_props = props.is_file() and f"from .{path.stem} " in props.read_text(encoding="utf-8")
+    usual = re.fullmatch(r"answers|checks|props|explainers|\w+_steps", path.stem)
+    assert usual or of_props or path.parent.name == "shared"
     public = {"authoring", "testing", "charts", "diagrams", *kit.__all__}
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         assert not (isinstance(node, ast.Attribute) and node.attr == "evidence")
