@@ -37,6 +37,11 @@ class Handout:
         return {path.partition("/")[2]: data for path, data in inside.items()}
 
 
+def numbers_in(version: str) -> list[int]:
+    """A release's numbers, to compare it with another."""
+    return [int(number) for number in re.findall(r"\d+", version)[:3]]
+
+
 def digest_of(chapter: Chapter) -> str:
     """The same for two installs of cardbook only if they have the same edition of a chapter."""
     contents = (path.read_bytes().replace(b"\r\n", b"\n") for path in files_in(chapter.folder))

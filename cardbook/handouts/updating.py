@@ -19,7 +19,7 @@ from cardbook.course.recognition import recognise
 from cardbook.handouts.first_cell import is_first_cell, with_first_cell
 from cardbook.handouts.merging import merge
 from cardbook.handouts.notebooks import read_notebook, text_in, text_of
-from cardbook.handouts.received import digest_of
+from cardbook.handouts.received import numbers_in
 from cardbook.handouts.workbooks import Workbook
 from cardbook.source.cells import read_cells
 
@@ -113,20 +113,12 @@ def _lesson_for(path: Path, name: str, workbook: Workbook) -> Chapter:
             return beside
     if name not in ours:
         raise CardbookError(f"the folder {name} is not beside it, and no handout here has it")
-    installed = _numbers(editions.release())
-    if (handout := workbook.latest.get(name)) and _numbers(handout.version) >= installed:
-        if handout.chapters[name].get("digest") != digest_of(ours[name]):
-            raise CardbookError(
-                f"{handout.path} has another edition of it than this cardbook; install the wheel "
-                "from that handout with `pip install --force-reinstall`, and update again"
-            )
-    elif _numbers(version := _stamp(read_notebook(path)).get("version", "")) > installed:
+    if mismatch := workbook.mismatch(ours[name]):
+        raise CardbookError(mismatch)
+    version = _stamp(read_notebook(path)).get("version", "")
+    if numbers_in(version) > numbers_in(editions.release()):
         raise CardbookError(f"it is from cardbook {version}, which is later than this one")
     return ours[name]
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)[:3]]
 
 
 def _update_notebook(workbook: Workbook, chapter: Chapter, outcome: Update) -> None:

@@ -21,7 +21,14 @@ from cardbook.handouts.leaks import refuse_leaks
 from cardbook.handouts.notebooks import blank_notebook, text_of
 from cardbook.handouts.packing import now
 from cardbook.handouts.proof import prove
-from cardbook.handouts.received import Handout, damaged_zips, folders_of_handouts, handouts_in
+from cardbook.handouts.received import (
+    Handout,
+    damaged_zips,
+    digest_of,
+    folders_of_handouts,
+    handouts_in,
+    numbers_in,
+)
 from cardbook.marking.settings import DEFAULT_NAME
 
 OURS = ".cardbook"
@@ -87,6 +94,18 @@ class Workbook:
     def first_cell(self, name: str) -> str:
         """The first cell that a chapter's notebook has, if it came in a handout."""
         return str(self.latest[name].chapters[name]["first_cell"]) if name in self.latest else ""
+
+    def mismatch(self, chapter: Chapter) -> str:
+        """What to do, if one of our chapters was handed out in an edition that is not installed."""
+        handout = self.latest.get(chapter.name)
+        if not handout or numbers_in(handout.version) < numbers_in(editions.release()):
+            return ""
+        if handout.chapters[chapter.name].get("digest") == digest_of(chapter):
+            return ""
+        return (
+            f"{handout.path} has another edition of {chapter.name} than this cardbook; install "
+            "the wheel from that handout with `pip install --force-reinstall`, and update"
+        )
 
     def add_extra(self, book: Book) -> None:
         """Make students' copies of an instructor's chapters, to be put beside their notebooks."""
@@ -172,6 +191,7 @@ class Workbook:
             chosen = [c for c in chosen if c.name in own or c.name in record.chapters]
         for name in sorted(self.latest.keys() - {chapter.name for chapter in book.chapters}):
             self.notes.append(f"{name} needs the cardbook in {self.latest[name].path}.")
+        self.notes += filter(None, map(self.mismatch, filter(editions.is_ours, chosen)))
         notebooks = {}
         for chapter in chosen:
             path = self.notebook_of(chapter.name)

@@ -266,3 +266,13 @@ def test_a_chapter_from_extra_is_corrected_by_extra(course, corrected, run, tmp_
     run("update", path.parent, "--extra", corrected.folder)
     assert texts(path) == [*corrected.cells[:5], "def pairs(ranks:", *corrected.cells[6:]]
     assert Chapter(path.with_suffix("")).withheld
+
+
+def test_a_handout_from_another_cardbook_asks_for_its_wheel(run, unzip, tmp_path, monkeypatch):
+    run("handout", "--chapters", "1", "--out", tmp_path / "week.zip")
+    assert "0 notebooks updated" in run("update", unzip(tmp_path / "week.zip", tmp_path / "same"))
+    monkeypatch.setattr(packing, "digest_of", lambda chapter: "corrected")
+    run("handout", "--chapters", "1", "--out", tmp_path / "week.zip")
+    folder = unzip(tmp_path / "week.zip", tmp_path / "other")
+    assert "install the wheel" in run("start", folder, "--no-open")
+    assert "install the wheel" in run("update", folder, status=2)
