@@ -124,6 +124,11 @@ def check(
     chosen = settings.chapters or [c for c in choice.files if str(c.number) in marked.files]
     results = marker.results_for(marked, chosen)
     points, most = sum(r.points for r in results), sum(r.max_points for r in results)
+    marked.notes += [
+        f"{chapter.name} is an exam: these are its basic steps only, and grading runs more."
+        for chapter in chosen
+        if chapter.exam
+    ]
     if as_json:
         exercises = [report.exercise_json(result) for result in results]
         totals = {"format": 1, "points": points, "max_points": most, "exercises": exercises}

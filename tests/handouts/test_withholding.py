@@ -240,3 +240,5 @@ def test_the_practice_exam_is_sound_and_can_be_handed_out(run, unzip, tmp_path):
     run("handout", "--extra", EXAM, "--exam", "--out", tmp_path / "exam.zip")
     copy = Chapter(unzip(tmp_path / "exam.zip", tmp_path) / EXAM.name)
     assert [len(exercise.steps) for exercise in copy.exercises.values()] == [1] * 5
+    said = run("check", copy.folder.parent, status=1)
+    assert "basic steps only" in said and "0 of 5 points" in said
