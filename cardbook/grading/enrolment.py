@@ -5,10 +5,11 @@ from dataclasses import replace
 from datetime import datetime
 
 from cardbook.base.errors import CardbookError
+from cardbook.base.files import write_whole
 from cardbook.course.book import Book
 from cardbook.grading.batch import Records
 from cardbook.grading.intake import Submission, timing
-from cardbook.grading.likeness import Likeness
+from cardbook.grading.likeness.matching import BASIS, Likeness
 from cardbook.grading.store.assignments import Assignment, Student, answer_digests
 from cardbook.grading.store.folder import Term
 from cardbook.grading.systems.plain import owner_of
@@ -16,6 +17,7 @@ from cardbook.grading.tables import plain, same_id
 from cardbook.marking.attempts import PASSED_OVER
 from cardbook.marking.marker import Marked
 from cardbook.marking.weights import worth
+from cardbook.results.codec import to_json
 
 _VANISHED = "an earlier download had their work, but the last one does not"
 _USE_ADD = "To put a download beside an earlier one, grade it with --add."
@@ -115,6 +117,7 @@ class Enrolment:
             self._summarise(student, self._term.work(student))
         students = sorted(self._students.values(), key=lambda student: student.name.casefold())
         self._assignment.students, self._assignment.matches = students, self._likeness.flag()
+        write_whole(self._term.file(self._assignment.id, BASIS), to_json(self._likeness.basis))
 
     def _others(self) -> list[Student]:
         return [student for key, student in self._students.items() if key not in self._entered]
@@ -179,7 +182,7 @@ class Enrolment:
         student.earned = earned(self._assignment, marked)
         asked = {question.key for question in self._assignment.questions}
         student.answers = {k: each for k, each in answer_digests(marked).items() if k in asked}
-        self._likeness.add(student, {k: f for k, f in marked.fingerprints.items() if k in asked})
+        self._likeness.add(student, marked)
 
 
 def earned(assignment: Assignment, marked: Marked) -> dict[int, float]:

@@ -1,4 +1,4 @@
-"""A made-up class, whose answers are the chapters' own right and wrong samples."""
+"""A made-up class, whose answers are the chapters' own samples, restyled by program."""
 
 import json
 import random
@@ -8,33 +8,49 @@ from pathlib import Path
 
 from cardbook.base.errors import CardbookError
 from cardbook.course import editions
-from cardbook.course.chapters import Chapter
+from cardbook.course.chapters import Chapter, read_toml
 from cardbook.course.samples import samples_of
+from cardbook.grading.sample_styles import restyled
 from cardbook.grading.tables import csv_text
 
 _SLOW = ("endless", "out-of-memory")  # real classes have few, and each waits out a time limit
+_SAME_CODE = {9: 4, 22: 17}  # the likenesses that there are to find
 
 
 class Maker:
-    """Makes notebooks of one chapter."""
+    """Makes notebooks of one chapter. Each of its written answers is used once."""
 
     def __init__(self, chapter: Chapter) -> None:
         self.chapter = chapter
         self._lesson = json.dumps(editions.blank(chapter))
-        self._samples = {name: samples_of(chapter, name) for name in chapter.exercises}
+        self._answers: dict[tuple[str, bool], list[str]] = {}
+        for name in chapter.exercises:
+            self._answers[name, True] = [chapter.answer(name)]
+            for sample in samples_of(chapter, name):
+                if sample.cause not in _SLOW:
+                    self._answers.setdefault((name, sample.right), []).append(sample.code)
+        prose = read_toml(Path(__file__).with_name("sample_prose.toml"))
+        self._prose = {
+            question.blank: iter(prose.get(f"{chapter.number}.{id}", ()))
+            for id, question in chapter.lesson.questions.items()
+        }
 
     def notebook(self, rng: random.Random, skill: float) -> str:
         """A notebook in which each answer is right with the probability `skill`."""
         notebook = json.loads(self._lesson)
         for name, stub in self.chapter.lesson.stubs.items():
             right = rng.random() < skill
-            if not right and rng.random() < 0.25:
+            if (name, right) not in self._answers or not right and rng.random() < 0.25:
                 continue
-            samples = [s for s in self._samples[name] if s.cause not in _SLOW]
-            answer = rng.choice([s.code for s in samples if s.right == right])
+            answer = restyled(rng.choice(self._answers[name, right]), rng)
             for cell in notebook["cells"]:
                 if cell["source"].rstrip() == stub.cell.source:
-                    cell["source"] = cell["source"].replace(stub.source, answer)
+                    cell["source"] = self.chapter.with_answer(name, answer)
+        for cell in notebook["cells"]:
+            prose = self._prose.get(cell["source"].rstrip())
+            if prose and rng.random() < 0.8 and (text := next(prose, "")):
+                label = cell["source"].partition("\n")[0]
+                cell["source"] = f"{label}\n\n{text}"
         return json.dumps(notebook, indent=1, ensure_ascii=False)
 
 
@@ -52,9 +68,10 @@ def write_sample_class(
     with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
         for number in range(1, students + 1):
             rows.append([f"Sample, {number:03}", str(1000 + number), "A", ""])
-            skill, late = rng.uniform(0.3, 1), "_LATE" * (number % 10 == 5)
+            author = f"{seed} {_SAME_CODE.get(number, number)}"
+            skill, late = random.Random(author).uniform(0.3, 1), "_LATE" * (number % 10 == 5)
             for maker in makers if number % 25 != 13 else ():
-                text = maker.notebook(rng, skill)
+                text = maker.notebook(random.Random(f"{author} {maker.chapter.name}"), skill)
                 name = f"sample{number:03}{late}_{1000 + number}_{rng.randrange(10**6)}"
                 cut_short = number % 25 == 7
                 archive.writestr(

@@ -24,6 +24,7 @@ from cardbook.review.desk import Desk, ItemChange, Verdict
 from cardbook.review.exhibits import answer_facts, exhibit, pile_facts
 from cardbook.review.guard import Guard
 from cardbook.review.piles import Answer, Pile
+from cardbook.review.sides import rows_of, students_of
 
 Record = TypeVar("Record")
 _FILES = ("grades.csv", *UPLOAD_NAMES, "feedback.zip")
@@ -136,6 +137,24 @@ def _mark(id: str, key: str, answer_id: str) -> ResponseReturnValue:
 def _item(id: str, key: str) -> ResponseReturnValue:
     item = _desk().change_item(_pile(id, key), _sent(ItemChange))
     return {"item": item, "pile": pile_facts(_desk(), _pile(id, key))}
+
+
+@_pages.get("/<id>/alike/")
+def _alike(id: str) -> ResponseReturnValue:
+    assignment = _assignment(id)
+    names = {student.key: _desk().name(student) for student in assignment.students}
+    return render_template("alike.html", assignment=assignment, names=names)
+
+
+@_pages.get("/<id>/alike/<int(min=1):rank>")
+def _sides(id: str, rank: int) -> ResponseReturnValue:
+    assignment = _assignment(id)
+    if rank > len(assignment.matches):
+        abort(404, "There is no such pair; the class may have been graded again.")
+    match = assignment.matches[rank - 1]
+    names = [_desk().name(student) for student in students_of(assignment, match)]
+    facts = {"names": names, "rows": rows_of(_desk().term, assignment, match)}
+    return render_template("sides.html", assignment=assignment, match=match, rank=rank, **facts)
 
 
 def _desk() -> Desk:

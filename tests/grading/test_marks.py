@@ -1,4 +1,4 @@
-"""Settings, private checks, the instructor's own marks, flags, and resuming."""
+"""Settings, private checks, the instructor's own marks, and resuming."""
 
 import dataclasses
 import signal
@@ -8,12 +8,10 @@ import time
 
 import pytest
 
-from cardbook.course.samples import samples_of
 from cardbook.marking.settings import load_settings
 from cardbook.running.guard import Limits
 from gradebooks import type_into
 from support import (
-    BOOK,
     assert_refused,
     blocks_in,
     cardbook,
@@ -125,19 +123,6 @@ def test_a_file_past_its_time_limit_is_blank(tmp_path, grade):
     write(tmp_path / "class" / "c.ipynb", notebook(first=["import time; time.sleep(600)"]))
     found = grade()
     assert (found["c"]["status"], found["c"]["points"]) == ("timed_out", None)
-
-
-def test_long_matching_answers_are_flagged_and_not_marked_down(tmp_path, grade):
-    own, other = [sample.code for sample in samples_of(BOOK.chapter(1), "Card")[:2]]
-    disguised = own.replace("other", "that").replace(
-        "    def __str__", "    # Mine!\n    def __str__"
-    )
-    for student, card in {"c": own, "d": disguised, "e": other}.items():
-        write(tmp_path / "class" / f"{student}.ipynb", notebook(Card=card, DataCard=""))
-    found = grade()
-    assert "Card matches the reference" in found["a"]["flags"] and found["a"]["points"] == FULL
-    assert [found[s]["flags"] for s in "cde"] == [["Card matches d"], ["Card matches c"], []]
-    assert "matches" not in (tmp_path / "out" / "feedback" / "c.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")

@@ -11,12 +11,14 @@ import zipfile
 import pytest
 
 from cardbook.base.errors import CardbookError
+from cardbook.grading.store.assignments import Match
 from cardbook.grading.store.folder import Term, locked
 from cardbook.review.app import make_app
 from cardbook.review.desk import Desk
 from cardbook.review.guard import Guard
 from cardbook.review.piles import Pile
 from cardbook.review.server import listen
+from cardbook.review.sides import rows_of
 from gradebooks import column_of, points_in
 from support import hear_ctrl_c
 
@@ -197,3 +199,27 @@ def test_the_command_serves_and_carries_the_marks_in_when_it_is_stopped(out):
             run.send_signal(signal.SIGINT)
         assert "have every mark" in run.stdout.read()
     assert run.returncode == 0 and column_of(out / "canvas.csv", "Cards (7)")["Ann"] == "40"
+
+
+def test_work_that_is_alike_is_ranked_and_shown_side_by_side(out):
+    tam = Marker(out)
+    assert "Work that is alike" in tam.client.get(tam.home).text
+    assert "Ann and the reference" in tam.client.get(f"{tam.home}alike/").text
+    page = tam.client.get(f"{tam.home}alike/3").text
+    assert "<b>Cy</b><b>The reference</b>" in page and "<mark" in page
+    assert "&lt;script&gt;" in page and "<img" not in page
+    assert tam.client.get(f"{tam.home}alike/4").status_code == 404
+
+
+def test_shared_prose_is_marked_on_both_sides(out):
+    term = Term(out)
+    (assignment,) = term.assignments.values()
+    ann, bob = assignment.students[:2]
+    for student, start in ((ann, "Honestly"), (bob, "<Well>")):
+        work = term.work(student)
+        work.written[PROSE] = f"{start}, a spot is far easier to forget, frankly"
+        student.work = term.keep_work(work)
+    row = rows_of(term, assignment, Match((ann.key, bob.key), 20, {PROSE: 0}))[0]
+    assert [re.sub("<mark>.*</mark>", "…", side) for side in row.sides] == [
+        f'<div class="prose">{start}, …</div>' for start in ("Honestly", "&lt;Well&gt;")
+    ]

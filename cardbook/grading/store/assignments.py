@@ -107,11 +107,14 @@ class Student:
 
 @dataclass(frozen=True)
 class Match:
-    """Students, by key, whose answers to an exercise are the same but for disguises."""
+    """Two students, by key, whose work is unusually alike; or one whose work is like the reference.
 
-    exercise: str
+    `answers` are those that are alike, weightiest first, each with how many others share as much.
+    """
+
     students: tuple[str, ...]
-    is_reference: bool
+    weight: int = 0
+    answers: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass
