@@ -18,11 +18,17 @@ from cardbook.source.statements import needed_for
 _MOST_REMARKS = 2
 _LONGEST_ANSWER = 50_000  # characters
 RULES = [
-    *(inheritance.false_is_a, inheritance.repeats_parent, inheritance.names_parent),
+    *(
+        inheritance.false_is_a,
+        inheritance.repeats_parent,
+        inheritance.names_parent,
+        inheritance.redoes_parents_part,
+    ),
     *(kinds.asks_for_class, kinds.switches_on_kind),
     *(state.shared_state, state.scratch_attributes, state.reaches_in, state.does_its_work),
     *(
         repetition.works_out_again,
+        repetition.copies_a_sibling,
         repetition.passes_over_an_exercise,
         repetition.written_out,
         repetition.repeats_itself,

@@ -4,7 +4,7 @@ import ast
 from collections import UserDict, UserList, deque
 from collections.abc import Iterator
 
-from cardbook.advising.design import Code, Design, Finding, codes_in, found, is_pythons
+from cardbook.advising.design import Code, Design, Finding, codes_in, found, is_pythons, nodes_in
 
 _CONTAINERS = (list, dict, set, deque, UserList, UserDict)
 _SMALL = 12
@@ -60,6 +60,23 @@ def repeats_parent(design: Design) -> Iterator[Finding]:
                 shared >= 0.5 if called else is_long and shared >= 0.9 and len(parents.words) > 2
             ):
                 yield found("goes-round-super", code, code.node, **fields)
+
+
+def redoes_parents_part(design: Design) -> Iterator[Finding]:
+    """A method that calls its parent's, and yet tests or sets again what that one does."""
+    for code in design.functions:
+        if "super" not in code.words or not (model := design.counterpart(code)):
+            continue
+        inherited = (each for each in design.family_of(code) if each.owner is not code.owner)
+        if not (parents := _method(list(inherited), code.name)):
+            continue
+        theirs = parents.words.keys() - model.words.keys()
+        for guard in (each for each in code.all(ast.If) if isinstance(each.body[0], ast.Raise)):
+            inside = nodes_in([guard.test])
+            if sum(w in theirs and node in inside for w, node in code.words.items()) > 2:
+                yield found("redoes-parent", code, guard, parent=parents.title)
+        for name in sorted((code.stores & parents.stores) - model.stores):
+            yield found("redoes-parent", code, code.words[name.strip("_")], parent=parents.title)
 
 
 def names_parent(design: Design) -> Iterator[Finding]:

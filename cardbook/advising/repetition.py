@@ -20,7 +20,7 @@ def works_out_again(design: Design) -> Iterator[Finding]:
     asked = {n.attr for c in model.codes for n in c.all(ast.Attribute) if not c.is_me(n.value)}
     unused = model.words - design.words - ({code.name for code in design.codes} - asked)
     own = {name.strip("_") for code in design.functions for name in code.stores}
-    candidates = []
+    candidates, slight = [], []
     for name, (codes, words) in _earlier(model).items():
         is_function = codes[0].owner is None
         is_class = not is_function and codes[0].name.strip("_") != name
@@ -36,10 +36,28 @@ def works_out_again(design: Design) -> Iterator[Finding]:
                     not isinstance(n, ast.Constant) for n in shared.values()
                 )
                 is_telling = named and len(shared) >= max(3 if is_class else 2, len(words) / 4)
+            first = min(shared.values(), key=lambda node: node.lineno)
+            finding = found("works-out-again", code, first, name=name)
             if is_telling:
-                first = min(shared.values(), key=lambda node: node.lineno)
-                candidates.append((len(shared), found("works-out-again", code, first, name=name)))
+                candidates.append((len(shared), finding))
+            elif name in unused and name in asked:
+                slight.append(finding)
+    if len({finding.fields["name"] for finding in slight}) > 1 and design.size > model.size:
+        candidates.append((0, slight[0]))
     yield from (finding for _, finding in sorted(candidates, key=lambda each: -each[0]))
+
+
+def copies_a_sibling(design: Design) -> Iterator[Finding]:
+    """A method that spells out what another returns, where the reference calls it."""
+    for code in design.functions:
+        model = design.counterpart(code)
+        wanted = model.words.keys() - code.words.keys() if model else set()
+        for sibling in (c for c in design.functions if c.name in wanted and c is not code):
+            for result in (each.value for each in sibling.all(ast.Return) if each.value):
+                if len(outline := _outline(result)) >= 5:
+                    for node in code.all(type(result)):
+                        if _outline(node) == outline:
+                            yield found("works-out-again", code, node, name=sibling.name)
 
 
 def passes_over_an_exercise(design: Design) -> Iterator[Finding]:
@@ -90,7 +108,7 @@ def repeats_itself(design: Design) -> Iterator[Finding]:
     places: dict[tuple[object, ...], set[Code]] = {}
     for code in design.functions:
         for loop in code.all(*_LOOPS):
-            outline = tuple(_outline(node) for node in nodes_in([loop]))
+            outline = _outline(loop)
             others = places.setdefault(outline, set())
             if len(outline) >= 7 and len(outline) * len(others - {code}) >= 14 + 10 * (
                 len(others) < 2
@@ -101,8 +119,12 @@ def repeats_itself(design: Design) -> Iterator[Finding]:
             others.add(code)
 
 
-def _outline(node: ast.AST) -> object:
-    return node.value if isinstance(node, ast.Constant) else getattr(node, "attr", type(node))
+def _outline(root: ast.AST) -> tuple[object, ...]:
+    """The same for two pieces of code that differ only in their variables' names."""
+    nodes = nodes_in([root])
+    return tuple(
+        n.value if isinstance(n, ast.Constant) else getattr(n, "attr", type(n)) for n in nodes
+    )
 
 
 def _enumerations(code: Code) -> Iterator[tuple[int, ast.AST]]:
@@ -111,7 +133,10 @@ def _enumerations(code: Code) -> Iterator[tuple[int, ast.AST]]:
         keys: list[ast.expr | None] = getattr(table, "keys", [])
         entries: list[ast.expr] = getattr(table, "elts", None) or getattr(table, "values", [])
         if len(entries) > 3:
-            leaves = [n for n in nodes_in(entries) if isinstance(n, ast.Constant | ast.Call)]
+            rows = [key for key in keys if isinstance(key, ast.Tuple)]
+            leaves = [
+                n for n in nodes_in([*entries, *rows]) if isinstance(n, ast.Constant | ast.Call)
+            ]
             pairs = (
                 (ast.unparse(k), ast.unparse(v)) for k, v in zip(keys, entries, strict=False) if k
             )
@@ -121,8 +146,8 @@ def _enumerations(code: Code) -> Iterator[tuple[int, ast.AST]]:
                 max(len(leaves), sum(map(_symbols, leaves)), 3 * echoes, 2 * steps - (not keys)),
                 table,
             )
-    for text in code.all(ast.Constant):
-        yield _symbols(text) // 2, text
+    if texts := [text for text in code.all(ast.Constant) if _symbols(text)]:
+        yield sum(map(_symbols, texts)) // 2, texts[0]
     tests: list[ast.AST] = [branch.test for branch in code.all(ast.If)]
     tests += [case.pattern for case in code.all(ast.match_case)]
     calls: list[ast.AST] = [s for s in code.all(ast.Expr) if isinstance(s.value, ast.Call)]

@@ -58,8 +58,9 @@ def export_workbook(folder: Path, out: Path) -> Iterator[Exported]:
 
 
 def _file_name(chapter: Chapter) -> str | None:
-    ours = chapter.library.startswith("cardgames.")
-    default = f"{chapter.library.removeprefix('cardgames.')}.py" if ours else None
+    """A game, which is a module at the top of the reference library, exports under its own name."""
+    game = chapter.library.partition(".")[2]
+    default = f"{game}.py" if game.isidentifier() and "/" not in chapter.library else None
     name: str | None = chapter.settings.get("export", default)
     return name
 
@@ -72,7 +73,7 @@ def _linker(book: Book, library: str, scripts: Mapping[Chapter, Script]) -> Link
 def _export(path: Path, linker: Linker, local: Mapping[str, str], settings: Settings) -> Exported:
     chapters = list(dict.fromkeys(linker.owners.values()))
     library = chapters[0].reference.modules[0]
-    is_game = library.__name__ == linker.library
+    is_game = library.__name__ == linker.library and hasattr(library, "__all__")
     public = library.__all__ if is_game else list(linker.owners)
     found = [linker.exercise(n) for n in linker.owners if n in public or linker.is_theirs(n)]
     rest = [linker.from_module(linker.library, n) for n in public if n not in linker.owners]

@@ -134,7 +134,7 @@ class Session:
     ) -> ExerciseResult:
         """The verdict on an exercise, with what only a live notebook can know."""
         chapter = self.chapter_with(name)
-        judge = self.judge(chapter, namespace)
+        judge, part = self.judge(chapter, namespace), None if chapter.exam else part
         result = _through(part, chapter.exercises[name], judge.mark(name))
         if result.status != "passed" or part is None:
             result = _through(part, chapter.exercises[name], advised(judge, judge.verdict(name)))
