@@ -25,7 +25,6 @@ from cardbook.running.guard import Guard, Limits, Output
 from cardbook.running.loading import load
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import describe
-from cardbook.source.fingerprints import fingerprint
 from cardbook.source.newer import newer_names
 
 _exit = os._exit  # a student's cell may replace the one in `os`
@@ -88,23 +87,21 @@ def work_on(job: Job, book: Book, guard: Guard, report: Callable[[str], object])
 
         report(FINISHED + to_json(Outcome(private=run_private(job.private, judge))))
         return False
-    stubs = {name: stub for chapter in chapters for name, stub in chapter.lesson.stubs.items()}
-    found = {n: fingerprint(script.answers[n], s) for n, s in stubs.items() if n in script.answers}
-    results = [judge.mark(name) for name in stubs]
+    names = [name for chapter in chapters for name in chapter.lesson.names]
+    results = [judge.mark(name) for name in names]
     failed = [result.exercise for result in results if result.status == "failed"]
     failing = set(script.needed_for(failed) if failed else ()).intersection(script.own)
     marks = Outcome(
         results,
         judge.loaded.notes[:50],
-        {name: digest for name, digest in found.items() if digest},
-        answers={name: text for name in stubs if (text := script.source_of(name))},
+        answers={name: text for name in names if (text := script.source_of(name))},
         too_new=sorted(need for statement in failing for need in newer_names(statement.node)),
     )
     if failed:
         report(to_json(marks))
     report(
         FINISHED
-        + to_json(replace(marks, results=[advised(judge, judge.verdict(n)) for n in stubs]))
+        + to_json(replace(marks, results=[advised(judge, judge.verdict(n)) for n in names]))
     )
     only_answers = set(script.own) <= set(script.needed_for(script.owners))
     return only_answers and not (failed or marks.notes or script.files or guard.stopped)

@@ -37,7 +37,6 @@ class Outcome:
 
     results: list[ExerciseResult] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    fingerprints: dict[str, str] = field(default_factory=dict)
     private: dict[str, bool] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
     """The source of each answer, with the student's own helpers."""

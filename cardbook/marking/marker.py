@@ -27,7 +27,6 @@ class Marked:
     files: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     faults: list[tuple[str, str]] = field(default_factory=list)
-    fingerprints: dict[str, str] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
     """The source of each answer, under a key such as "1.Card"."""
     written: dict[str, str] = field(default_factory=dict)
@@ -108,9 +107,6 @@ class Marker:
         marked.results += [r for chapter in chapters for r in self._private(chapter, passed)]
         marked.files.update(dict.fromkeys(map(str, job.chapters), name))
         marked.notes += [f"{name}, {note}" for note in outcome.notes]
-        for result in outcome.results:
-            if digest := outcome.fingerprints.get(result.exercise):
-                marked.fingerprints[f"{result.chapter}.{result.exercise}"] = digest
         for chapter in chapters:
             code = {n: outcome.answers[n] for n in chapter.exercises if n in outcome.answers}
             prose = written_answers(attempt.cells, chapter.lesson.questions)
