@@ -14,8 +14,7 @@ from typing import Any
 
 from cardbook.source.annotations import forgiving
 from cardbook.source.cells import Cell
-from cardbook.source.trees import Definition, annotations_in, changed_in
-from cardbook.source.trees import without_docstrings as without_docstrings
+from cardbook.source.trees import Definition, annotations_in, changed_in, without_docstrings
 
 DEFINITION = re.compile(r"^(?:class|def)\s+(\w+)", re.MULTILINE)
 _CHANGES_A_CLASS = re.compile(
@@ -197,10 +196,3 @@ def as_cell(statements: Sequence[Statement]) -> str:
 def filename(cell: Cell) -> str:
     """Unique to the text, so that a traceback finds its lines whatever else has been read."""
     return f"<{cell.label}>{hash(cell.source) & 0xFFFFFFFF:x}"
-
-
-def __getattr__(name: str) -> Any:
-    """`parse_cell` and `Broken` are in `parsing`."""
-    if name not in ("parse_cell", "Broken"):
-        raise AttributeError(name)
-    return getattr(__import__("cardbook.source.parsing", fromlist="_"), name)
