@@ -4,13 +4,13 @@ Everything is escaped here. Styles are inline and inherit the page's colours, so
 needs no style sheet and suits any theme.
 """
 
+import keyword
 import re
 from collections.abc import Collection, Iterable
 from html import escape
 
-from pygments import lex
-from pygments.lexers import PythonLexer
-from pygments.token import Comment, Keyword, String
+from pygments.lexer import RegexLexer
+from pygments.token import Comment, Keyword, String, Text
 
 from cardbook.base.text import printable
 from cardbook.rendering.report import Line, lines_of
@@ -29,6 +29,25 @@ _STYLES = {
     "note": "margin-top:0.4em;max-width:46em",
 }
 _TAGS = {Keyword: "b", Comment: "i", String.Doc: "i"}  # no colour is readable in every theme
+_KEYWORD = rf"(?:{'|'.join(keyword.kwlist)})\b"
+_LONG_STRING = r"(\"\"\"|''')(?:\\.|[^\\])*?\1"
+
+
+class _Lexer(RegexLexer):  # type: ignore[misc]
+    """Only the tokens that we style. Pygments' own lexer would cost a fifth of grading a class."""
+
+    flags = re.MULTILINE | re.DOTALL
+    tokens = {
+        "root": [
+            (rf"^ *[rR]?{_LONG_STRING}", String.Doc),
+            (rf"(?:(?!{_KEYWORD})\w+|[^\w#'\"\n]+|\n(?! *[rR]?['\"]))+", Text),
+            (_KEYWORD, Keyword),
+            (r"#[^\n]*", Comment),
+            (_LONG_STRING, String),
+            (r"(['\"])(?:\\.|[^\\\n])*?\1", String),
+            (r".", Text),
+        ]
+    }
 
 
 def report_html(result: ExerciseResult, *, points: bool = True) -> str:
@@ -65,8 +84,8 @@ def code_html(source: str, marked: Collection[int | str] = ()) -> str:
     """Highlighted code. A line is in a `<mark>` if `marked` has its text, or its number from 1."""
     source = printable(source.replace("\r\n", "\n")).rstrip()
     rows = [""]
-    for token, text in lex(source, PythonLexer(stripnl=False)):
-        tag = next((tag for kind, tag in _TAGS.items() if token in kind), None)
+    for _, token, text in _Lexer().get_tokens_unprocessed(source):
+        tag = _TAGS.get(token)
         for at, piece in enumerate(map(escape, text.split("\n"))):
             rows += [""] * bool(at)
             rows[-1] += f"<{tag}>{piece}</{tag}>" if tag and piece else piece
