@@ -2,10 +2,11 @@
 
 from cardbook.authoring import Exercise, Probe
 
+from .explainers import deck_used_up
 from .props import chosen_game, compare_view, follow, follow_seeded, follow_stacks, stacks
 from .stacks import REFUSED
 
-new_game = Exercise("new_game")
+new_game = Exercise("new_game", explainers=[deck_used_up])
 
 
 @new_game.step("says which game it is", basic=True)

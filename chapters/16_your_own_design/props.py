@@ -100,6 +100,16 @@ def _bites_unasked(record: Record, number: int, got: View) -> bool:
     return rule == "twos" and all(_plain(key, got[key]) == _plain(key, view[key]) for key in view)
 
 
+def _underdog_plays_on(record: Record, number: int) -> bool:
+    """Whether the game would have ended with this move, but for what the underdog may play."""
+    moment = record.moments[number]
+    if not number or moment.view["winners"] or moment.rule == "undo":
+        return False
+    without = type(record.referee)(set(record.referee.house) - {"underdog"})
+    view, _ = without.after(record.moments[number - 1].view, moment.move)
+    return bool(view["winners"])
+
+
 def _rule_broken(record: Record, number: int, key: str, got: View) -> str:
     moment = record.moments[number]
     wanted = moment.view
@@ -108,6 +118,8 @@ def _rule_broken(record: Record, number: int, key: str, got: View) -> str:
     if _bites_unasked(record, number, got):
         return "house-rule-always-on"
     if key == "winners" or (key == "turn" and None in (got[key], wanted[key])):
+        if _underdog_plays_on(record, number):
+            return "eights-underdog-end"
         return record.referee.ending if moment.move or wanted["winners"] else "deal"
     if moment.rule == "undo":
         return "undo"

@@ -75,6 +75,17 @@ def test_a_person_can_undo_and_play_to_the_end(game, capsys):
     assert "The game is over" in capsys.readouterr().out
 
 
+def test_a_person_is_told_what_came_of_their_latest_move(capsys):
+    deck = ["Kc", "Kh", "Kd", "Ks", "5d", "9h", "9c", "9d", "Jc", "4s", "7s"]
+    against_robots(fish_parts.new_game(deck, 2, 3, []), ["ask 1 K"])
+    assert capsys.readouterr().out.startswith("You: ask 1 K (a book of K)\n")
+    against_robots(fish_parts.new_game(deck, 2, 3, []), ["ask 1 K", "ask 1 5"])
+    assert capsys.readouterr().out.splitlines()[:2] == [
+        "You: ask 1 5 (1 from the stock; you get 9c)",
+        "Player 1: ask 0 9 (you lose 9c)",
+    ]
+
+
 # These play the same game: imports for annotations, a guard, and a rank of one character.
 EQUIVALENT = ("drop `from collections.abc", "frozen=False", "kinds.get(name[:1]")
 
