@@ -9,6 +9,7 @@ from cardbook.checking.engine import Examination, Run
 from cardbook.course.chapters import Chapter
 from cardbook.explaining.causes import Claim, claim_for
 from cardbook.explaining.findings import Findings, findings_on
+from cardbook.explaining.models import draft_of
 from cardbook.explaining.surveys import Unbuildable
 from cardbook.explaining.weighing import samples_with_causes
 from cardbook.results.exercises import ExerciseResult, Failure
@@ -22,6 +23,8 @@ def prepare(chapter: Chapter) -> None:
     """Read what explaining a chapter's answers needs, before many processes each would."""
     for name in chapter.exercises:
         samples_with_causes(chapter, name)
+        for site in () if chapter.withheld else draft_of(chapter.answer(name)).sites:
+            site.slots, site.words, site.indent  # noqa: B018
 
 
 class Explainer:

@@ -11,7 +11,7 @@ from cardbook.explaining.mends import Change
 from cardbook.explaining.models import adapted
 from cardbook.explaining.naming import VAGUE, cause_of
 from cardbook.explaining.quoting import quote, quotes_for, quotes_for_a_rival, quotes_without_a_mend
-from cardbook.explaining.search import Search
+from cardbook.explaining.search import BUDGET, Search
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.traps import Trap, traps_in
 from cardbook.explaining.trials import ENDLESS, workshop_for
@@ -66,11 +66,16 @@ def findings_on(
         search = Search(survey, [trap.line for trap in traps])
         if claim and claim.cause.id in _SETTLED:
             return Findings((claim,), tuple(_definitions(survey, claim)))
-        search.run()
+        # Where the cause is known already, only the line is still to gain.
+        search.run(BUDGET / 4 if claim and _is_firm(claim) else BUDGET)
         if change := search.mend or search.partial:
             found = _with_a_mend(survey, change, traps, claim)
             return replace(found, quotes=(*found.quotes, *quotes_for_a_rival(search, found.quotes)))
         return _without_a_mend(search, traps, claim)
+
+
+def _is_firm(claim: Claim) -> bool:
+    return not claim.is_guess and claim.cause.id not in _SYMPTOMS
 
 
 def _fails_alike(examination: Examination, survey: Survey) -> bool:
@@ -119,7 +124,7 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
     traps = [t for t in traps if not culprits or survey.draft.place(t.line) in culprits]
     if traps:
         found = Claim(traps[0].cause)
-        is_firm = claim and not claim.is_guess and claim.cause.id not in _SYMPTOMS
+        is_firm = claim and _is_firm(claim)
         return Findings(tuple(claims if is_firm else [found]), (quote(survey, [traps[0].line]),))
     if len(culprits) == 1 and len(survey.draft.functions) > 1:
         claims.append(Claim(Cause("in-method", name=culprits[0])))

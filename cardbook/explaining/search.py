@@ -24,7 +24,7 @@ from cardbook.explaining.surveys import Survey, Unbuildable
 from cardbook.explaining.trials import Outcome
 
 BUDGET = 450_000
-_PATIENCE = 40_000  # what may still be spent once there is a mend that could be bettered
+_PATIENCE = 0.09  # of the budget: what may be spent on bettering a mend
 _HOPELESS = 8.5  # an edit that costs more is not worth a trial
 _MOST_EDITS = 3
 _COST_OF_AN_EDIT = 14
@@ -60,12 +60,13 @@ class Search:
         self._tried = {survey.draft.source}
         self._reached = Counter[object]()
         self._doubted: tuple[int, Change] | None = None
-        self._limit = float(BUDGET)
+        self._limit = self._budget = 0.0
 
-    def run(self) -> None:
+    def run(self, budget: float = BUDGET) -> None:
         """Search until there is a mend, or nothing is left to try or to spend."""
+        self._limit = self._budget = budget
         if self.survey.is_costly:
-            self._stop_after(BUDGET / 4)
+            self._stop_after(1 / 4)
         else:
             self.culprits = culprits_in(self.survey)
         self._plan(_Start(self.survey))
@@ -74,8 +75,8 @@ class Search:
         if not self.mend and self._doubted:
             self.mend = self._doubted[1]
 
-    def _stop_after(self, more: float) -> None:
-        self._limit = min(self._limit, self.workshop.spent + more)
+    def _stop_after(self, share: float) -> None:
+        self._limit = min(self._limit, self.workshop.spent + share * self._budget)
 
     def _later(self, cost: float, work: Callable[[], None]) -> None:
         if cost < _HOPELESS:
@@ -159,7 +160,7 @@ class Search:
         if mends_first and self._comparer.disagreements(change, [self.survey.step]) == 0:
             self.partial = change
             is_unwritten = isinstance(survey.outcome.run.error, NotImplementedError)
-            self._stop_after(0 if is_unwritten else 3 * _PATIENCE)
+            self._stop_after(0 if is_unwritten else 2 * _PATIENCE)
         self._plan(_Start(survey, change, cost))
 
     def _weigh(self, change: Change) -> None:
@@ -177,7 +178,7 @@ class Search:
             self._stop_after(2 * _PATIENCE)
 
     def _accept(self, change: Change) -> None:
-        """Keep a mend, and look on a little unless it leaves the function as the reference has it."""
+        """Keep a mend, and look on a little unless it gives the reference's own function."""
         if self.mend and change.size >= self.mend.size:
             self.rival = change
             return
@@ -192,7 +193,7 @@ class Search:
         if change.gives(self.survey.model):
             self._stop_after(_PATIENCE / 4 * is_vague)
         else:
-            self._stop_after(_PATIENCE if is_vague or change.size > 8 else _PATIENCE / 2)
+            self._stop_after(_PATIENCE if is_vague or change.size > 8 else _PATIENCE / 3)
 
 
 def _is_headway(before: Outcome, after: Outcome) -> bool:

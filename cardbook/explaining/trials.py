@@ -31,7 +31,7 @@ _LAST_RESORT_SECONDS = 3
 _TICKS, _TICKS_A_TRY, _MOST_TICKS = 400, 40, 200_000
 
 # What things cost, in units of about a microsecond on the machine where they were measured.
-_BUILD, _CHARACTER, _DATACLASS, _STATEMENT = 90, 0.55, 700, 60
+_BUILD, _CHARACTER, _DATACLASS, _STATEMENT = 110, 0.55, 1400, 60
 _RUN, _TRY, _TICK, _CALL, _TRACED = 30, 12, 2, 0.6, 2
 
 
