@@ -1,9 +1,11 @@
-"""Looking inside a live answer. Its source may not be at hand, so this reads the objects."""
+"""Looking inside an answer: its objects tell what it has, and its syntax tree what was written."""
 
+import ast
 import inspect
-from collections.abc import Iterator
+import textwrap
 from functools import cached_property
-from types import CodeType, FunctionType
+from types import FunctionType
+from typing import Any
 
 
 def function_in(member: object) -> FunctionType | None:
@@ -32,26 +34,24 @@ def functions_of(answer: object) -> list[FunctionType]:
     return [function for member in members or [answer] if (function := function_in(member))]
 
 
-def codes_in(code: CodeType) -> Iterator[CodeType]:
-    """A code object, and those of the functions and comprehensions inside it."""
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from codes_in(constant)
+def nodes_of(function: Any) -> list[ast.AST]:
+    """Every node in the syntax tree of a function; none if it has no source."""
+    try:
+        return list(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function)))))
+    except (OSError, TypeError, SyntaxError):
+        return []
 
 
-def strings_in(answer: object) -> list[str]:
-    """The strings in an answer's code, its class attributes, and the globals that it names."""
-    pending = [v for cls in own_classes(answer) for k, v in vars(cls).items() if k != "__doc__"]
-    for function in functions_of(answer):
-        for code in codes_in(function.__code__):
-            pending += [c for c in code.co_consts if c is not function.__doc__]
-            pending += [function.__globals__.get(name) for name in code.co_names]
-    for _ in range(2):
-        for value in list(pending):
-            if isinstance(value, tuple | list | set | frozenset | dict) and len(value) < 100:
-                pending += [*value, *(value.values() if isinstance(value, dict) else ())]
-    return sorted({value for value in pending if isinstance(value, str)})
+def strings_in(tree: ast.Module) -> list[str]:
+    """The strings that are written in an answer, apart from its docstrings.
+
+    >>> strings_in(ast.parse("def f(): 'Doc.'; return {'b': 1}['a']"))
+    ['a', 'b']
+    """
+    nodes = list(ast.walk(tree))
+    alone = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    values = [node.value for node in nodes if isinstance(node, ast.Constant) and node not in alone]
+    return sorted({value for value in values if isinstance(value, str)})
 
 
 def parameters_of(function: object) -> list[str]:

@@ -2,13 +2,13 @@
 
 import difflib
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 from unittest import TestCase
 
-from cardbook.checking.anatomy import codes_in, functions_of
+from cardbook.checking.anatomy import functions_of
 from cardbook.results.causes import Cause
 from cardbook.results.exercises import Failure
 from cardbook.running.loading import MODULE, Loaded
@@ -101,7 +101,10 @@ def _is_empty(cls: type) -> bool:
 
 
 def _wraps(answer: Any, model: Any) -> bool:
-    """Whether the answer takes the reference's methods, or hands its work to the reference."""
+    """Whether the answer takes the reference's methods, or hands its work to the reference.
+
+    This reads the compiled code, since a borrowed function may have no source in the notebook.
+    """
     plain = inspect.unwrap(model)
     name, home = plain.__name__, plain.__module__
     package = home.partition(".")[0]
@@ -110,10 +113,18 @@ def _wraps(answer: Any, model: Any) -> bool:
     for function in functions_of(answer):
         if function.__module__ == home and function.__qualname__.partition(".")[0] == name:
             return True
-        names = {each for code in codes_in(function.__code__) for each in code.co_names}
+        names = {each for code in _codes_in(function.__code__) for each in code.co_names}
         values = [function.__globals__.get(each) for each in names]
         modules = [value.__name__ for value in values if isinstance(value, ModuleType)]
         reaches = any(each.partition(".")[0] == package for each in [*names, *modules])
         if any(value is model or value is plain for value in values) or (reaches and name in names):
             return True
     return False
+
+
+def _codes_in(code: CodeType) -> Iterator[CodeType]:
+    """A code object, and those of the functions and comprehensions inside it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes_in(constant)

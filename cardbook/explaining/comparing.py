@@ -34,7 +34,7 @@ class Comparer:
         if not (now := self._wrong(others, *change.edits[-1])):
             return 0
         before = self._wrong(others, self.survey.draft)
-        return len(now) if now <= before and len(now) <= max(2, len(before) / 2) else None
+        return len(now) if now <= before and len(now) <= max(1, len(before) / 8) else None
 
     def shortfall(self, change: Change) -> float:
         """How little a change gains, from 0 to 2, on all the lines of the first failing step."""

@@ -16,8 +16,10 @@ from operator import is_
 from typing import Any
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_TRUNC
-_REACHING_OUT = ("os.", "shutil.", "subprocess.", "socket.", "ctypes.", "sqlite3.", "tempfile.")
-_REACHING_OUT += ("webbrowser.", "_thread.start", "builtins.breakpoint", "_winapi.", "winreg.")
+_REACHING_OUT = (
+    *("os.", "shutil.", "subprocess.", "socket.", "ctypes.", "sqlite3.", "tempfile."),
+    *("webbrowser.", "_thread.start", "builtins.breakpoint", "_winapi.", "winreg."),
+)
 _HARMLESS = ("os.listdir", "os.scandir", "os.walk")
 _DEEPEST = 3
 _confined: set[int] = set()

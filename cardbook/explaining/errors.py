@@ -1,5 +1,6 @@
 """The likely cause when an answer raises an error. These rules hold in any exercise."""
 
+import ast
 import builtins
 import dataclasses
 import difflib
@@ -13,7 +14,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-from cardbook.checking.anatomy import functions_of, own_classes, parameters_of
+from cardbook.checking.anatomy import functions_of, nodes_of, own_classes, parameters_of
 from cardbook.results.causes import Cause
 from cardbook.running.deadline import Stopped, TimedOut
 from cardbook.running.shadows import hides_a_module
@@ -63,7 +64,9 @@ def _plain(scene: Scene) -> Iterator[Cause]:
         code = frame.f_code
         # In an operator's method that does return something, it was written for NotImplemented.
         compares = re.fullmatch(r"__(eq|ne|[lg][te]|r?add|r?sub|r?mul)__", code.co_name)
-        mixed_up = compares and len(code.co_names) > 1 and "NotImplemented" not in code.co_names
+        returned = [node.value for node in nodes_of(code) if isinstance(node, ast.Return)]
+        declines = any(getattr(value, "id", "") == "NotImplemented" for value in returned)
+        mixed_up = compares and returned and not declines
         yield Cause("not-implemented-mixup" if mixed_up else "stub-left")
     if isinstance(error, TypeError) and re.search(r"raise NotImplemented\b", scene.line):
         yield Cause("not-implemented-mixup")
@@ -213,9 +216,11 @@ def _attributes(scene: Scene) -> Iterator[Cause]:
         if found.lstrip("_") != name.lstrip("_") or _is_stored(found, error.obj):
             yield Cause("misspelt-attribute" if here else "misspelt-method", name=name, found=found)
     for cls in own_classes(owner):
-        code = getattr(vars(cls).get("__init__"), "__code__", None)
+        nodes = nodes_of(vars(cls).get("__init__"))
+        plain = {getattr(node, "id", getattr(node, "arg", "")) for node in nodes}
+        dotted = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
         spellings = {name, name.lstrip("_"), f"_{name}"}
-        if code and spellings & {*code.co_varnames} and not spellings & {*code.co_names}:
+        if spellings & plain and not spellings & dotted:
             yield Cause("not-stored", name=name)
     if scene.frame and inspect.isfunction(scene.frame.f_globals.get(name)):
         yield Cause("function-as-method", name=name)

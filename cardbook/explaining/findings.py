@@ -105,6 +105,7 @@ def _with_a_mend(
     elif claim and _stands(survey, claim, causes[0]):
         more = [each for each in proven if each.cause.id != claim.cause.id]
         claims = [claim, *more] if claim.cause.id in _SYMPTOMS else [claim]
+        claims.sort(key=lambda each: each.cause.id == "has-no-such")  # it says the least
     return Findings(tuple(claims), tuple(quotes), change)
 
 

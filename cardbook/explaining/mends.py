@@ -43,10 +43,15 @@ class Change:
         """How many words it changes. Leaving one of the student's helpers unused counts a lot."""
         return sum(max(1, words_changed(*each)) + 8 * _orphans(*each) for each in self.edits)
 
+    @property
+    def bypasses(self) -> bool:
+        """Whether it leaves a helper unused, in which the real fault then probably lies."""
+        return any(_orphans(*each) for each in self.edits)
+
     def gives(self, model: Draft | None) -> bool:
         """Whether every function that it touches is then as the reference has it."""
         names = {draft.place(draft.line_at(edit.start)) for draft, edit in self.edits}
-        if any(_orphans(*each) for each in self.edits) or names - self.draft.functions.keys():
+        if self.bypasses or names - self.draft.functions.keys():
             return False
         return all(Scope(self.draft, name, model, {}, {}).is_copy for name in names)
 

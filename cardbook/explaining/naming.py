@@ -27,7 +27,7 @@ def cause_of(draft: Draft, edit: Edit) -> Cause:
     old, new = draft.site_at(line), Draft(draft.after(edit)).site_at(line)
     if not old or not new or type(old.node) is not type(new.node):
         return Cause("wrong-statement")
-    path = [(old.node, new.node)]
+    path: list[tuple[ast.AST, ast.AST]] = [(old.node, new.node)]
     while len(unlike := _unlike_parts(*path[-1])) == 1:
         path += unlike
     if len(unlike) > 1 and len({tuple(map(ast.dump, pair)) for pair in _leaves(unlike)}) == 1:
@@ -139,7 +139,7 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             yield "wrong-name"
         case ast.Call(f, a, b), ast.Call(g, c, d) if _dump(f) == _dump(g) and len(a + b) != len(
             c + d
-        ):  # type: ignore[operator]
+        ):
             yield "missing-argument" if len([*a, *b]) < len([*c, *d]) else "extra-argument"
         case (ast.Tuple(a) | ast.List(a) | ast.Set(a), ast.Tuple(b) | ast.List(b) | ast.Set(b)):
             yield "wrong-items" if _dump(*a) != _dump(*b) else "wrong-collection"

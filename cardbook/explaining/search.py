@@ -187,13 +187,13 @@ class Search:
         self.mend = change
         # Much of a line from the reference may only get round the fault.
         is_vague = change.size > 1 and any(cause_of(*each).id in VAGUE for each in change.edits)
-        if is_vague or change.size > 8:
+        if is_vague and not change.bypasses:
             for plan in finer_plans(self.survey, change.line):
                 self._later(plan.cost, partial(self._make, _Start(self.survey), plan))
         if change.gives(self.survey.model):
             self._stop_after(_PATIENCE / 4 * is_vague)
-        else:
-            self._stop_after(_PATIENCE if is_vague or change.size > 8 else _PATIENCE / 3)
+        elif not change.bypasses:
+            self._stop_after(_PATIENCE if is_vague else _PATIENCE / 3)
 
 
 def _is_headway(before: Outcome, after: Outcome) -> bool:

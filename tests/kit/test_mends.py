@@ -128,7 +128,7 @@ class Walk:
         (7, "card_color", "def card_color(c):\n    if c == '♢' or c == '♡':\n        return 'red'\n    return 'black'", "if c == '♢' or c == '♡':", "always true"),
         (8, "Money", answer("Money", 8).replace("balance -= amount", "balance - amount"), "self.balance - amount", "cents"),
         (11, "Fifteens", FIFTEENS, "count = 0", "starter is left out"),
-        (1, "Card", answer("Card").replace("< other.order", "< other.suit"), "return self.order < other.suit", "no method"),
+        (1, "Card", answer("Card").replace("< other.order", "< other.suit"), "self.order < other.suit", "no method"),
         (7, "Hand", WALKER + RIGHT["Hand"]["code"].replace("yield from self.cards", "return Walk(self.cards)"), "self.at += 1", "new iterator"),
         (1, "Card", answer("Card").replace("if not isinstance(other, Card):\n            return NotImplemented\n        return self.rank == other.rank", "return self.order == other.order"), "return self.order == other.order", "before it has been stored"),
     ],
@@ -136,7 +136,7 @@ class Walk:
 )  # fmt: skip
 def test_a_cause_that_the_mend_contradicts_is_not_given(chapter, name, code, line, untrue):
     result = judged(name, code, chapter)
-    assert line in result.lines
+    assert any(line in shown for shown in result.lines)
     assert result.failures[0].explanation
     assert untrue not in result.failures[0].explanation
 

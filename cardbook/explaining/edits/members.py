@@ -80,8 +80,8 @@ def _decorators(scope: Scope, site: Site, twin: Site | None) -> Iterator[Edit]:
         if texts != ours:
             kind = "missing-decorator" if set(texts) > set(ours) else "wrong-decorator"
             lines = "".join(f"{indent}@{text}\n" for text in texts)
-            at = (site.line,) if kind == "missing-decorator" else ()
-            yield Edit(*span, lines, cost, kind, getattr(site.node, "name", ""), at)
+            quoted = (site.line,) if kind == "missing-decorator" else ()
+            yield Edit(*span, lines, cost, kind, getattr(site.node, "name", ""), quoted)
 
 
 def _dataclass_options(text: str) -> Iterator[str]:

@@ -10,7 +10,7 @@ from cardbook.explaining.edits.scopes import Scope
 
 LEAVING = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 _LOOPS = (ast.For, ast.While)
-_KEYWORDS = {
+_KEYWORDS: dict[str, list[tuple[str, float, str]]] = {
     "if": [("while", 2.4, "once-for-every"), ("elif", 2.2, "both-branches")],
     "elif": [("if", 2, "one-branch-only")],
     "while": [("if", 2.6, "every-for-once")],
