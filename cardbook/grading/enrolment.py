@@ -72,6 +72,8 @@ class Enrolment:
                 student.doubt = _VANISHED
                 vanished.append(student)
             self._enter(student, records[submission], submission)
+            if old and old.handed == handed:  # the sheet that gave the time may no longer be here
+                student.handed_in = student.handed_in or old.handed_in
         if vanished:
             self._warnings.append(f"Had work before, but none now: {_some(vanished)}. {_USE_ADD}")
         gone = [s for s in self._others() if s.added_over is None and s.listed]

@@ -27,6 +27,7 @@ from cardbook.grading.placing import (
 from cardbook.grading.policy import Policies, Policy, read_policies
 from cardbook.grading.store.assignments import Assignment
 from cardbook.grading.store.folder import Term, locked
+from cardbook.grading.tables import same_id
 from cardbook.isolation.sandbox import readable_paths
 from cardbook.marking.marker import Marker
 from cardbook.marking.settings import Settings, load_settings
@@ -141,10 +142,10 @@ class _Run:
             assignment.warnings = intake.warnings + self._exposed()
             records.drop_stale()
         enrolment.finish()
-        if not where.earlier:
-            term.file(assignment.id, SHEET).unlink(missing_ok=True)  # that of a removed namesake
         if intake.sheet:
             write_whole(term.file(assignment.id, SHEET), to_json(intake.sheet))
+        elif not where.adds:
+            term.file(assignment.id, SHEET).unlink(missing_ok=True)
         term.save(assignment, current=True)
         term.drop_unused_work(before)
         how = "added" if where.adds else "regraded from" if where.earlier else "graded from"
@@ -172,8 +173,11 @@ class _Run:
         """Match the submissions with the sheet, and with those who are already in the class."""
         request, earlier = self.request, where.earlier
         known = stored_sheet(self.term, earlier) if earlier else None
-        if earlier and where.adds and intake.system not in ("plain", earlier.system):
-            known = None
+        if earlier and known and not (where.adds and intake.system == "plain"):
+            ids = [submission.id for submission in intake.submissions if submission.id]
+            is_theirs = where.adds or not ids or any(same_id(id, known.seats) for id in ids)
+            is_theirs = is_theirs or any(submission.group for submission in intake.submissions)
+            known = known if is_theirs and intake.system == earlier.system else None
         if not where.adds or request.sheet or (intake.system != "plain" and not request.student):
             seat(intake, self.source, request.sheet, column, out=request.out, known=known)
         if earlier and where.adds:

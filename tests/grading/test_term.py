@@ -225,6 +225,29 @@ def test_other_chapters_of_one_download_correct_it_and_a_mistake_can_be_removed(
     assert list(rows_of(OUT / "term.csv")[0])[2:-2] == ["chapter-1"]
 
 
+@pytest.mark.parametrize("name", ["{}.pdf", "{}_{}_assignsubmission_file/a.pdf", "{}_{}_9_a.pdf"])
+def test_another_class_leaves_no_page_or_sheet_of_the_first(name):
+    sheet = write(Path("a/sheet.csv"), "Student,ID,HW (7)\nPoints Possible,,46\nA,1,\nB,2,\n")
+    first = write_zip(Path("a/1.zip"), {"a_1_901_a.pdf": "%PDF", "b_2_902_a.pdf": "%PDF"})
+    grade(first, "--sheet", sheet, "--chapters", "1")
+    files = {name.format(who, id): f"%PDF {who}" for who, id in (("c", 33), ("d", 44))}
+    grade(write_zip(Path("2.zip"), files), "--chapters", "1")
+    assert sorted(path.stem for path in OUT.glob("feedback/*")) == ["c", "d"]
+    assert not (OUT / "canvas.csv").exists()
+
+
+def test_a_time_from_moodles_worksheet_outlasts_the_worksheet():
+    header = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
+    row = 'Participant 6,Bo,Submitted,,10,"Sunday, 3 May 2026, 2:00 AM"\n'
+    sheet = write(Path("a/sheet.csv"), header + row)
+    write(Path("cardbook.toml"), "chapters = 1\n[late]\nper_day = 0.1\ndue = 2026-05-01")
+    download = write_zip(Path("1.zip"), {"Bo_6_assignsubmission_file/a.pdf": "%PDF"})
+    grade(download, "--sheet", sheet)
+    type_into(OUT / "grades.csv", Bo={"chapter_1": "40"})
+    grade(download)
+    assert points_in(OUT) == {"Bo": 32}
+
+
 def test_a_second_section_stays_beside_the_first():
     for name in ("A/a", "A/b", "B/c", "B/d", "B/e"):
         write(Path(f"{name}.pdf"), f"%PDF {name}")
