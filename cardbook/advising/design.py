@@ -37,12 +37,12 @@ class Code:
     node: ast.stmt
     owner: ast.ClassDef | None = None
 
-    @property
+    @cached_property
     def name(self) -> str:
         """A function's name; empty for other code."""
         return self.node.name if isinstance(self.node, ast.FunctionDef) else ""
 
-    @property
+    @cached_property
     def title(self) -> str:
         """Its name with its class's."""
         return (
@@ -54,7 +54,10 @@ class Code:
     def parameters(self) -> list[str]:
         """The names of a function's parameters."""
         arguments = getattr(self.node, "args", None)
-        return [a.arg for a in ast.walk(arguments) if type(a) is ast.arg] if arguments else []
+        if not isinstance(arguments, ast.arguments):
+            return []
+        named = [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]
+        return [each.arg for each in [*named, arguments.vararg, arguments.kwarg] if each]
 
     @cached_property
     def me(self) -> str:
@@ -82,6 +85,8 @@ class Code:
 
     def all(self, *kinds: type[Node]) -> list[Node]:
         """Its nodes of these kinds."""
+        if len(kinds) == 1:
+            return self._by_kind.get(kinds[0], [])
         return [node for kind in kinds for node in self._by_kind.get(kind, ())]
 
     @cached_property

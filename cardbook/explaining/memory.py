@@ -1,6 +1,7 @@
 """Objects as boxes, and the references between them as arrows."""
 
 import inspect
+import re
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
@@ -21,8 +22,7 @@ def brief(value: object, width: int = _WIDEST) -> str:
     if type(value) in (list, tuple) and isinstance(value, list | tuple) and len(text) > 30:
         items = ", ".join(map(_at_a_glance, value[:20]))
         text = f"[{items}]" if type(value) is list else f"({items})"
-    if text.startswith("<") and text.endswith(" object>"):
-        text = f"<a {type(value).__name__}>"
+    text = re.sub(r"<[\w.]*?(\w+) object>", r"<a \1>", text)
     return text if len(text) <= width else f"{text[: width - 1]}…"
 
 

@@ -87,6 +87,12 @@ class _Recorder:
     def _called(self, frame: FrameType, event: str, arg: object) -> Any:
         if frame.f_globals.get("__name__") != self.module or not _text(frame):
             return None
+        if (
+            frame.f_code.co_name.startswith("<")
+            and frame.f_code.co_name != "<lambda>"
+            and self._depth
+        ):
+            return None  # a comprehension is part of the line that holds it
         if not self._depth:
             self.arguments = dict(frame.f_locals)
         self._depth += 1

@@ -20,6 +20,7 @@ from cardbook.source.cells import Cell
 
 def main(folder: str | None, extra: list[str]) -> None:
     """Do the job in `folder`; or, with none, serve the requests on standard input."""
+    gc.set_threshold(20_000)  # these processes are short, and make little cyclic garbage
     book = Book(map(Path, extra))
     readable = sandbox.readable_paths(book.extra)
     if folder:

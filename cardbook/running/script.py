@@ -35,6 +35,7 @@ class Script:
         self.owners = owners
         self.lessons = lessons
         self.folder = folder
+        self._parts: dict[str, list[Statement]] = {}
         self.broken: list[Broken] = []
         self.files: dict[str, str] = {}
         """The files that cells write with `%%writefile`."""
@@ -99,8 +100,11 @@ class Script:
 
     def parts_of(self, name: str) -> list[Statement]:
         """The statements of an answer: its definition, and its helpers in the student's cells."""
-        if name not in self.bound:
-            return []
+        if name not in self._parts:
+            self._parts[name] = self._gather(name) if name in self.bound else []
+        return self._parts[name]
+
+    def _gather(self, name: str) -> list[Statement]:
         cells = {statement.cell for statement in self.own}
         others = self.owners.keys() - {name}
         theirs = [s for s in self.statements if s.cell in cells and s.binds.isdisjoint(others)]
@@ -134,15 +138,13 @@ class Script:
     def clashing_with(self, name: str) -> list[Statement]:
         """What other exercises' cells define under the name of a helper in this answer's cell."""
         home = self.answers[name].cell
-        others = {s.cell for s in self.written if s.defines in self.owners} - {
-            s.cell for s in self.written if s.defines == name
-        }
-        helpers = {each for s in self.statements if s.cell == home for each in s.binds}
-        return [
-            s
-            for s in self.statements
-            if s.cell in others and not s.is_import and s.binds & helpers - self.owners.keys()
-        ]
+        helpers = {
+            each for s in self.statements if s.cell is home for each in s.binds
+        } - self.owners.keys()
+        others = {s.cell for s in self.written if s.defines in self.owners} if helpers else set()
+        others -= {s.cell for s in self.written if s.defines == name}
+        clashing = (s for s in self.statements if not s.binds.isdisjoint(helpers))
+        return [s for s in clashing if s.cell in others and not s.is_import]
 
     def source_of(self, name: str) -> str:
         """The text of an answer with its helpers; empty if there is none."""

@@ -31,7 +31,7 @@ class Statement:
     source: str
     line: int
 
-    @property
+    @cached_property
     def defines(self) -> str | None:
         """The name, if this is a `class` or a `def`."""
         return self.node.name if isinstance(self.node, Definition) else None
@@ -41,7 +41,7 @@ class Statement:
         """Where it is, in words."""
         return f"{self.cell.label}, line {self.line}"
 
-    @property
+    @cached_property
     def is_import(self) -> bool:
         """Whether this is an `import`."""
         return isinstance(self.node, ast.Import | ast.ImportFrom)
@@ -51,7 +51,7 @@ class Statement:
         """Whether this is a pytest fixture. A test asks for one by a parameter, not as a global."""
         return self.source.startswith(("@pytest.fixture", "@fixture"))
 
-    @property
+    @cached_property
     def is_always_needed(self) -> bool:
         """Whether other statements can depend on this one without naming anything that it sets."""
         node = self.node
