@@ -5,13 +5,13 @@ import re
 import textwrap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import count, islice
 from typing import Any
 
 from cardbook.base.errors import CardbookError
 
 MOST_INPUTS = 10_000
+_FILLED: dict[tuple[str, str], tuple[str, ...]] = {}  # every student gets the same lines
 _GAP = re.compile(r"\{(\w*)\}")
 
 
@@ -32,7 +32,7 @@ class Comparison:
             raise CardbookError(f"agrees({call!r}, ...) needs from 1 to {MOST_INPUTS:,} inputs")
         if re.fullmatch(r"[\w.]+", call) and given != [()]:
             call += "({})"
-        given.sort(key=lambda each: len(literal(each)))
+        given.sort(key=lambda each: len(repr(each)))
         return cls(tuple(setup), call, tuple(given))
 
     def lines(self, given: Any) -> list[str]:
@@ -43,8 +43,10 @@ class Comparison:
         >>> Comparison((), "f({}) + g({})", ()).lines((1, [2]))
         ['f(1) + g([2])']
         """
-        texts = {key: literal(value) for key, value in self._arguments(given).items()}
-        return [*self.setup, *_statements(self._filled(texts))]
+        if (key := (self.call, repr(given))) not in _FILLED:
+            texts = {name: literal(value) for name, value in self._arguments(given).items()}
+            _FILLED[key] = _statements(self._filled(texts))
+        return [*self.setup, *_FILLED[key]]
 
     def aftermath(self, given: Any) -> list[list[str]]:
         """For each list, dict or set in an input, statements that show it after the call.
@@ -101,7 +103,6 @@ def literal(value: Any) -> str:
     return f"float({text!r})" if kind is float and text[-1].isalpha() else text
 
 
-@lru_cache(maxsize=20_000)
 def _statements(code: str) -> tuple[str, ...]:
     try:
         body = ast.parse(code).body
@@ -109,4 +110,4 @@ def _statements(code: str) -> tuple[str, ...]:
         raise CardbookError(
             f"agrees: {code!r} is not Python. An input is written with its repr."
         ) from None
-    return tuple(ast.get_source_segment(code, each) or "" for each in body)
+    return (code,) if len(body) == 1 else tuple(ast.get_source_segment(code, s) or "" for s in body)

@@ -28,6 +28,7 @@ from cardbook.results.exercises import Failure
 Named = Cause | str | None
 Suspects = Named | Mapping[Any, Named] | Callable[[Any], Named]
 NOTHING: Any = object()
+_NO_CALL = ("", "", NOTHING, None)
 
 
 @dataclass
@@ -79,10 +80,16 @@ class Probe:
         """For an explainer: the exception that ended the step."""
         self.comparisons: list[Comparison] = []
         self.setup: list[str] = []
-        self.pending = Mismatch("")
+        self._pending: tuple[Any, ...] = _NO_CALL
         self.slip: Mismatch | None = None
         self.notes: list[str] = []
         self.used: set[str] = set()
+
+    @property
+    def pending(self) -> Mismatch:
+        """What is expected of the call that is running, or that raised. Made only on demand."""
+        call, expected, wanted, cause = self._pending
+        return Mismatch(call, expected, wanted=wanted, suspects=cause)
 
     @property
     def tree(self) -> ast.Module:
@@ -237,19 +244,19 @@ class Probe:
     @contextmanager
     def standing_for(self, call: str, expected: str = "", cause: Suspects = None) -> Iterator[None]:
         """Report an error in the block, which uses the answer directly, as an error of `call`."""
-        self.pending = Mismatch(self.name(call), expected, suspects=cause)
+        self._pending = (self.name(call), expected, NOTHING, cause)
         yield
-        self.pending = Mismatch("")
+        self._pending = _NO_CALL
 
     def attempt(self, call: str) -> Any:
         """The value of an expression, or the exception that it raises. For finding a cause."""
-        pending = self.pending
+        pending = self._pending
         try:
             return self._try(call, "", None)
         except Exception as error:
             return error
         finally:
-            self.pending = pending
+            self._pending = pending
 
     def note(self, text: str) -> None:
         """Pass on advice that costs no points."""
@@ -263,9 +270,9 @@ class Probe:
         call = self.name(call)
         code = compile_line(call)
         self.used.update(code.co_names)
-        self.pending = Mismatch(call, expected, wanted=wanted, suspects=cause)
+        self._pending = (call, expected, wanted, cause)
         got = eval(code, self._names)
-        self.pending = Mismatch("")
+        self._pending = _NO_CALL
         return got
 
     def _read(self, owner: object, name: str) -> object:

@@ -116,9 +116,8 @@ def test_rank_and_suit(probe: Probe) -> None:
     probe.equal("card.suit", "♣")
     probe.run("other = Card(9, '♠')")
     probe.equal("(card.rank, card.suit)", (7, "♣"), {(9, "♠"): "shared-values"})
-    for rank, suit in zip((2, 5, 8, 10), SUITS, strict=True):
-        probe.start(f"card = Card({rank}, {suit!r})")
-        probe.equal("(card.rank, card.suit)", (rank, suit))
+    probe.start("")
+    probe.agrees("card = Card({})\ncard.rank, card.suit", zip((2, 5, 8, 10), SUITS, strict=True))
 
 
 @card.step("names the suits and the court ranks")

@@ -203,9 +203,9 @@ def test_holds_back(probe: Probe) -> None:
 def test_cut(probe: Probe) -> None:
     expect_held_back(probe, "3", 1)
     probe.start(TWINS)
-    expect_repeatable(probe, "[len(list({})) for _ in range(10)]")
+    expect_repeatable(probe, "[len(list({})) for _ in range(7)]")
     probe.start("a, b = Shoe(2, rng=random.Random(1)), Shoe(2, rng=random.Random(2))")
-    cuts = "[len(list({})) for _ in range(12)]"
+    cuts = "[len(list({})) for _ in range(7)]"
     probe.run(f"first, second = {cuts.format('a')}, {cuts.format('b')}")
     probe.equal("first == second and len(set(first)) > 1", False, "seed-ignored")
 

@@ -52,12 +52,9 @@ def why_failed(probe: Probe, trial: Trial) -> Causes:
         yield "bad-parameters"
     if "called directly" in problem:
         yield "fixture-called"
-    if failure.missing_fixture == "self":
-        yield "self-in-a-function"
     if failure.missing_fixture:
-        for found in re.findall(r"mark\.(?!parametrize\b)(param\w*)", probe.source):
-            yield Cause("misspelt-method", found=found, name="parametrize")
-        yield Cause("no-such-fixture", name=failure.missing_fixture)
+        name = failure.missing_fixture
+        yield "self-in-a-function" if name == "self" else Cause("no-such-fixture", name=name)
     if is_test_case(answer) and any(f"argument: {name!r}" in problem for name in fixtures):
         yield "fixture-in-test-case"
     unasked = isinstance(error, NameError) and error.name in fixtures

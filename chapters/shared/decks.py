@@ -47,8 +47,7 @@ def expect_cards(probe: Probe, call: str, wanted: Faces, cause: str | None) -> N
 def expect_pack(probe: Probe, call: str, wanted: Faces, cause: str | None = None) -> None:
     """Expect just these cards, in any order."""
     got = faces(probe.value(call))
-    counts, due = Counter(got), Counter(wanted)
-    if dict(counts) != dict(due):
+    if (counts := Counter(got)).items() != (due := Counter(wanted)).items():
         faults = {"without": list((due - counts).elements()), "extra": [*(counts - due).elements()]}
         told = ", ".join(f"{word} {brief(cards)}" for word, cards in faults.items() if cards)
         expected = f"{len(wanted)} cards, {len(wanted) // len(due)} of each"

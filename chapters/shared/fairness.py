@@ -11,22 +11,12 @@ import random
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, permutations
 from typing import Any
 
-from .chances import (
-    GUILTY,
-    SUSPICIOUS,
-    GiveUp,
-    Metered,
-    Tally,
-    Trial,
-    bars,
-    chi_square_score,
-    every_way,
-    is_even,
-    uneven_sample,
-)
+from . import chances
+from .chances import GUILTY, SUSPICIOUS, GiveUp, Metered, Tally, Trial, bars, every_way, is_even
 
 Order = tuple[int, ...]
 """For each place after a shuffle, the place that its card came from."""
@@ -53,13 +43,13 @@ def bias_of(
     """What is unfair about a shuffle, or None. `key` tells the cards apart."""
 
     def trial(size: int) -> Trial:
-        places = {key(card): place for place, card in enumerate(cards[:size])}
+        by_id, by_key = ({f(c): at for at, c in enumerate(cards[:size])} for f in (id, key))
 
-        def build(rng: random.Random) -> Callable[[], Any]:
-            shuffle = shuffler(rng)
-            return lambda: tuple(map(places.get, map(key, shuffle(cards[:size]))))
+        def order_of(shuffled: Sequence[Any]) -> tuple[int | None, ...]:
+            order = tuple(map(by_id.get, map(id, shuffled)))  # the quick way, unless it made copies
+            return tuple(map(by_key.get, map(key, shuffled))) if None in order else order
 
-        return build
+        return lambda rng: partial(lambda shuffle: order_of(shuffle(cards[:size])), shuffler(rng))
 
     try:
         bias, decks = _try_a_few(trial, seed)
@@ -83,7 +73,7 @@ def _try_a_few(trial: Callable[[int], Trial], seed: int) -> tuple[Bias | None, i
     meter = _metered(trial(4))
     if meter.draws > 200:
         return None, _STARE
-    tally = uneven_sample(trial(4), list(permutations(range(4))), 3000, seed)
+    tally = chances.uneven_sample(trial(4), list(permutations(range(4))), 3000, seed)
     if tally:
         return _few_card_bias(tally, 4), _STARE
     # Whole numbers too large to try one by one are often sort keys, whose ties are a faint bias.
@@ -139,8 +129,9 @@ def _try_whole_decks(trial: Trial, size: int, decks: int, seed: int) -> Bias | N
 def _measures(orders: list[Order]) -> Iterator[tuple[float, Bias]]:
     """Scores in standard deviations, each with what to say if it is high; the plainest first."""
     count, size = len(orders), len(orders[0])
-    columns = [Counter(column) for column in zip(*orders, strict=True)]
-    stays = [column[place] for place, column in enumerate(columns)]
+    starts = range(0, size * size, size)
+    cells = Counter(chain.from_iterable(map(operator.add, starts, order) for order in orders))
+    stays = [cells.get(place, 0) for place in range(0, size * size, size + 1)]
     fair = count / size
 
     def cell(cause: str, times: int, start: int, end: int) -> tuple[float, Bias]:
@@ -172,13 +163,15 @@ def _measures(orders: list[Order]) -> Iterator[tuple[float, Bias]]:
     odd = sum(map(_is_odd, inverses))
     yield average("orders-missing", "orders that take an odd number of swaps", odd, 0.5, 0.25)
 
-    cells = list(chain.from_iterable(map(c.get, range(size), [0] * size) for c in columns))
-    for times in (min(cells), max(cells)):
-        end, start = divmod(cells.index(times), size)
-        score, bias = cell("uneven-orders" if times else "orders-missing", times, start, end)
+    unseen = next((at for at in range(size * size) if at not in cells), None)
+    rarest = min(cells, key=cells.__getitem__) if unseen is None else unseen
+    for at in (rarest, max(cells, key=cells.__getitem__)):
+        cause = "uneven-orders" if cells[at] else "orders-missing"
+        score, bias = cell(cause, cells[at], at % size, at // size)
         yield score, bias
-    squares = (sum(map(operator.mul, cells, cells)) / fair - count * size) * (size - 1) / size
-    yield chi_square_score(squares, (size - 1) ** 2), bias
+    times = cells.values()
+    squares = (sum(map(operator.mul, times, times)) / fair - count * size) * (size - 1) / size
+    yield chances.chi_square_score(squares, (size - 1) ** 2), bias
 
 
 def _binomial_score(hits: int, tries: int, chance: float) -> float:
