@@ -2,18 +2,17 @@
 
 import dataclasses
 import operator
-from functools import partial
 from itertools import product
 
 from cardbook.authoring import Exercise, Probe
 
 from ..shared.suits import SUITS, mistyped_suit
-from .explainers import copied_too_much, left_as_a_method, not_ordered, stored_wrongly
+from .explainers import copied_too_much, not_ordered
 
 GIVEN = {"is_dataclass": dataclasses.is_dataclass, "fields": dataclasses.fields}
 KNIGHTS = dict.fromkeys("🃜🃌🂼🂬", "knight-not-skipped")
 
-chip = Exercise("Chip", explainers=[stored_wrongly])
+chip = Exercise("Chip")
 
 
 @chip.step("keeps its color and value", basic=True)
@@ -35,21 +34,17 @@ def test_worth(probe: Probe) -> None:
 
 @chip.step("has a repr that would make it again")
 def test_chip_repr(probe: Probe) -> None:
-    for color, value in [("red", 5), ("green", 25)]:
-        wanted = f"Chip(color={color!r}, value={value})"
-        probe.equal(f"repr(Chip({color!r}, {value}))", wanted, partial(repr_cause, wanted))
+    probe.agrees("repr(Chip({}))", [("red", 5), ("green", 25)], text_cause)
 
 
-def repr_cause(wanted: str, got: str) -> str | None:
-    if got in (wanted.replace("'", ""), wanted.replace("'", '"')):
-        return "repr-quotes"
-    return "no-repr" if " object at 0x" in got else "not-an-f-string" if "{" in got else None
+def text_cause(got: str) -> str | None:
+    if "'" not in got and got.endswith(")"):
+        return "not-an-f-string" if "{" in got else "repr-quotes"
+    return "no-repr" if " object at 0x" in got else None
 
 
 def str_cause(got: str) -> str | None:
-    if " object at 0x" in got or "(rank=" in got:
-        return "no-str"
-    return "not-an-f-string" if "{" in got else None
+    return "no-str" if " object at 0x" in got or "(rank=" in got else None
 
 
 def expect_read_only(probe: Probe, attribute: str, value: str) -> None:
@@ -58,7 +53,7 @@ def expect_read_only(probe: Probe, attribute: str, value: str) -> None:
         probe.raises(f"{attribute} = {value}", AttributeError, {None: "mutable"})
 
 
-bet = Exercise("Bet", explainers=[stored_wrongly, left_as_a_method])
+bet = Exercise("Bet")
 
 
 @bet.step("keeps its amount", basic=True)
@@ -106,7 +101,7 @@ def test_high_images(probe: Probe) -> None:
     probe.agrees("card_image", product((12, 13), SUITS), KNIGHTS)
 
 
-card = Exercise("Card", explainers=[mistyped_suit, stored_wrongly, left_as_a_method, not_ordered])
+card = Exercise("Card", explainers=[mistyped_suit, not_ordered])
 
 
 @card.step("has a rank and a suit", points=2, basic=True)
@@ -158,9 +153,7 @@ def test_str(probe: Probe) -> None:
 
 @card.step("has a repr with its class's name")
 def test_repr(probe: Probe) -> None:
-    for rank, suit in [(2, "♣"), (10, "♡")]:
-        wanted = probe.name(f"Card(rank={rank}, suit={suit!r})")
-        probe.equal(f"repr(Card({rank}, {suit!r}))", wanted, partial(repr_cause, wanted))
+    probe.agrees("repr(Card({}))", [(2, "♣"), (10, "♡")], text_cause)
     probe.start("class Marked(Card): pass")
     causes = {probe.name("Card(rank=2, suit='♣')"): "name-written-out"}
     probe.equal("repr(Marked(2, '♣'))", "Marked(rank=2, suit='♣')", causes)

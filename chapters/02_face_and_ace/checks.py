@@ -20,8 +20,6 @@ def subclass(name: str, parent: str) -> Exercise:
 
 
 def text_cause(got: str) -> str | None:
-    if got.startswith("<super"):
-        return "str-of-super"
     return "rank-as-number" if got[:-1].strip().isdigit() else None
 
 
@@ -47,10 +45,7 @@ def test_hidden(probe: Probe) -> None:
 
 @hole.step("lets the dealer peek")
 def test_peek(probe: Probe) -> None:
-    def cause(got: str) -> str | None:
-        return "asks-itself" if got == "??" else "str-of-super" if "<super" in got else None
-
-    probe.agrees("HoleCard({}).peek()", [(7, "♡"), (10, "♠")], cause)
+    probe.agrees("HoleCard({}).peek()", [(7, "♡"), (10, "♠")], {"??": "asks-itself"})
 
 
 face = subclass("FaceCard", "Card")
@@ -187,7 +182,7 @@ def test_jack_values(probe: Probe) -> None:
 
 @jack.step('prints as " J♠*"')
 def test_jack_str(probe: Probe) -> None:
-    probe.agrees("str(OneEyedJack({}))", "♠♡", text_cause)
+    probe.agrees("str(OneEyedJack({}))", "♠♡")
 
 
 @jack.step("has a repr that would make it again")

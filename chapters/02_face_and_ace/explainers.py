@@ -26,17 +26,13 @@ def skips_parent(probe: Probe) -> Cause | None:
 
 
 def misused_parent(probe: Probe) -> Cause | str | None:
-    """What is inherited is assigned to, read before it is set, or sought where it is not."""
+    """What is inherited is assigned to, or read before it is set."""
     error = probe.error
-    if isinstance(error, TypeError) and callable(vars(probe.answer).get("order")):
-        return Cause("method-for-property", name="order") if "'method'" in str(error) else None
     if not isinstance(error, AttributeError):
         return None
     if found := re.search(r"property '(\w+)'.* no setter", str(error)):
         stored = found[1] in ("rank", "suit")
         return (skips_parent(probe) if stored else None) or "assigned-not-overridden"
-    if isinstance(error.obj, super):
-        return Cause("not-in-parent", name=error.name)
     if isinstance(error.obj, probe.answer) and str(error.name).lstrip("_") in ("rank", "suit"):
         being_made = re.fullmatch(r"\w+ = \w+\([^()]*\)", probe.failure.call)
         return skips_parent(probe) or ("read-too-early" if being_made else "parent-not-reached")

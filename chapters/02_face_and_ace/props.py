@@ -20,9 +20,7 @@ def expect_below(probe: Probe, low: str, high: str, cause: str | Callable[[objec
 
 
 def expect_made(probe: Probe, name: str, rank: int, suit: str) -> None:
-    loops = "__post_init__" in probe.source and ".__init__(" in probe.source
-    causes = {RecursionError: "init-again"} if loops else None
-    probe.start(f"card = {name}({rank}, {suit!r})", causes)
+    probe.start(f"card = {name}({rank}, {suit!r})")
     probe.equal("card.rank", rank, dict.fromkeys([10, 11, 14], "rank-changed"))
     probe.equal("card.suit", suit)
     probe.equal("isinstance(card, Card)", True)

@@ -23,8 +23,6 @@ def expect_card(probe: Probe, call: str, rank: int, suit: str) -> None:
 
 
 def class_cause(wanted: str, got: object) -> str | None:
-    if isinstance(got, type):
-        return "class-returned"
     found = type(got).__name__
     if found.endswith("Card") and found.startswith("Data") != wanted.startswith("Data"):
         return "wrong-family"

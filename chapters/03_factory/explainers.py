@@ -8,8 +8,6 @@ from cardbook.authoring import Cause, Probe
 def faulty_table(probe: Probe) -> str | None:
     """A table of classes is looked up with no thought for a miss, or holds the wrong things."""
     error, refusal = probe.error, probe.failure.expected.startswith("ValueError")
-    if isinstance(error, TypeError) and "'str' object is not callable" in str(error):
-        return "class-in-quotes"
     if isinstance(error, LookupError | UnboundLocalError) or "'NoneType' object" in str(error):
         return "lookup-error" if refusal else None
     tables = [node.values for node in ast.walk(probe.tree) if isinstance(node, ast.Dict)]
@@ -17,10 +15,8 @@ def faulty_table(probe: Probe) -> str | None:
     return "every-rank-refused" if isinstance(error, ValueError) and len(made) > 1 else None
 
 
-def not_static(probe: Probe) -> Cause | str | None:
+def not_static(probe: Probe) -> Cause | None:
     """A static method is written as if it had an object."""
-    if isinstance(probe.error, NameError) and probe.error.name in ("self", "cls", "make"):
-        return "no-object"
     for name in ("make", "parse") if isinstance(probe.error, TypeError) else ():
         member = vars(probe.answer).get(name)
         code = getattr(getattr(member, "__func__", member), "__code__", None)

@@ -75,9 +75,8 @@ def test_in_place(probe: Probe) -> None:
     probe.run("fair_shuffle(items, random.Random(1))")
     probe.equal("sorted(items)", start, "cards-lost")
     probe.holds("items", lambda items: items != start, "another order", "copy-shuffled")
-    for short in ([], [7]):
-        probe.start(f"items = {short}\nfair_shuffle(items, random.Random(1))")
-        probe.equal("items", short)
+    probe.start("rng = random.Random(1)")
+    probe.agrees("items = {}\nfair_shuffle(items, rng)\nitems", [[], [7]])
     probe.start("items = [card_factory(rank, suit) for suit in '♣♢♡♠' for rank in (7, 8, 9)]")
     before = faces(probe["items"])
     probe.run("fair_shuffle(items, random.Random(1))")

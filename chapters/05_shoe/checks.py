@@ -26,11 +26,8 @@ def expect_generators(probe: Probe, make: str) -> None:
 
 def expect_points(probe: Probe, name: str) -> None:
     """Expect the aces and kings in `name` to be worth what a deck's are."""
-    for at, card in enumerate(probe[name].cards):
-        if card.rank in (1, 13) and card.softValue == card.rank:
-            model = next(each for each in probe.value("Deck().cards") if each.rank == card.rank)
-            probe.equal(f"{name}.cards[{at}].softValue", model.softValue, "plain-cards")
-            return
+    points = "sorted({{card.softValue for card in {}.cards if card.rank in (1, 13)}})".format
+    probe.equal(points(name), probe.value(points("Deck()")), "plain-cards")
 
 
 def expect_even_cut(probe: Probe, call: str, trial: Trial, target: int, what: str) -> None:
@@ -111,10 +108,8 @@ shoe = Exercise("Shoe")
 
 @shoe.step("holds the cards of its decks", points=2, basic=True)
 def test_cards(probe: Probe) -> None:
-    loops = "__post_init__" in probe.source and ".__init__(" in probe.source
     for decks in (2, 3):
-        causes = {RecursionError: "init-from-post-init"} if loops else None
-        probe.start(f"shoe = Shoe({decks})", causes)
+        probe.start(f"shoe = Shoe({decks})")
         probe.holds("shoe.cards", lambda got: isinstance(got, list), "a list")
         probe.holds("shoe.cards", lambda got: all(map(is_card, got)), "cards", "holds-decks")
         expect_pack(probe, "shoe.cards", PACK * decks, "wrong-number-of-decks")
@@ -156,10 +151,9 @@ def test_shuffle(probe: Probe) -> None:
     expect_pack(probe, "shoe.cards", PACK * 3, "partly-shuffled")
     after = faces(probe["shoe"].cards)
     for at in (0, 52, 104):
-        if sorted(part := after[at : at + 52]) == sorted(before[at : at + 52]):
-            gave, expected = f"the same 52 cards as before: {brief(part)}", "a mix of all the decks"
-            call = f"shoe.cards[{at}:{at + 52}]"
-            probe.fail(call, gave=gave, expected=expected, cause="partly-shuffled")
+        call, old = f"shoe.cards[{at}:{at + 52}]", sorted(before[at : at + 52])
+        if sorted(after[at : at + 52]) == old:
+            probe.fail(call, gave="its old cards", expected="a new mix", cause="partly-shuffled")
     expect_repeatable(probe, "[(c.rank, c.suit) for c in {}.cards]")
     if "shuffle" in vars(probe.answer):  # an inherited one was judged in chapter 4
         probe.start("shoe = Shoe(1)")

@@ -42,15 +42,11 @@ def test_pile_add(probe: Probe) -> None:
 @pile.step("finds cards by rank, suit or both", points=2)
 def test_find(probe: Probe) -> None:
     start_pile(probe)
-    probe.equal("pile.find(rank=7)", [0, 2, 4], by_equality)
+    probe.equal("pile.find(rank=7)", [0, 2, 4], "index-goes-by-rank")
     probe.equal("pile.find(suit='♣')", [0, 3])
     probe.equal("pile.find()", [0, 1, 2, 3, 4])
     probe.agrees("pile.find({})", product((7, 2, 13, 9, None), ("♡", "♣", "♠", None)))
     probe.equal("faces(pile)", MIXED)
-
-
-def by_equality(got: object) -> str | None:
-    return "index-goes-by-rank" if got == [0, 0, 0] else None
 
 
 @pile.step("discards by index")

@@ -72,12 +72,8 @@ def test_insurance(probe: Probe) -> None:
 def test_peek(probe: Probe) -> None:
     for cards in ("5 A 6 K", "5 K 6 A"):
         play(probe, cards, "'double'")
-        probe.equal("log.events", ["deal", "reveal", "pay"], peek_cause)
+        probe.equal("log.events", ["deal", "reveal", "pay"], "no-peek")
         expect_balances(probe, 90)
-
-
-def peek_cause(got: list[str]) -> str | None:
-    return "no-peek" if "double" in got else None
 
 
 @game.step("has the dealer draw only when it matters")

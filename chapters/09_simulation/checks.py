@@ -116,8 +116,7 @@ hi_lo = Exercise("HiLo")
 
 def start_counter(probe: Probe, size: int, text: str = "") -> None:
     probe.start(f"counter = HiLo()\ncounter.shuffled({size})")
-    if text:
-        probe.run(f"counter.see(parse_cards({text!r}))")
+    probe.run(f"counter.see(parse_cards({text!r}))" if text else "")
 
 
 @hi_lo.step("keeps a running count", points=2, basic=True)
@@ -165,7 +164,7 @@ gain = Exercise("expected_gain")
 @gain.step("averages the rounds of a shoe", points=2, basic=True)
 def test_average(probe: Probe) -> None:
     call = "expected_gain(HiLo(), StackedShoe('7 7 7 7 8 8 8 8 9 9 9 9 7 7 7'), lambda count: 0.5)"
-    probe.equal(call, 0.5, {1.5: "total-for-mean", ZeroDivisionError: "sees-before-bet"})
+    probe.equal(call, 0.5, {1.5: "total-for-mean"})
 
 
 @gain.step("bets on the count before each five cards", points=2)
@@ -173,14 +172,8 @@ def test_rounds(probe: Probe) -> None:
     probe.start("counts, shoe = [], StackedShoe('2 3 4 5 6  K K 7 7 7  8 8')")
     probe.run("def edge(count): counts.append(round(count, 2)); return count + 1")
     probe.run("result = expected_gain(HiLo(), shoe, edge)")
-    probe.equal("counts", [0, 37.14, 78], counts_cause)
+    probe.equal("counts", [0, 37.14, 78])
     probe.agrees("result", cause={(1 + 5 * 52 / 7 + 1 + 79) / 3: "units-left-out"})
-
-
-def counts_cause(got: list[float]) -> str | None:
-    if got[:1] == [37.14]:
-        return "sees-before-bet"
-    return "last-round" if len(got) == 2 else None
 
 
 @gain.step("shuffles, and leaves the held-back cards unseen", points=2)

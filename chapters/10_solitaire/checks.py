@@ -57,10 +57,6 @@ def test_hash(probe: Probe) -> None:
     probe.equal("hash(seven) == hash(same)", True, "hash-by-identity")
 
 
-def expect_a_list(probe: Probe, name: str) -> None:
-    probe.equal(f"issubclass({name}, list)", True, "not-a-list")
-
-
 def expect_compact(probe: Probe, variable: str) -> None:
     """The cards' faces in order, with a little punctuation at most, but not as `list` has it."""
     pile = probe[variable]
@@ -82,7 +78,7 @@ hand = Exercise("Hand", explainers=[wrapped_list_sought])
 
 @hand.step("is a list, and is made as a list is", points=2, basic=True)
 def test_hand_is_a_list(probe: Probe) -> None:
-    expect_a_list(probe, "Hand")
+    probe.equal("issubclass(Hand, list)", True, "not-a-list")
     start(probe, "cards = parse('A♠ 7♥ T♦')")
     for call, size in [("Hand()", 0), ("Hand(cards)", 3)]:
         probe.run(f"hand = {call}", {TypeError: "init-replaced"})
@@ -106,7 +102,7 @@ deck = Exercise("Deck", explainers=[hollow_suit, wrapped_list_sought])
 
 @deck.step("is a list of the 52 cards", points=2, basic=True)
 def test_deck_is_full(probe: Probe) -> None:
-    expect_a_list(probe, "Deck")
+    probe.equal("issubclass(Deck, list)", True, "not-a-list")
     probe.start("deck = Deck()")
     probe.equal("len(deck)", 52, {0: "never-filled"})
     probe.equal("all(isinstance(card, Card) for card in deck)", True, {False: "not-cards"})

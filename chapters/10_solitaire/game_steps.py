@@ -33,9 +33,7 @@ discard = Exercise("discard")
 
 def expect_moves(probe: Probe, rows: list[str], cause: str | None = None) -> None:
     def left_wrongly(left: list[object]) -> str | None:
-        removed = probe.attempt("removed")
-        kept = removed and set(faces_of(removed)) <= set(faces_of(left))
-        return "not-in-place" if kept else cause
+        return "not-in-place" if {*faces_of(probe["removed"])} & {*faces_of(left)} else cause
 
     start(probe)
     lines = "hand = Hand(parse({}))\nremoved = discard(hand)\n"

@@ -11,7 +11,7 @@ from cardgames.cribbage import Deck
 
 from ..shared.suits import SUITS, mistyped_suit
 from . import props
-from .explainers import cards_compared, not_a_class_method, other_gaps, starter_ignored
+from .explainers import other_gaps, starter_ignored
 from .props import expect_shows, lend_cards
 
 GIVEN = {"named": Deck.from_names}
@@ -37,7 +37,7 @@ def test_abstract(probe: Probe) -> None:
         probe.note("The lesson reads `pips` as a property. Put `@property` above yours.")
 
 
-deck = Exercise("Deck", explainers=[mistyped_suit, not_a_class_method])
+deck = Exercise("Deck", explainers=[mistyped_suit])
 
 
 @deck.step("is a list of the 52 cards", basic=True)
@@ -53,11 +53,8 @@ def test_fifty_two(probe: Probe) -> None:
 @deck.step("gives each card the class that its rank calls for")
 def test_classes(probe: Probe) -> None:
     probe.start("deck = Deck()")
-    probe.equal("len(deck)", 52)
-    for at, each in enumerate(probe["deck"]):
-        wanted = (each.rank, "RankCard" if each.rank <= 10 else "FaceCard")
-        probe.equal(f"deck[{at}].rank, type(deck[{at}]).__name__", wanted)
-        probe.equal(f"deck[{at}].pips", min(each.rank, 10))
+    probe.agrees("sorted((card.rank, type(card).__name__, card.pips) for card in deck)[::4]")
+    probe.equal("len({(card.rank, type(card)) for card in deck}), len(deck)", (13, 52))
 
 
 def has_factory(deck: Any) -> bool:
@@ -132,7 +129,7 @@ def test_fifteens_found(probe: Probe) -> None:
     expect_found(probe, "Fifteens", "7♣ 7♢ 8♡ 2♠ 6♣")
 
 
-runs = Exercise("Runs", explainers=[cards_compared, starter_ignored])
+runs = Exercise("Runs", explainers=[starter_ignored])
 
 
 @runs.step("is a rule that yields combinations", basic=True)

@@ -31,15 +31,9 @@ def expect_parents(probe: Probe, has: str, lacks: str) -> None:
 
 
 def expect_rank_and_suit(probe: Probe, name: str, rank: int) -> None:
-    for suit in SUITS:
-        probe.start(f"card = {name}({rank}, {suit!r})")
-        probe.equal("(card.rank, card.suit)", (rank, suit))
+    probe.agrees(f"card = {name}({rank}, {{}})\ncard.rank, card.suit", SUITS)
     if probe.answer.__str__ is probe["Card"].__str__:
-        probe.equal("str(card)", f"{rank}{SUITS[-1]}", "card-hides-ranked")
-
-
-def expect_only_rank(probe: Probe, name: str, rank: int) -> None:
-    probe.agrees(f"{name}({{}}, '♣').rank", range(1, 14), Cause("any-rank-accepted", rank=rank))
+        probe.equal(f"str({name}({rank}, '♠'))", f"{rank}♠", "card-hides-ranked")
 
 
 def expect_ordinary(probe: Probe, call: str) -> None:
@@ -102,7 +96,7 @@ def test_deuce_parents(probe: Probe) -> None:
 
 @deuce.step("refuses any rank but 2")
 def test_deuce_rank(probe: Probe) -> None:
-    expect_only_rank(probe, "Deuce", 2)
+    probe.agrees("Deuce({}, '♣').rank", range(1, 14), Cause("any-rank-accepted", rank=2))
 
 
 @deuce.step("is worth 20")
@@ -130,7 +124,7 @@ def test_trey_parents(probe: Probe) -> None:
 
 @trey.step("refuses any rank but 3")
 def test_trey_rank(probe: Probe) -> None:
-    expect_only_rank(probe, "Trey", 3)
+    probe.agrees("Trey({}, '♣').rank", range(1, 14), Cause("any-rank-accepted", rank=3))
 
 
 @trey.step("matches threes and wild cards")

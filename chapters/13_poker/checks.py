@@ -21,23 +21,15 @@ TABLE_SECONDS = 20
 bit_field = Exercise("bit_field")
 
 
-def expect_field(probe: Probe, number: int, start: int, width: int) -> None:
-    field = number >> start & (1 << width) - 1
-    causes = {number >> start: "not-masked", field << start: "not-shifted"}
-    probe.equal(f"bit_field({number:#_b}, {start}, {width})", field, causes)
-
-
 @bit_field.step("keeps the lowest bits", basic=True)
 def test_lowest_bits(probe: Probe) -> None:
-    for number, width in [(0b1011_1111_0101, 5), (0b1111_0110, 3), (0b110, 1), (0b101, 8)]:
-        expect_field(probe, number, 0, width)
+    probe.agrees("bit_field(0b1111_0110, 0, {})", [3, 1, 5, 12], {0b1111_0110: "not-masked"})
 
 
 @bit_field.step("finds a field anywhere")
 def test_any_field(probe: Probe) -> None:
-    expect_field(probe, 0b1011_1101_0110, 4, 3)
-    for start, width in product((1, 8, 16, 33), (1, 4, 13)):
-        expect_field(probe, 0xB6_9D5A_C3E7, start, width)
+    probe.agrees("bit_field(0b1011_1101_0110, 4, 3)", cause={0b101_0000: "not-shifted"})
+    probe.agrees("bit_field(0xB6_9D5A_C3E7, {})", product((1, 8, 16, 33), (1, 4, 13)))
 
 
 card = Exercise("Card", explainers=[made_wrongly])
@@ -97,9 +89,9 @@ def test_bad_numbers(probe: Probe) -> None:
     probe.agrees("Card", [0, 7, -1, -KING, beyond_the_ace, *flipped], "number-not-refused")
 
 
-def expect(probe: Probe, name: str, hands: list[str], cause: dict[object, str] | None) -> None:
+def expect(probe: Probe, hands: list[str], cause: dict[object, str] | None = None) -> None:
     lend_cards(probe)
-    probe.agrees(f"{name}(named({{}}))", hands, cause)
+    probe.agrees(f"{probe.answer.__name__}(named({{}}))", hands, cause)
 
 
 is_flush = Exercise("is_flush")
@@ -109,23 +101,23 @@ is_flush = Exercise("is_flush")
 def test_flushes(probe: Probe) -> None:
     hands = [" ".join(r + suit for r in ranks) for suit in SUITS for ranks in ("K9742", "AQJT3")]
     bits = [bit << shift for bit in SUITS.values() for shift in (0, 12)]
-    expect(probe, "is_flush", hands, dict.fromkeys(bits, "not-a-bool"))
+    expect(probe, hands, dict.fromkeys(bits, "not-a-bool"))
 
 
 @is_flush.step("is false for any other hand")
 def test_not_flushes(probe: Probe) -> None:
-    expect(probe, "is_flush", ["2c 3d 4h 6s Tc"], None)
-    expect(probe, "is_flush", ["3c 5d 9h Js Kc"], {True: "flush-unmasked"})
+    expect(probe, ["2c 3d 4h 6s Tc"])
+    expect(probe, ["3c 5d 9h Js Kc"], {True: "flush-unmasked"})
     for (suit, other), odd in product(permutations(SUITS, 2), range(5)):
         names = [rank + (other if at == odd else suit) for at, rank in enumerate("K9742")]
-        expect(probe, "is_flush", [" ".join(names)], None)
+        expect(probe, [" ".join(names)])
 
 
 straight_top = Exercise("straight_top")
 
 
 def expect_tops(probe: Probe, rows: list[str], cause: dict[object, str] | None = None) -> None:
-    expect(probe, "straight_top", [" ".join(map(operator.add, r, "cdhsc")) for r in rows], cause)
+    expect(probe, [" ".join(map(operator.add, r, "cdhsc")) for r in rows], cause)
 
 
 @straight_top.step("finds the top of each straight", basic=True)

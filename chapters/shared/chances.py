@@ -84,10 +84,8 @@ class Tally:
     @property
     def scope(self) -> str:
         """What was counted, in words."""
-        total = self.counts.total()
-        return (
-            f"{total:,} equally likely ways for rng to fall" if self.exact else f"{total:,} tries"
-        )
+        what = "equally likely ways for rng to fall" if self.exact else "tries"
+        return f"{self.counts.total():,} {what}"
 
 
 def every_way(trial: Trial) -> Tally | None:

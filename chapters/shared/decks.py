@@ -1,9 +1,9 @@
 """Experiments that the deck and the shoe have in common."""
 
 import operator
-import random
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -76,14 +76,9 @@ def expect_fair(
 def shuffler_of(make: Callable[..., Any]) -> Shuffler:
     """The `shuffle` method of what `make(rng=...)` returns, in the form that `bias_of` takes."""
 
-    def shuffler(rng: random.Random) -> Callable[[list[Any]], Any]:
-        deck = make(rng=rng)
+    def shuffle(deck: Any, cards: list[Any]) -> Any:
+        deck.cards[:] = cards
+        deck.shuffle()
+        return deck.cards
 
-        def shuffle(cards: list[Any]) -> Any:
-            deck.cards[:] = cards
-            deck.shuffle()
-            return deck.cards
-
-        return shuffle
-
-    return shuffler
+    return lambda rng: partial(shuffle, make(rng=rng))
