@@ -2,10 +2,10 @@
 
 import ast
 import io
-import random
 import traceback
 from contextlib import redirect_stdout
 from functools import cache
+from random import getstate, seed, setstate  # bound now: an answer may replace them in `random`
 from typing import Any
 
 from cardbook.base.errors import CardbookError
@@ -36,14 +36,14 @@ def result_of(chapter: Chapter, lines: str) -> dict[str, Any]:
     if lines not in known:
         if chapter.withheld:
             raise CardbookError(f"{chapter.name}: no result was recorded for {lines!r}")
-        state = random.getstate()
-        random.seed(0)
-        seeded = random.getstate()
+        state = getstate()
+        seed(0)
+        seeded = getstate()
         try:
             result = _run(chapter, lines)
-            known[lines] = result | ({"by chance": True} if random.getstate() != seeded else {})
+            known[lines] = result | ({"by chance": True} if getstate() != seeded else {})
         finally:
-            random.setstate(state)  # the answer's luck must not depend on what was known already
+            setstate(state)  # the answer's luck must not depend on what was known already
     return known[lines]
 
 

@@ -3,12 +3,12 @@
 import ast
 import builtins
 import io
-import random
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from itertools import islice
+from random import seed
 from types import MethodType
 from typing import Any, NoReturn
 
@@ -90,6 +90,10 @@ class Probe:
         """What is expected of the call that is running, or that raised. Made only on demand."""
         call, expected, wanted, cause = self._pending
         return Mismatch(call, expected, wanted=wanted, suspects=cause)
+
+    @pending.setter
+    def pending(self, mismatch: Mismatch) -> None:
+        self._pending = (mismatch.call, mismatch.expected, mismatch.wanted, mismatch.suspects)
 
     @property
     def tree(self) -> ast.Module:
@@ -175,7 +179,7 @@ class Probe:
         *setup, call = lines
         self.setup.clear()
         if result.get("by chance"):
-            random.seed(0)
+            seed(0)
         for line in setup:
             self.run(line, cause)
         if "raised" in result:

@@ -13,13 +13,11 @@ def not_ordered(probe: Probe) -> Cause | None:
     return Cause("no-ordering", sign=found[1]) if found and lacks else None
 
 
-def copied_too_much(probe: Probe) -> Cause | str | None:
+def copied_too_much(probe: Probe) -> Cause | None:
     """A dataclass has kept something that suits only the hand-written class."""
     for name, field in vars(probe.answer).get("__dataclass_fields__", {}).items():
         if isinstance(field.default, property):
             return Cause("field-is-property", name=name)
         if name not in ("rank", "suit") and f"{name}=" in probe.failure.gave:
-            return "extra-fields"
-    compares = re.search(" [=!<>]=? ", probe.failure.call)
-    old_class = re.search(r"isinstance\(\w+, Card\)", probe.source)
-    return "tests-the-old-class" if compares and old_class else None
+            return Cause("extra-fields")
+    return None

@@ -133,14 +133,9 @@ def test_length(probe: Probe) -> None:
 
 @deck.step("has its own rng, unless it is given one", points=2)
 def test_rng(probe: Probe) -> None:
-    decks.expect_given_rng(probe, "Deck({})")
-    probe.start("deck, other = Deck(), Deck()")
-    own = "no-rng-of-its-own"
-    probe.equal("isinstance(deck.rng, random.Random)", True, own)
-    probe.equal("deck.rng is other.rng", False, "shared-rng")
-    probe.equal("deck.rng.random() == other.rng.random()", False, "fixed-seed")
+    decks.expect_generators(probe, "Deck({})")
     if not dataclasses.is_dataclass(probe.answer):
-        probe.equal("isinstance(Deck(rng=None).rng, random.Random)", True, own)
+        probe.equal("isinstance(Deck(rng=None).rng, random.Random)", True, "no-rng-of-its-own")
 
 
 def shuffled_deck(probe: Probe) -> Faces:
@@ -185,10 +180,8 @@ def expect_deal(probe: Probe) -> Faces:
     expect_iterator(probe, "deck")
     probe.value("next(iter(deck), None)", {RuntimeError: "new-deal-refused"})
     with probe.standing_for("list(deck)", cause={RuntimeError: "deal-does-not-end"}):
-        dealt = take(probe["deck"])
-    if not all(map(is_card, dealt)):
-        probe.fail("list(deck)", gave=repr(dealt)[:60], expected="cards")
-    if (got := faces(dealt)) != cards and faces(probe["deck"].cards) == cards:
+        got = faces(probe["deck"])
+    if got != cards and faces(probe["deck"].cards) == cards:
         cause = "dealt-with-replacement" if len(set(got)) < len(got) else None
         cause = "deal-does-not-end" if got[: len(cards)] == cards else cause
         expected = f"deck.cards: {brief(cards)}"
@@ -235,8 +228,7 @@ def test_interrupted(probe: Probe) -> None:
 @deck.step("ends such a deal even before its first card")
 def test_unstarted(probe: Probe) -> None:
     probe.start("deck = Deck(rng=random.Random(1))\nold = iter(deck)\nnext(old)\ndeck.shuffle()")
-    if type(probe.attempt("next(old)")) is not RuntimeError or probe["deck"].cards is None:
-        test_interrupted(probe)  # which has the more basic cause
+    probe.raises("next(old)", RuntimeError, "stale-deal")
     probe.start("deck = Deck(rng=random.Random(1))\nold = iter(deck)\ndeck.shuffle()")
     probe.raises("next(old)", RuntimeError, "generator-starts-late")
 

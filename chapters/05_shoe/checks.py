@@ -16,14 +16,6 @@ GIVEN = {"random": random, "fields": dataclasses.fields, "is_dataclass": datacla
 TWINS = "shoe, twin = Shoe(3, rng=random.Random(1)), Shoe(3, rng=random.Random(1))"
 
 
-def expect_generators(probe: Probe, make: str) -> None:
-    """Expect what `make` builds to keep the generator it is given, and otherwise have its own."""
-    shared.expect_given_rng(probe, make)
-    probe.start(f"a, b = {make.format('')}, {make.format('')}".replace(", )", ")"))
-    probe.holds("a.rng", lambda rng: isinstance(rng, random.Random), "a random.Random", "own-rng")
-    probe.equal("a.rng is b.rng or a.rng.random() == b.rng.random()", False, "own-rng")
-
-
 def expect_points(probe: Probe, name: str) -> None:
     """Expect the aces and kings in `name` to be worth what a deck's are."""
     points = "sorted({{card.softValue for card in {}.cards if card.rank in (1, 13)}})".format
@@ -61,7 +53,7 @@ def test_piquet_cards(probe: Probe) -> None:
 
 @piquet.step("passes rng on to Deck")
 def test_piquet_rng(probe: Probe) -> None:
-    expect_generators(probe, "PiquetDeck({})")
+    shared.expect_generators(probe, "PiquetDeck({})", "own-rng")
 
 
 burn = Exercise("burn")
@@ -133,7 +125,7 @@ def test_validation(probe: Probe) -> None:
 
 @shoe.step("has its own rng, unless it is given one")
 def test_rng(probe: Probe) -> None:
-    expect_generators(probe, "Shoe(2, 1, {})")
+    shared.expect_generators(probe, "Shoe(2, 1, {})", "own-rng")
 
 
 def expect_repeatable(probe: Probe, call: str) -> None:
@@ -226,8 +218,7 @@ def test_one_deck(probe: Probe) -> None:
 @shoe.step("has independent iterators")
 def test_independent(probe: Probe) -> None:
     deal(probe, "2")
-    probe.run("first = iter(shoe)\nnext(first)\nsecond = iter(shoe)\nnext(second)")
-    probe.run("list(first)")
+    probe.run("first = iter(shoe)\nnext(first)\nsecond = iter(shoe)\nnext(second)\nlist(first)")
     probe.equal("list(second) == []", False, {True: "shared-position"})
     probe.run("old = iter(shoe)\nshoe.shuffle()")
     if not isinstance(probe.attempt("next(old)"), RuntimeError):

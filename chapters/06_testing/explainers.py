@@ -48,12 +48,13 @@ def why_failed(probe: Probe, trial: Trial) -> Causes:
     for method in methods_in(tree):
         if not method.decorator_list and "self" not in [each.arg for each in method.args.args]:
             yield Cause("missing-self", name=method.name)
+    if found := re.search(r"mark\.(?!parametrize\b)(param\w*)", probe.source):
+        yield Cause("misspelt-method", found=found[1], name="parametrize")
     if not failure.collected and "parametrize" in probe.source:
         yield "bad-parameters"
     if "called directly" in problem:
         yield "fixture-called"
-    if failure.missing_fixture:
-        name = failure.missing_fixture
+    if name := failure.missing_fixture:
         yield "self-in-a-function" if name == "self" else Cause("no-such-fixture", name=name)
     if is_test_case(answer) and any(f"argument: {name!r}" in problem for name in fixtures):
         yield "fixture-in-test-case"
@@ -80,8 +81,6 @@ def why_failed(probe: Probe, trial: Trial) -> Causes:
         yield "bad-suit" if problem.startswith("ValueError: a suit") else "value-refused"
     if re.search("'(Deck|Shoe)' object is not an iterator", problem):
         yield "not-an-iterator"
-    if re.search("'int' object has no attribute '(shuffle|rand)", problem):
-        yield "seed-for-generator"
 
 
 def shared_things_in(test: ast.FunctionDef) -> Causes:

@@ -52,8 +52,6 @@ def test_find(probe: Probe) -> None:
 @pile.step("discards by index")
 def test_discard_at(probe: Probe) -> None:
     start_pile(probe)
-    expect_card(probe, "pile.discard_at(2)", "7♡")
-    start_pile(probe)
     causes = {("7♡", "2♡ 7♡ K♣ 7♡"): "wrong-suit-removed"}
     probe.agrees("faces([pile.discard_at({})]), faces(pile)", range(7), causes)
 

@@ -69,8 +69,7 @@ def test_interval(probe: Probe) -> None:
 
 @tally.step("does not keep the results")
 def test_memory(probe: Probe) -> None:
-    probe.start("tally = Tally()")
-    probe.run("for result in range(2000): tally.add(result / 7)")
+    probe.start("tally = Tally()\nfor result in range(2000): tally.add(result / 7)")
     if len(pickle.dumps(getattr(probe["tally"], "__dict__", {}))) > 2000:
         expected = "a few running figures"
         probe.fail("vars(tally)", gave="thousands of numbers", expected=expected, cause="keeps-all")

@@ -29,10 +29,8 @@ def test_rank_and_suit(probe: Probe) -> None:
 
 @card.step('prints as "T♥"')
 def test_str(probe: Probe) -> None:
-    def cause(got: str) -> str | None:
-        return "no-str" if " object at 0x" in got or "Card(" in got else None
-
-    probe.agrees("str(Card({}))", map(tuple, ["T♥", *FACES]), cause)
+    faces = map(tuple, ["T♥", *FACES])
+    probe.agrees("str(Card({}))", faces, lambda got: "no-str" if "Card" in got else None)
 
 
 @card.step("is equal by rank and suit", points=2)

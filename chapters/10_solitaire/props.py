@@ -11,7 +11,7 @@ FACES = [rank + suit for suit in "♠♥♦♣" for rank in "A23456789TJQK"]
 
 def parser_of(card: Callable[[str, str], object]) -> Callable[[str], list[Any]]:
     """The lesson's `parse`, for one class of cards."""
-    return lambda text: [card(rank, suit) for rank, suit in text.split()]
+    return lambda text: [card(*face) for face in text.split()]
 
 
 def start(probe: Probe, code: str = "") -> None:

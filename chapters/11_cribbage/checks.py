@@ -11,12 +11,12 @@ from cardgames.cribbage import Deck
 
 from ..shared.suits import SUITS, mistyped_suit
 from . import props
-from .explainers import other_gaps, starter_ignored
+from .explainers import starter_ignored
 from .props import expect_shows, lend_cards
 
 GIVEN = {"named": Deck.from_names}
 
-card = Exercise("Card", explainers=[other_gaps])
+card = Exercise("Card")
 
 
 @card.step("gives its subclasses a rank and a suit", basic=True)

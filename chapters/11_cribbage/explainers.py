@@ -1,12 +1,6 @@
-"""The causes that belong to abstract classes and rules, whichever step they show up in."""
+"""The causes that belong to rules, whichever step they show up in."""
 
-from cardbook.authoring import Cause, Probe
-
-
-def other_gaps(probe: Probe) -> Cause | None:
-    """Something other than `pips` is abstract."""
-    gaps = sorted(set(getattr(probe.answer, "__abstractmethods__", ())) - {"pips"})
-    return Cause("other-gap", name=gaps[0]) if gaps else None
+from cardbook.authoring import Probe
 
 
 def starter_ignored(probe: Probe) -> str | None:

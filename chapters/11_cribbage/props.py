@@ -74,7 +74,7 @@ def lend_cards(probe: Probe) -> None:
     """Begin afresh. `named` gives the student's cards if it can: answers may test their class."""
     cards: dict[object, Card] = {(card.rank, card.suit): card for card in _DECK}
     with suppress(Exception):
-        theirs = {(card.rank, card.suit): card for card in islice(_their_cards(probe), 53)}
+        theirs = {(card.rank, card.suit): card for card in _their_cards(probe)}
         if theirs.keys() == cards.keys():
             cards.update(theirs.items())
     probe.let(named=lambda names: [cards[read_name(name)] for name in names.split()])
@@ -84,6 +84,6 @@ def lend_cards(probe: Probe) -> None:
 def _their_cards(probe: Probe) -> Iterable[Card]:
     """The student's deck or, if they have skipped that exercise, cards of the classes in scope."""
     if probe["Deck"].__module__ == probe.answer.__module__:
-        return iter(probe["Deck"]())
+        return list(islice(probe["Deck"](), 53))
     scope = getattr(probe.answer, "find", probe.answer).__globals__
     return [scope.get(type(card).__name__, type(card))(card.rank, card.suit) for card in _DECK]

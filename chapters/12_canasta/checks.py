@@ -69,9 +69,7 @@ joker = Exercise("Joker", explainers=[mixed_wrongly])
 @joker.step("is a wild Card, with no rank or suit", points=2, basic=True)
 def test_joker_parents(probe: Probe) -> None:
     expect_parents(probe, "Card Wild", "Ranked Natural")
-    probe.start("joker = Joker()")
-    for name in ("rank", "suit"):
-        probe.equal(f"getattr(joker, {name!r}, None)", None, "pretend-rank")
+    probe.agrees("getattr(Joker(), {}, None)", ["rank", "suit"], "pretend-rank")
 
 
 @joker.step("is worth 50")

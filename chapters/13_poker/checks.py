@@ -3,14 +3,14 @@
 import operator
 import random
 from functools import cache
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 from cardbook.authoring import Cause, Exercise, Probe
 from cardgames import poker
 from cardgames.poker import RANKS, SUITS, Category
 
 from .explainers import made_wrongly
-from .props import DUELS, LADDER, expect_wins, lend_cards, namer_of
+from .props import DUELS, LADDER, SEVENS, expect_wins, lend_cards, namer_of
 
 GIVEN = {"named": namer_of(poker.Card)}
 NAMES = ["Kd", *(rank + suit for rank in RANKS for suit in SUITS)]
@@ -210,7 +210,9 @@ def test_tie_places(probe: Probe) -> None:
 
 @evaluate.step("picks the best five of six or seven", points=2)
 def test_best_five(probe: Probe) -> None:
-    expect_wins(probe, "evaluate", DUELS["sevens"])
+    for cause, names in ((cause, names) for cause, *hands in SEVENS for names in hands):
+        best = max(combinations(map(poker.Card, names.split()), 5), key=poker.strength)
+        expect_wins(probe, "evaluate", [(cause, f"{names} = {' '.join(map(str, best))}")])
     probe.start("cards = named('9s Kd 2c 7h Jc 4d Kh')\nevaluate(cards)")
     probe.equal("len(cards)", 7, "cards-changed")
 

@@ -63,26 +63,18 @@ DUELS: dict[str, Duels] = {
         ("two-pair-from-lowest", "Kc Kd 3h 3s 2c > 5c 5d 4h 4s 2c"),
         ("two-pair-summed", "7c 7d 2h 2s Ac > 6c 6d 3h 3s Ac", "Kc Kd 2h 2s 3c > Qc Qd Jh Js 3c"),
     ],
-    "sevens": [
-        ("not-best-five", "2c 4d 9h Js Kc Kd = 4d 9h Js Kc Kd"),
-        ("not-best-five", "2c 4d 7h 9s Jc Kd Kh = 7h 9s Jc Kd Kh"),
-        ("not-best-five", "Kd 2c 7h 9s 4d Jc Kh = 7h 9s Jc Kd Kh"),
-        ("not-best-five", "8c 8d 8h 5s 5c Kd 2h = 8c 8d 8h 5s 5c"),
-        ("not-best-five", "2d 4d 7d 9d Jd Kd Ac = 4d 7d 9d Jd Kd"),
-        ("not-best-five", "5c 6d 7h 7s 8c 9d Kh = 5c 6d 7h 8c 9d"),
-        ("two-triples", "8c 8d 8h 5s 5c 5d 2h = 8c 8d 8h 5s 5c"),
-        ("two-triples", "5s 5c 5d Kh 8c 8d 8h = 8c 8d 8h 5s 5c"),
-        ("two-triples", "5s 5c 5d 8c 8d 8h = 8c 8d 8h 5s 5c"),
-        ("spare-pair", "Kc Kd 9h 9s 7c 7d 2h = Kc Kd 9h 9s 7c"),
-        ("spare-pair", "Kc Kd 9h 9s 3c 3d Jh = Kc Kd 9h 9s Jh"),
-        ("spare-pair", "8c 8d 8h 5s 5c Jd Jh = 8c 8d 8h Jd Jh"),
-        ("spare-pair", "8c 8d 8h 8s 3c 3d Jh = 8c 8d 8h 8s Jh"),
-        (None, "5d 6d 7d 8d 9c Kd 2h = 5d 6d 7d 8d Kd", "5d 6d 7d 8d 9d Tc Kd = 5d 6d 7d 8d 9d"),
-        ("no-wheel", "Ac 2d 3h 4s 5c 9d Kh = Ac 2d 3h 4s 5c"),
-        ("wheel-too-high", "Ac 2d 3h 4s 5c 6d Kh = 2d 3h 4s 5c 6d"),
-        ("straight-wraps", "Qc Kd Ah 2s 3c 7d 9h = Qc Kd Ah 7d 9h"),
-    ],
 }
+SEVENS: list[tuple[Any, ...]] = [
+    ("not-best-five", "2c 4d 9h Js Kc Kd", "2c 4d 7h 9s Jc Kd Kh", "Kd 2c 7h 9s 4d Jc Kh"),
+    ("not-best-five", "8c 8d 8h 5s 5c Kd 2h", "2d 4d 7d 9d Jd Kd Ac", "5c 6d 7h 7s 8c 9d Kh"),
+    ("two-triples", "8c 8d 8h 5s 5c 5d 2h", "5s 5c 5d Kh 8c 8d 8h", "5s 5c 5d 8c 8d 8h"),
+    ("spare-pair", "Kc Kd 9h 9s 7c 7d 2h", "Kc Kd 9h 9s 3c 3d Jh", "8c 8d 8h 5s 5c Jd Jh"),
+    ("spare-pair", "8c 8d 8h 8s 3c 3d Jh"),
+    (None, "5d 6d 7d 8d 9c Kd 2h", "5d 6d 7d 8d 9d Tc Kd"),
+    ("no-wheel", "Ac 2d 3h 4s 5c 9d Kh"),
+    ("wheel-too-high", "Ac 2d 3h 4s 5c 6d Kh"),
+    ("straight-wraps", "Qc Kd Ah 2s 3c 7d 9h"),
+]
 
 
 def namer_of(card: Callable[[str], object]) -> Callable[[str], list[object]]:

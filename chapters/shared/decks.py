@@ -54,12 +54,16 @@ def expect_pack(probe: Probe, call: str, wanted: Faces, cause: str | None = None
         probe.fail(call, gave=f"{len(got)} cards, {told}", expected=expected, cause=cause)
 
 
-def expect_given_rng(probe: Probe, make: str) -> None:
-    """Expect `make`, a call with {} for its last argument, to keep a generator given by name."""
+def expect_generators(probe: Probe, make: str, cause: str | None = None) -> None:
+    """Expect `make`, a call with {} for its last argument, to keep or else make a generator."""
     probe.start("rng = random.Random(1)")
     probe.equal(f"{make.format('rng=rng')}.rng is rng", True, {False: "rng-not-kept"})
     if probe.attempt(f"{make.format('rng')}.rng is rng") is True:
         probe.raises(make.format("rng"), TypeError, "rng-by-position")
+    probe.start(f"a, b = {make.format('')}, {make.format('')}".replace(", )", ")"))
+    probe.equal("isinstance(a.rng, random.Random)", True, cause or "no-rng-of-its-own")
+    probe.equal("a.rng is b.rng", False, cause or "shared-rng")
+    probe.equal("a.rng.random() == b.rng.random()", False, cause or "fixed-seed")
 
 
 def expect_fair(

@@ -70,7 +70,7 @@ def _try_a_few(trial: Callable[[int], Trial], seed: int) -> tuple[Bias | None, i
             return _few_card_bias(tally, size), _STARE
     else:
         return None, _GLANCE
-    meter = _metered(trial(4))
+    trial(4)(meter := Metered(0))()
     if meter.draws > 200:
         return None, _STARE
     tally = chances.uneven_sample(trial(4), list(permutations(range(4))), 3000, seed)
@@ -78,12 +78,6 @@ def _try_a_few(trial: Callable[[int], Trial], seed: int) -> tuple[Bias | None, i
         return _few_card_bias(tally, 4), _STARE
     # Whole numbers too large to try one by one are often sort keys, whose ties are a faint bias.
     return None, _LOOK if meter.floats else _STARE
-
-
-def _metered(trial: Trial) -> Metered:
-    rng = Metered(0)
-    trial(rng)()
-    return rng
 
 
 def _few_card_bias(tally: Tally, size: int) -> Bias | None:
@@ -108,7 +102,8 @@ def _few_card_bias(tally: Tally, size: int) -> Bias | None:
 
 def _try_whole_decks(trial: Trial, size: int, decks: int, seed: int) -> Bias | None:
     try:
-        most = _PROOF if decks == _GLANCE else _DRAWS // max(_metered(trial).draws, 1)
+        trial(meter := Metered(0))()
+        most = _PROOF if decks == _GLANCE else _DRAWS // max(meter.draws, 1)
     except GiveUp:
         most = _GLANCE
     run, whole = trial(random.Random(seed)), set(range(size))
