@@ -111,7 +111,6 @@ def test_rank_and_suit(probe: Probe) -> None:
     probe.equal("card.suit", "♣")
     probe.run("other = Card(9, '♠')")
     probe.equal("(card.rank, card.suit)", (7, "♣"), {(9, "♠"): "shared-values"})
-    probe.start("")
     probe.agrees("card = Card({})\ncard.rank, card.suit", zip((2, 5, 8, 10), SUITS, strict=True))
 
 
