@@ -23,7 +23,7 @@ Order = tuple[int, ...]
 Shuffler = Callable[[random.Random], Callable[[list[Any]], Sequence[Any]]]
 """Given a generator, a function from a list of cards to those cards shuffled."""
 
-_GLANCE, _LOOK, _STARE, _PROOF = 24, 300, 2500, 5000  # numbers of whole decks
+_GLANCE, _PEEK, _LOOK, _STARE, _PROOF = 24, 120, 300, 2500, 5000  # numbers of whole decks
 _DRAWS = 1_500_000  # a shuffle that draws very often gets smaller samples
 
 
@@ -107,7 +107,8 @@ def _try_whole_decks(trial: Trial, size: int, decks: int, seed: int) -> Bias | N
     except GiveUp:
         most = _GLANCE
     run, whole = trial(random.Random(seed)), set(range(size))
-    screens = (_GLANCE, _LOOK) if decks == _GLANCE else (decks,)
+    # Each sample is fresh. A peek can convict a gross bias, but clears nobody.
+    screens = {_GLANCE: (_GLANCE, _LOOK), _LOOK: (_LOOK,), _STARE: (_PEEK, _STARE)}[decks]
     for count, limit in [*((count, SUSPICIOUS) for count in screens), (_PROOF, GUILTY)]:
         orders = [run() for _ in range(min(count, most))]
         if any(len(order) != size or set(order) != whole for order in orders):
@@ -115,10 +116,12 @@ def _try_whole_decks(trial: Trial, size: int, decks: int, seed: int) -> Bias | N
         if (different := len(set(orders))) < len(orders):
             gave = f"only {different} different in {len(orders):,} shuffles of one starting order"
             return Bias("same-order", gave, "a new order every time")
-        found = (bias for score, bias in _measures(orders) if score > limit)
-        if (bias := next(found, None)) is None:
+        found = [(score, bias) for score, bias in _measures(orders) if score > limit]
+        if not found and count != _PEEK:
             return None
-    return bias
+        if count > _GLANCE and any(score > GUILTY + 2 for score, _ in found):
+            break
+    return next((bias for score, bias in found if score > GUILTY), None)
 
 
 def _measures(orders: list[Order]) -> Iterator[tuple[float, Bias]]:
@@ -140,23 +143,20 @@ def _measures(orders: list[Order]) -> Iterator[tuple[float, Bias]]:
         score = abs(total - count * mean) / math.sqrt(count * var)
         return score, Bias(cause, gave, f"about {mean:.2f}", picture)
 
-    def rises(rows: Sequence[Sequence[int]]) -> int:
-        return sum(sum(map(operator.lt, row, row[1:])) for row in rows)
-
     if count in stays:
         yield cell("never-moves", count, stays.index(count), stays.index(count))
     cause = "under-mixed" if sum(stays) > count else "uneven-orders"
     yield average(cause if any(stays) else "never-stays", "cards left in place", sum(stays), 1, 1)
-    half, spread = (size - 1) / 2, (size + 1) / 12
-    what = "neighbours that are in their old order"
-    yield average("under-mixed", what, rises(orders), half, spread)
     inverses = [sorted(range(size), key=order.__getitem__) for order in orders]
-    what = "old neighbours that kept their order"
-    yield average("under-mixed", what, rises(inverses), half, spread)
+    told = ("neighbours that are in their old order", "old neighbours that kept their order")
+    for what, rows in zip(told, (orders, inverses), strict=True):
+        rises = sum(sum(map(operator.lt, row, row[1:])) for row in rows)
+        yield average("under-mixed", what, rises, (size - 1) / 2, (size + 1) / 12)
     together = sum(list(map(operator.sub, order[1:], order)).count(1) for order in orders)
     yield average("under-mixed", "old neighbours still together", together, 1 - 1 / size, 1)
     odd = sum(map(_is_odd, inverses))
-    yield average("orders-missing", "orders that take an odd number of swaps", odd, 0.5, 0.25)
+    cause = "orders-missing" if odd in (0, count) else "uneven-orders"
+    yield average(cause, "orders that take an odd number of swaps", odd, 0.5, 0.25)
 
     unseen = next((at for at in range(size * size) if at not in cells), None)
     rarest = min(cells, key=cells.__getitem__) if unseen is None else unseen
