@@ -141,7 +141,7 @@ def test_an_exercise_is_handed_out_worked_corrected_updated_and_graded(
     marks = graded(tmp_path / "class", tmp_path / "marks", "--settings", course.settings)
     assert [(each["points"], each["max_points"]) for each in marks.values()] == [(3, 4)] * 2
     theirs = b"".join(everything_in(p.read_bytes()) for p in home.rglob("*") if p.is_file())
-    for line in (b"count * (count - 1) // 2", b"Counter(ranks).values()", b"ranks.count(11)"):
+    for line in (b"count * (count - 1) // 2", b"counts = Counter(ranks)", b"ranks.count(11)"):
         assert line not in theirs
 
 
