@@ -10,6 +10,7 @@ import tempfile
 import time
 import tomllib
 from collections.abc import Callable, Sequence
+from itertools import combinations
 from pathlib import Path
 
 from copydetect import CopyDetector
@@ -25,6 +26,7 @@ Work = dict[str, str]
 Class = dict[str, Work]
 Pairs = set[frozenset[str]]
 BOOK, REFERENCE = Book(), "the reference"
+TUNING, DEFAULT_THRESHOLD = range(1, 11), 0.33
 PUBLIC = {"rank", "suit", "rng", "cards", "hardValue", "softValue", "order", "peek", "shuffle"}
 KEPT = {"self", "symbol", "color", *PUBLIC, *(n for c in BOOK.chapters for n in c.lesson.names)}
 
@@ -64,8 +66,8 @@ def by_cardbook(students: Class, chapters: Sequence[Chapter]) -> Pairs:
     return {frozenset([*match.students, REFERENCE][:2]) for match in likeness.flag()}
 
 
-def by_copydetect(students: Class, chapters: Sequence[Chapter]) -> Pairs:
-    """The same, with its default settings, and with the lessons' code as its boilerplate."""
+def by_copydetect(students: Class, chapters: Sequence[Chapter]) -> dict[frozenset[str], float]:
+    """Each pair's likeness, either way round, with the lessons' code as its boilerplate."""
     with tempfile.TemporaryDirectory() as scratch:
         work, given = Path(scratch, "work"), Path(scratch, "given")
         work.mkdir()
@@ -77,29 +79,37 @@ def by_copydetect(students: Class, chapters: Sequence[Chapter]) -> Pairs:
         options = {"extensions": ["py"], "silent": True, "encoding": "utf-8", "autoopen": False}
         detector = CopyDetector([str(work)], boilerplate_dirs=[str(given)], **options)
         detector.run()
-        return {
-            frozenset(Path(f).stem for f in row[2:4]) for row in detector.get_copied_code_list()
-        }
+    names, shares = [Path(f).stem for f in detector.test_files], detector.similarity_matrix
+    return {
+        frozenset([names[a], names[b]]): float(max(shares[a, b, 0], shares[b, a, 0]))
+        for a, b in combinations(range(len(names)), 2)
+    }
 
 
 def accuracy(chapters: Sequence[Chapter], judged: range) -> None:
-    """For each disguise, the twenty writers and a copy of each judged one, two copies at a time."""
+    """For each disguise, the twenty writers and a copy of each judged one, five at a time."""
     honest, rng = honest_class(chapters), random.Random(0)
     writers = [name for name in honest if int(name) in judged]
-    print(f"Chapters {[c.number for c in chapters]}{'':12}cardbook  copydetect")
-    detectors = (by_cardbook, by_copydetect)
-    flagged = [len({*writers} & set().union(*d(honest, chapters))) for d in detectors]
+    tuning = {name: work for name, work in honest.items() if int(name) in TUNING}
+    tuned = max(by_copydetect(tuning, chapters).values())
+
+    def verdicts(students: Class) -> list[Pairs]:
+        shares = by_copydetect(students, chapters).items()
+        theirs = [{pair for pair, share in shares if share > t} for t in (DEFAULT_THRESHOLD, tuned)]
+        return [by_cardbook(students, chapters), *theirs]
+
+    print(f"{'':31}cardbook  copydetect  at {tuned:.2f}, which clears writers 1-10")
+    flagged = [len({*writers} & set().union(*pairs)) for pairs in verdicts(honest)]
     _row("honest, and flagged", flagged, len(writers))
     for disguise in DISGUISES:
-        found = [0, 0]
-        for some in zip(writers[::2], writers[1::2], strict=False):
+        found = [0, 0, 0]
+        for some in (writers[at : at + 5] for at in range(0, len(writers), 5)):
             copies = {f"copy of {name}": disguised(honest[name], disguise, rng) for name in some}
-            for at, detect in enumerate(detectors):
-                pairs = detect(honest | copies, chapters)
+            for at, pairs in enumerate(verdicts(honest | copies)):
                 found[at] += sum(frozenset([name, f"copy of {name}"]) in pairs for name in some)
-        _row(disguise.__name__, found, len(writers) // 2 * 2)
+        _row(disguise.__name__, found, len(writers))
     solved = {d.__name__: disguised(reference(chapters), d, rng) for d in DISGUISES}
-    results = [detect(honest | solved, chapters) for detect in detectors]
+    results = verdicts(honest | solved)
     found = [sum(frozenset([name, REFERENCE]) in pairs for name in solved) for pairs in results]
     _row("the reference, disguised", found, len(solved))
 
@@ -121,9 +131,9 @@ def by_chance(chapters: Sequence[Chapter], judged: range) -> None:
 def cost(chapters: Sequence[Chapter]) -> None:
     """CPU time for each notebook. Nothing is shared between runs but the chapters."""
     honest = honest_class(chapters)
-    for size in (20, 100, 1000):
+    for size in (20, 1000):
         students, times = _mixed(honest, size, random.Random(0)), []
-        for detect in (by_cardbook, by_copydetect)[: 1 if size > 100 else 2]:
+        for detect in (by_cardbook, by_copydetect)[: 1 if size > 20 else 2]:
             start = time.process_time()
             detect(students, chapters)
             times.append(f"{1000 * (time.process_time() - start) / size / len(chapters):9.2f}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cardbook.base.errors import CardbookError
-from cardbook.grading.outputs import PUBLISHED, publish
+from cardbook.grading.outputs import PUBLISHED, Published, publish
 from cardbook.grading.store.assignments import Assignment, RubricItem, Student, digest
 from cardbook.grading.store.folder import Term
 from cardbook.grading.store.marks import Mark
@@ -94,9 +94,12 @@ class Desk:
 
     @property
     def is_behind(self) -> bool:
-        """Whether a mark is newer than the sheets and the feedback."""
-        published = self.term.store / PUBLISHED
-        written = published.stat().st_mtime_ns if published.exists() else 0
+        """Whether a mark is newer than the sheets and the feedback, or those are unfinished."""
+        path = self.term.store / PUBLISHED
+        last = self.term.read(path, Published) if path.exists() else Published()
+        if self.term.assignments.keys() - last.stamps.keys():
+            return True
+        written = path.stat().st_mtime_ns
         return any(p.stat().st_mtime_ns > written for p in self.term.marks.folder.glob("*.jsonl*"))
 
     def publish(self) -> None:

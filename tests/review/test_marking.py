@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import zipfile
 import pytest
 
 from cardbook.base.errors import CardbookError
+from cardbook.grading.migration import open_term
 from cardbook.grading.store.assignments import Match
 from cardbook.grading.store.folder import Term, locked
 from cardbook.review.app import make_app
@@ -20,7 +22,7 @@ from cardbook.review.piles import Pile
 from cardbook.review.server import listen
 from cardbook.review.sides import rows_of
 from gradebooks import column_of, points_in
-from support import hear_ctrl_c
+from support import ROOT, hear_ctrl_c
 
 OURS = {"Origin": "http://localhost", "Accept": "application/json"}
 PROSE, CHIP = "1.face_up", "1.Chip"
@@ -163,6 +165,21 @@ def test_other_refusals_name_their_cause(out):
         pytest.raises(CardbookError, match="cannot be used"),
     ):
         listen(tam.desk, tam.guard, server.port)
+
+
+def test_an_update_that_fails_part_way_is_still_owed(out):
+    tam = Marker(out)
+    tam.give(PROSE, "Ann", points="1")
+    (out / "term.html").unlink()
+    (out / "term.html").mkdir()
+    assert "term.html" in tam.post("publish").json["error"] and tam.desk.is_behind
+
+
+def test_a_folder_of_the_first_release_says_to_grade_again(tmp_path):
+    old = next((ROOT / "tests/grading/format-1").rglob("grades.csv")).parent
+    open_term(folder := shutil.copytree(old, tmp_path / "old"))
+    tam = Marker(folder)
+    assert "grade it again" in tam.client.get(tam.home).text
 
 
 def test_an_answer_is_shown_as_text_with_its_failure_and_no_name_if_wished(out):

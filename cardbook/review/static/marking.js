@@ -15,6 +15,7 @@ let seen = []; // the entries that this marker has been shown, and so may replac
 let unsaved = false;
 let turns = Promise.resolve();
 let waiting = 0;
+let moving = 0; // how many of the waiting turns may bring another answer
 let timer, editing, editNext;
 
 function inTurn(action) {
@@ -28,6 +29,24 @@ function inTurn(action) {
     .finally(() => (document.body.ariaBusy = --waiting > 0));
 }
 
+function inTurnMoving(action) {
+  moving++;
+  inTurn(action);
+  inTurn(() => moving--);
+}
+
+/** Letters that are typed ahead of the next answer wait for it. */
+function typeAhead(event) {
+  if (!moving) return;
+  event.preventDefault();
+  const { target: field, data } = event;
+  inTurnMoving(() => {
+    if (!data || $("mark").disabled) return;
+    field.value += data;
+    typed();
+  });
+}
+
 /** This marker's share of the pile. An id is random, and the same on every computer. */
 function share() {
   const [part, parts] = $("share").value.split("/").map(Number);
@@ -35,7 +54,7 @@ function share() {
 }
 
 function draw() {
-  drawProgress(share(), answer, (id) => inTurn(() => show(id)));
+  drawProgress(share(), answer, (id) => inTurnMoving(() => show(id)));
   drawNotices(pile, answer, { choose: (chosen) => inTurn(() => choose(chosen)), settle });
   drawRubric(pile.rubric, mark, { tick: (item) => inTurn(() => tick(item)), edit });
   drawComments(pile.comments, reuse);
@@ -52,7 +71,6 @@ function adopt({ ticks, comment, points, withdrawn }) {
 async function show(id) {
   await save();
   const reply = id ? await ask(`answers/${id}`) : { pile, answer: null, html: "" };
-  await save(); // anything that was typed meanwhile
   ({ pile, answer } = reply);
   seen = answer?.seen ?? [];
   adopt(answer?.marks.length === 1 ? answer.marks[0] : NO_MARK);
@@ -194,7 +212,7 @@ const actions = {
 for (const [id, action] of Object.entries(actions)) {
   $(id).onclick = () => {
     rest();
-    inTurn(action);
+    inTurnMoving(action);
   };
 }
 $("add").onclick = () => edit(null);
@@ -203,15 +221,20 @@ $("browse").onclick = () => step([...$("comments").children], 1);
 $("share").value = sessionStorage.share ?? "1/1";
 $("share").onchange = () => {
   sessionStorage.share = $("share").value;
-  inTurn(start);
+  inTurnMoving(start);
 };
 
 for (const field of [$("comment"), $("points")]) {
+  field.onbeforeinput = typeAhead;
   field.oninput = typed;
   field.onblur = () => inTurn(save);
 }
 $("points").onfocus = () => $("points").select();
-$("points").onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), rest());
+$("points").onkeydown = (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  rest();
+};
 $("comment").onkeydown = (event) => {
   const isAtEnd = $("comment").selectionStart === $("comment").value.length;
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) $("done").click();
@@ -230,7 +253,7 @@ $("comments").onkeydown = (event) => {
 hooks.key = (key) => {
   const [index, isEdit] = ["1234567890".indexOf(key), editNext];
   editNext = key === "e";
-  if (key === "n") inTurn(onward);
+  if (key === "n") inTurnMoving(onward);
   if (index < 0) return ["e", "n"].includes(key);
   const isChoice = answer?.state === "conflict" && !waiting; // only a conflict that has been seen
   inTurn(() => {
