@@ -59,7 +59,7 @@ def hint(name: str) -> None:
         show_lines([("note", "An exam has no hints.")])
         return
     judge = _session.judge(chapter, namespace)
-    result = judge.verdict(name)
+    result = _hints.verdict(judge, name)
     if not result.failures:
         show_lines([("headline", f"{name} passes: it needs no hint.")], "passed")
         return

@@ -3,6 +3,7 @@
 import ast
 import re
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from cardbook.checking.engine import Examination
 from cardbook.course.exercises import Step
@@ -65,7 +66,7 @@ def findings_on(
         traps = traps_in(survey)
         search = Search(survey, [trap.line for trap in traps])
         if claim and claim.cause.id in _SETTLED:
-            return Findings((claim,), tuple(_definitions(survey, claim)))
+            return Findings((claim,), tuple(_named_line(survey, claim)))
         # Where the cause is known already, only the line is still to gain.
         search.run(BUDGET / 4 if claim and _is_firm(claim) else BUDGET)
         if change := search.mend or search.partial:
@@ -129,10 +130,7 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         return Findings(tuple(claims if is_firm else [found]), (quote(survey, [traps[0].line]),))
     if len(culprits) == 1 and len(survey.draft.functions) > 1:
         claims.append(Claim(Cause("in-method", name=culprits[0])))
-    is_firm = claim and not claim.is_own and claim.cause.id not in _SYMPTOMS
-    quotes = _definitions(survey, claim) if claim and is_firm else []
-    if is_firm and not quotes and survey.error_lines:
-        quotes = [quote(survey, survey.error_lines[-1:])]
+    quotes = _named_line(survey, claim) if claim and _is_firm(claim) else []
     return Findings(tuple(claims), tuple(quotes or quotes_without_a_mend(search)))
 
 
@@ -172,21 +170,15 @@ def _stands(survey: Survey, claim: Claim, proven: Cause | None) -> bool:
     return not kinds or not proven or proven.id in kinds
 
 
-def _definitions(survey: Survey, claim: Claim) -> list[Quote]:
-    """The `def` line of the function that a cause is about."""
-    if claim.cause.id not in (
-        *_SETTLED,
-        "misspelt-method",
-        "missing-self",
-        "parameters-differ",
-        "parameter-order",
-    ):
-        return []
-    fields = claim.cause.fields
-    names = [str(fields.get(key, "")) for key in ("found", "name")]
-    for name in [*names, "__init__", survey.workshop.examination.exercise.name][
-        : 2 + 2 * ("name" not in fields)
-    ]:
-        if name.isidentifier() and (found := re.search(rf"\bdef {name}\(", survey.draft.source)):
-            return [quote(survey, [survey.draft.line_at(found.start())])]
-    return []
+def _named_line(survey: Survey, claim: Claim) -> list[Quote]:
+    """The line with the piece of the student's code that a cause names, such as a `def`."""
+    fields = [each for each in claim.cause.fields.values() if isinstance(each, str) and each[1:]]
+    if claim.cause.id == "parameter-order":
+        fields = ["__init__", survey.workshop.examination.exercise.name]
+    patterns = [rf"^def {re.escape(each)}\(" for each in fields]
+    if claim.is_own:
+        patterns += [rf"^{re.escape(each)}(?!\w)" for each in fields]
+    elif survey.error_lines and claim.cause.id not in _SETTLED:
+        return [quote(survey, survey.error_lines[-1:])]
+    lines = (s.line for each in patterns for s in survey.draft.sites if re.search(each, s.text))
+    return [quote(survey, [line]) for line in islice(lines, 1)]

@@ -21,7 +21,7 @@ _BLANK = r"(?:[ \t]*(?:#.*)?\n)+"
 _DOCSTRING = r"""(?:[ \t]+r?(?:\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)''')[ \t]*\n)?"""
 _HEADER = r"^[ \t]*(?:for .*|def [^\n]*?\((?s:.*?)\)(?: *->.*)?):"
 _BODY = re.compile(rf"({_HEADER}{_BLANK})(?=([ \t]+)){_DOCSTRING}", re.MULTILINE)
-_WHILE = re.compile(r"^([ \t]*while\b)(.*?)(:[ \t]*(?:#.*|pass)?)$", re.MULTILINE)
+_WHILE = re.compile(r"^([ \t]*while\b)(?:(.*:=.*)(?=:))?", re.MULTILINE)
 _CATCH_ALL = re.compile(r"\bexcept\s*(BaseException\s*)?(?=:|as\b)")
 
 
@@ -40,12 +40,16 @@ def ticking(source: str) -> str:
     >>> print(ticking("def f(n):\\n    while n:\\n        n -= 1"))
     def f(n):
         __tick__()
-        while __tick__() and ( n):
+        while __tick__() and n:
             n -= 1
     """
     if "while" in source:
-        source = _WHILE.sub(rf"\1 {TICK}() and (\2)\3", source)
+        source = _WHILE.sub(_ticking_while, source)
     return _BODY.sub(rf"\g<0>\2{TICK}()\n", source)
+
+
+def _ticking_while(found: re.Match[str]) -> str:
+    return f"{found[1]} {TICK}() and" + (f" ({found[2]})" if found[2] else "")  # as := needs
 
 
 class Ticker:

@@ -70,6 +70,7 @@ def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]
     for site, doubt in doubts.items():
         if not isinstance(site.node, _DECLARATIONS):
             doubt += cost - 1.2 * any(line in suspects for line in site.lines)
+            doubt -= 0.5 * scope.is_foreign(site)
             # A statement that the reference has too is seldom wrong, but may be in the wrong place.
             is_matched = site in scope.matched
             yield _plan(doubt + 0.8 * is_matched, 0.2, statements.statement_edits, scope, site)

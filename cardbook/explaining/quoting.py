@@ -10,7 +10,7 @@ from typing import Any
 from cardbook.base.text import shorten
 from cardbook.checking.values import show
 from cardbook.explaining.compiling import FILE
-from cardbook.explaining.drafts import Draft, Edit, Site, changes
+from cardbook.explaining.drafts import Draft, Edit, Site, changes, tokens
 from cardbook.explaining.edits.pieces import whole_body
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.meters import Watcher
@@ -39,7 +39,7 @@ def quote(survey: Survey, numbers: Sequence[int], lead: str = "", turn: int = -1
 
 
 def quotes_for(survey: Survey, change: Change, *, is_vague: bool) -> list[Quote]:
-    """The lines that a change is made to. One that `is_vague` may as well be made to their `if`."""
+    """The lines that a change is made to. If it `is_vague`, those that bear on them too."""
     numbers = [n for draft, edit in change.edits for n in _lines_of(survey.draft, draft, edit)]
     if not (numbers := list(dict.fromkeys(numbers))):
         return []
@@ -52,9 +52,11 @@ def quotes_for(survey: Survey, change: Change, *, is_vague: bool) -> list[Quote]
         side = "between" if above and below else "after" if above else "before"
         numbers, lead = [*below, *above] or numbers, f"Something is missing {side} {{}}"
     elif len(numbers) == 1:
-        numbers += _updates(survey, numbers[0]) or _test_of(survey, numbers[0]) * is_vague
+        numbers += _updates(survey, numbers[0]) or (
+            _bearing_on(survey, numbers[0], edit) if is_vague else []
+        )
     turn = _turn_that_differs(survey, change, numbers[0])
-    return [quote(survey, numbers[:MOST_LINES], lead, turn)]
+    return [quote(survey, list(dict.fromkeys(numbers))[:MOST_LINES], lead, turn)]
 
 
 def quotes_for_a_rival(search: Search, quoted: Sequence[Quote]) -> list[Quote]:
@@ -63,6 +65,17 @@ def quotes_for_a_rival(search: Search, quoted: Sequence[Quote]) -> list[Quote]:
     if not rival or rival.line in taken or not 0 < len(taken) < MOST_LINES:
         return []
     return [quote(search.survey, [rival.line], "It could also be put right at {}")]
+
+
+def _bearing_on(survey: Survey, line: int, edit: Edit) -> list[int]:
+    """The lines that decide whether an edited line runs, or that set the variables in it."""
+    site, ran = survey.draft.site_at(line), survey.trace.lines
+    if not site or not site.function:
+        return []
+    words = {*site.words, *tokens(edit.text)}
+    above = [each for each in survey.draft.bodies[site.function] if each.line < line]
+    setting = [each.line for each in above if each.line in ran and words.intersection(each.sets)]
+    return [*_test_of(survey, line), *setting[::-1]]
 
 
 def _test_of(survey: Survey, line: int) -> list[int]:
@@ -121,6 +134,7 @@ def quotes_without_a_mend(search: Search) -> list[Quote]:
         for site in scope.sites:
             if site.line not in wrong and site not in scope.matched and ran & {*site.lines}:
                 costs[site.line] = survey.doubt(site) - min(search.helped[site.line], 4) / 4
+                costs[site.line] += (len(site.words) <= 3) / 2 - scope.is_foreign(site)
     costs |= dict.fromkeys(_test_of(survey, wrong[0]) if wrong else (), -1)
     likely = sorted(costs, key=costs.__getitem__)[: MOST_LINES - len(wrong)]
     quotes = [quote(survey, wrong, "The run first goes wrong at {}")] if wrong else []

@@ -25,7 +25,7 @@ from cardbook.explaining.trials import Outcome
 
 BUDGET = 450_000
 _PATIENCE = 0.09  # of the budget: what may be spent on bettering a mend
-_HOPELESS = 8.5  # an edit that costs more is not worth a trial
+_HOPELESS = 7.5  # an edit that costs more is not worth a trial
 _MOST_EDITS = 3
 _COST_OF_AN_EDIT = 14
 _SLIPS = (NameError, AttributeError, TypeError)
@@ -79,8 +79,7 @@ class Search:
         self._limit = min(self._limit, self.workshop.spent + share * self._budget)
 
     def _later(self, cost: float, work: Callable[[], None]) -> None:
-        if cost < _HOPELESS:
-            heapq.heappush(self._queue, (cost, next(self._order), work))
+        heapq.heappush(self._queue, (cost, next(self._order), work))
 
     def _plan(self, start: _Start) -> None:
         known = ({}, ()) if start.change.edits else (self.culprits, self.suspects)
@@ -91,7 +90,8 @@ class Search:
         for edit in plan.make():
             self.workshop.spent += _COST_OF_AN_EDIT
             cost = plan.cost + edit.cost - plan.scope.promise(edit)
-            self._later(start.cost + cost, partial(self._try, start, edit, max(cost, 0)))
+            if cost < _HOPELESS:
+                self._later(start.cost + cost, partial(self._try, start, edit, max(cost, 0)))
 
     def _try(self, start: _Start, edit: Edit, cost: float) -> None:
         survey, workshop = start.survey, self.workshop
@@ -139,7 +139,9 @@ class Search:
             return
         cost += 0.6 + 0.7 * (self._reached[failure] - 1)
         if step is start.survey.step:
-            cost += 1.2 + (
+            # Past an error of Python's own, an edit is needed whatever else is wrong.
+            is_needed = isinstance(start.survey.outcome.run.error, NameError | AttributeError)
+            cost += 1.2 * (not is_needed) + (
                 1.5 * self._comparer.shortfall(change) if step is self.survey.step else 1
             )
         self._later(cost, partial(self._go_on, start.survey, change, cost))
@@ -205,4 +207,6 @@ def _is_headway(before: Outcome, after: Outcome) -> bool:
         return after.run.mismatch.call != before.run.mismatch.call
     if isinstance(old, Mismatch):
         return old.got is None and isinstance(new, Mismatch) and type(new.got) is type(new.wanted)
+    if isinstance(old, NameError | AttributeError) and not isinstance(new, AttributeError):
+        return getattr(new, "name", None) != old.name
     return isinstance(new, Mismatch) or (isinstance(old, _SLIPS) and not isinstance(new, _SLIPS))

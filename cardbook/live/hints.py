@@ -5,6 +5,7 @@ import textwrap
 from collections import Counter
 
 from cardbook.base.text import printable
+from cardbook.checking.judge import Judge
 from cardbook.course.chapters import Chapter
 from cardbook.rendering.report import Line
 from cardbook.results.exercises import ExerciseResult, Failure, StepResult
@@ -17,6 +18,14 @@ class Hints:
 
     def __init__(self) -> None:
         self._given = Counter[tuple[int, str, str]]()
+        self._last: tuple[object, ExerciseResult] | None = None
+
+    def verdict(self, judge: Judge, name: str) -> ExerciseResult:
+        """The verdict, with no second search for an answer that is as it was at the last hint."""
+        state = judge.mark(name), judge.script.source_of(name)
+        if not self._last or self._last[0] != state:
+            self._last = state, judge.verdict(name)
+        return self._last[1]
 
     def next(self, chapter: Chapter, result: ExerciseResult, source: str) -> list[Line]:
         """The hints for the first step that does not pass, with one more than the last time."""

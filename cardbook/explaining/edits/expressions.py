@@ -32,6 +32,7 @@ _MIXED_UP = [
 ]  # fmt: skip
 _WRAPS = {"list": 2.6, "len": 3.2, "str": 3.6, "tuple": 3.6, "sorted": 3.8, "set": 4, "int": 4}
 _WRAPS |= {"iter": 4, "abs": 4.4, "reversed": 4.4, "dict": 4.4, "bool": 4.6, "sum": 4.6}
+_TURNED = str.maketrans("<>", "><")
 _SIZED = (list, tuple, str, dict, set)
 _LONGEST_DISPLAY = 14
 
@@ -44,14 +45,30 @@ def expression_edits(scope: Scope, site: Site) -> Iterator[Edit]:
         if isinstance(slot.node, ast.JoinedStr | ast.Constant):
             yield from _formats(scope, slot.node)
         text = scope.draft.text(slot.node)
-        twins = [s for s in site.slots if type(s.node) is type(slot.node) and s is not slot]
-        twins = [s for s in twins if scope.draft.text(s.node) == text]
+        runs = _repeats(scope, site, slot, text)
         for new, cost, holds in _options(scope, slot, text):
             if new != text:
                 yield (edit := scope.replaced(slot, new, cost, holds))
-                if twins and all(scope.draft.span(s.node)[0] > edit.start for s in twins):
+                for twins in runs if cost < 3.5 else ():
                     others = [scope.replaced(twin, new, cost, holds) for twin in twins]
                     yield together(scope, [edit, *others], cost + 0.3)
+
+
+def _repeats(scope: Scope, site: Site, slot: Slot, text: str) -> list[list[Slot]]:
+    """Later copies of an expression, likely to share its slip: here, and in the next statement."""
+
+    def copies(each: Site) -> list[Slot]:
+        alike = [s for s in each.slots if type(s.node) is type(slot.node) and s is not slot]
+        return [s for s in alike if scope.draft.text(s.node) == text]
+
+    here = copies(site)
+    if any(scope.draft.span(s.node) < scope.draft.span(slot.node) for s in here):
+        return []
+    later = [each for each in scope.sites if each.line > site.line]
+    is_unknown = isinstance(slot.node, ast.Name) and scope.unknown(text)
+    nearby = later if is_unknown else [each for each in later[:1] if each.block is site.block]
+    there = [twin for each in nearby for twin in copies(each)]
+    return [here] * bool(here) + [here + there] * bool(there)
 
 
 def together(scope: Scope, edits: list[Edit], cost: float) -> Edit:
@@ -114,6 +131,9 @@ def _arguments_added(scope: Scope, call: ast.Call, spans: list[tuple[int, int]])
     extras |= dict.fromkeys(scope.names[:8], 3.8) | {"0": 3.6, "None": 4.5}
     if called in ("sorted", "sort"):
         extras = {"reverse=True": 1.6}
+    if called in ("sorted", "sort", "min", "max"):
+        extras |= {f"key=lambda item: item{key}": 2 for key in scope.keys}
+        extras |= {f"key=lambda item: item{key}, reverse=True": 2.6 for key in scope.keys}
     elif called in ("len", "str", "list", "isinstance", "super", "append"):
         return
     for site in scope.theirs:
@@ -199,7 +219,11 @@ def _names(scope: Scope, slot: Slot, name: str) -> Iterator[_Option]:
     is_local = name in scope.names
     for other in scope.names if slot.field != "func" or is_local else ():
         alike = value is None or type(scope.seen.get(other, value)) is type(value)
-        yield other, (2 if alike else 3.8) + (not is_local), ATOM
+        yield (
+            other,
+            (2 if alike else 3.8) + (0 if is_local else 1 if value is not None else -0.5),
+            ATOM,
+        )
     for group in map(str.split, _MIXED_UP):
         for other in group if name in group else ():
             yield from [(other, 2, ATOM)] * (not scope.unknown(other))
@@ -233,6 +257,8 @@ def _attributes(scope: Scope, slot: Slot, node: ast.Attribute) -> Iterator[_Opti
     others = dict.fromkeys(has, 2.4) if has else dict.fromkeys(scope.attributes[:20], 3.4)
     for name in difflib.get_close_matches(node.attr, has or scope.attributes, 4, 0.5):
         others[name] = 1.8
+    if owner is not None and node.attr not in dir(owner):
+        others |= dict.fromkeys(difflib.get_close_matches(node.attr, dir(owner)), 0.4)
     for group in map(str.split, _MIXED_UP):
         others |= dict.fromkeys(group if node.attr in group else (), 1.8)
     for name, cost in others.items():
@@ -313,6 +339,15 @@ def _reshaped(scope: Scope, node: ast.expr) -> Iterator[_Option]:
         case ast.Subscript(value, index) if not isinstance(index, ast.Slice):
             base, key = scope.operand(value, ATOM), scope.draft.text(index)
             yield from ((f"{base}.get({key}{rest})", 3.4, ATOM) for rest in ("", ", 0"))
+            if isinstance(value, ast.Attribute) and scope.value_of(value) is None:
+                yield f"{base}({key})", 2, ATOM
+        case ast.Compare(left, [_], [right]) if not isinstance(right, ast.Constant):
+            sign = scope.draft.source[scope.draft.span(left)[1] : scope.draft.span(right)[0]]
+            a, b = scope.operand(left, ATOM), scope.operand(right, ATOM)
+            for key in scope.keys if isinstance(left, ast.Name | ast.Subscript) else ():
+                yield f"{a}{key}{sign}{b}{key}", 2, 6
+                if "<" in sign or ">" in sign:
+                    yield f"{a}{key}{sign.translate(_TURNED)}{b}{key}", 2.6, 6
         case ast.GeneratorExp() | ast.ListComp() | ast.SetComp() | ast.List() | ast.Tuple():
             inside = text[1:-1] if text[0] in "([{" else text
             yield from ((f"{a}{inside}{b}", 3, ATOM) for a, b in ("[]", "()", "{}"))

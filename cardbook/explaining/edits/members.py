@@ -80,7 +80,9 @@ def _decorators(scope: Scope, site: Site, twin: Site | None) -> Iterator[Edit]:
         if texts != ours:
             kind = "missing-decorator" if set(texts) > set(ours) else "wrong-decorator"
             lines = "".join(f"{indent}@{text}\n" for text in texts)
-            quoted = (site.line,) if kind == "missing-decorator" else ()
+            quoted = (
+                (site.line, scope.draft.line_at(span[0])) if kind == "missing-decorator" else ()
+            )
             yield Edit(*span, lines, cost, kind, getattr(site.node, "name", ""), quoted)
 
 

@@ -116,6 +116,22 @@ class Scope:
         return [name for name in names if f"{name}(" not in own and not self.unknown(name)][:6]
 
     @cached_property
+    def keys(self) -> list[str]:
+        """What things are compared by, here or in the reference: `[1]`, or `.rank`."""
+        slots = [slot for site in [*self.theirs, *self.sites] for slot in site.slots]
+        compared = [s.node for s in slots if isinstance(s.parent, ast.Compare | ast.Lambda)]
+        ends = (re.search(r"(\[-?\d\]|\.\w+)$", ast.unparse(node)) for node in compared)
+        return list(dict.fromkeys(end[0] for end in ends if end))[:4]
+
+    def is_foreign(self, site: Site) -> bool:
+        """Whether a statement reads an attribute of which the reference makes no use at all."""
+        read = [
+            s.node for s in site.slots if s.field != "func" and isinstance(s.node, ast.Attribute)
+        ]
+        theirs = self.model.source if self.model else None
+        return bool(theirs) and any(f".{node.attr}" not in str(theirs) for node in read)
+
+    @cached_property
     def flags(self) -> list[str]:
         """What can be asked here and is true or false: variables, attributes and predicates."""
         found = [name for name in self.names if isinstance(self.seen.get(name), bool)]

@@ -82,6 +82,9 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
             for sign, cost in (("+", 1.8), ("-", 3), ("*", 3.4), ("|", 3.4), ("&", 3.6)):
                 line = f"{text(target)} {sign}= {text(value)}"
                 yield Edit(start, end, line, cost, "sets-for-adds", text(target))
+            if not site.function and isinstance(value, ast.Constant):
+                line = f"{text(target)}: {type(value.value).__name__} = {text(value)}"
+                yield Edit(start, end, line, 1.2, "not-a-field", text(target))
             yield Edit(start, end, f"{text(value)} = {text(target)}", 2.6, "sides-swapped")
             yield Edit(start, end, f"return {text(value)}", 3, "missing-return")
             if isinstance(value, ast.Call):
@@ -91,6 +94,9 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
         case ast.Return(ast.Call(ast.Attribute(value)) as call) if site.indent is not None:
             lines = f"{text(call)}\n{site.indent}return {text(value)}"
             yield Edit(start, end, lines, 2.6, "result-is-none", text(call))
+        case ast.For(body=[ast.For() as inner]) if nested := scope.draft.site_at(inner.lineno):
+            swap = [Edit(start, end, nested.text, 0), Edit(*nested.head, site.text, 0)]
+            yield together(scope, swap, 1.6)._replace(kind="loops-swapped")
         case ast.Return(None):
             for name in scope.names:
                 yield Edit(start, end, f"return {name}", 2.4, "missing-return")
@@ -123,7 +129,9 @@ def _put_to_use(scope: Scope, site: Site, value: ast.expr) -> Iterator[Edit]:
     for rank, target in enumerate(list(dict.fromkeys(stores))[:4]):
         if target in scope.names or "." in target:
             yield Edit(start, start, f"{target} = ", 0.6 + idle + rank / 2, "result-dropped")
+    tested = {word for each in site.ancestors() for word in each.words}
     for name in scope.names:
+        yield Edit(start, start, f"{name} = ", 2 if name in tested else 3.4, "result-dropped")
         yield Edit(start, start, f"{name} += ", 3.6, "result-dropped")
 
 
@@ -223,11 +231,13 @@ def ending_edits(scope: Scope) -> Iterator[Edit]:
     returned = [site.text[7:] for site in scope.sites if isinstance(site.node, ast.Return)]
     values = dict.fromkeys([*scope.names, *(f"len({name})" for name in sized)], 2.2)
     values |= dict.fromkeys([*returned, "0", "True", "False", "[]"], 2.6)
-    if not isinstance(top[-1].node, ast.Return):
+    if isinstance(top[-1].node, ast.Pass):
+        top.pop()  # left over from a stub
+    if top and not isinstance(top[-1].node, ast.Return):
         for value, cost in values.items():
             edit = added(top[-1].rows[1], f"{indent}return {value}\n", cost, top[-1])
             yield edit._replace(kind="missing-return", at=(_last_line(scope, top[-1]),))
-    for name in (name for name in sized if not scope.seen[name]):
+    for name in (name for name in sized if top and not scope.seen[name]):
         for value in ("0", name, "[]", "None", "False", "True", '""'):
             guard = f"{indent}if not {name}:\n{indent}{step_in(scope)}return {value}\n"
             yield added(top[0].rows[0], guard, 2, top[0])._replace(kind="empty-case", part=name)
