@@ -110,17 +110,31 @@ class Workbook:
     def add_extra(self, book: Book) -> None:
         """Make students' copies of an instructor's chapters, to be put beside their notebooks."""
         chapters = [book.chapter(folder) for folder in book.extra]
-        copies = [students_copy(c, book, now()) for c in chapters if not c.handed_out]
-        for copy in copies:
-            name = copy.chapter.name
-            refuse_leaks({f"{name}/{n}": data for n, data in copy.files.items()}, [copy.chapter])
-            self.notes += copy.notes
-        prove(copies)
-        self._copies = {c.name: _contents(c.folder) for c in chapters if c.handed_out}
-        self._copies |= {copy.chapter.name: copy.files for copy in copies}
         for chapter in chapters:
+            handed_out = chapter.handed_out
+            self._copies[chapter.name] = (
+                _contents(chapter.folder) if handed_out else self._copy(chapter, book)
+            )
             if chapter.folder == (self.folder / chapter.name).resolve():
                 del self._copies[chapter.name]  # the workbook is the instructor's own folder
+
+    def _copy(self, chapter: Chapter, book: Book) -> dict[str, bytes]:
+        """A chapter without its answers; or whole, as release 0.1.0 gave it, if it needs them."""
+        chapter.exercises  # noqa: B018 (a chapter that cannot be loaded is refused)
+        try:
+            copy = students_copy(chapter, book, now())
+            refuse_leaks({f"{chapter.name}/{n}": data for n, data in copy.files.items()}, [chapter])
+            prove([copy])
+        except CardbookError as error:
+            self.notes.append(
+                f"{chapter.name} was copied WITH ITS ANSWERS, so do not give this folder to "
+                f"students. It cannot do without them: {error}"
+            )
+            for name, content in _contents(chapter.folder).items():
+                write_new(self.folder / chapter.name / name, content)
+            return {}
+        self.notes += copy.notes
+        return copy.files
 
     def _newest_copy(self, name: str) -> dict[str, bytes]:
         """The latest student's copy of a chapter. It is empty where cardbook's own is meant."""

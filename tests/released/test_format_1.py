@@ -46,6 +46,15 @@ def test_an_authors_chapter_still_verifies(old):
     assert done.returncode == 0, done.stdout
 
 
+def test_a_chapter_whose_checks_import_its_answers_still_starts(old):
+    folder = old / "author" / "20_dice"
+    with (folder / "checks.py").open("a", encoding="utf-8") as file:
+        file.write("\nfrom .answers import Die as Model\n")
+    done = cardbook("start", old / "mine", "--no-open", "--extra", folder, "--chapters", "20")
+    assert done.returncode == 0 and "WITH ITS ANSWERS" in done.stdout
+    assert cardbook("check", old / "mine").returncode == 1
+
+
 def test_an_export_is_still_known_to_be_unedited(old):
     assert (
         cardbook("export", old / "solved" / "01_card.ipynb", "--out", old / "export").returncode
