@@ -199,6 +199,8 @@ class Design:
     def class_named(self, name: object) -> type | None:
         """The class of that name, if it is the course's or the student's and not Python's."""
         value = self.namespace.get(str(name))
+        if value is None and self.model:  # it may be reached through a module
+            value = self.model.namespace.get(str(name))
         return value if isinstance(value, type) and not is_pythons(value) else None
 
     def code_of(self, cls: type) -> list[Code]:

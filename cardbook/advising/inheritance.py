@@ -85,6 +85,10 @@ def names_parent(design: Design) -> Iterator[Finding]:
         own = design.class_named(code.owner.name) if code.owner else None
         for call in code.all(ast.Call):
             match call:
+                case ast.Call(ast.Name("super"), [ast.Name(name), _]) if (
+                    own and name != own.__name__
+                ):
+                    yield found("names-parent", code, call, parent=name, name=code.name)
                 case ast.Call(ast.Attribute(ast.Name(name), method), [me, *_]) if code.is_me(me):
                     if own and design.class_named(name) in own.__mro__[1:] and method == code.name:
                         yield found("names-parent", code, call, parent=name, name=method)

@@ -17,7 +17,8 @@ def asks_for_class(design: Design) -> Iterator[Finding]:
             kinds = [cls for cls in classes if not (own and issubclass(own, cls))]
             is_variant = any(not is_pythons(base) for cls in kinds for base in cls.__bases__)
             is_choice = len({cls for each in named for cls in each}) > 1
-            if kinds and (is_variant or is_choice) and not _only_refuses(code, node):
+            is_exact = not isinstance(node, ast.Call) and any(cls.__subclasses__() for cls in kinds)
+            if kinds and (is_variant or is_choice or is_exact) and not _only_refuses(code, node):
                 yield found("asks-class", code, node, kind=kinds[0].__name__)
         for node in code.all(ast.Attribute) if "name" in code.words else ():
             kinds = [cls for word in code.words if (cls := design.class_named(word))]
@@ -60,7 +61,10 @@ def _class_tests(code: Code) -> Iterator[tuple[ast.AST, list[object]]]:
             case ast.Compare(left, _, others) if any(map(_class_of, [left, *others])):
                 named = [left, *others]
         if named:
-            yield node, [getattr(n, "id", getattr(n, "value", "")) for n in nodes_in(named)]
+            yield (
+                node,
+                [getattr(n, key, "") for n in nodes_in(named) for key in ("id", "attr", "value")],
+            )
 
 
 def _class_of(node: ast.AST) -> ast.expr | None:
