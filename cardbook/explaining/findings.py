@@ -8,10 +8,17 @@ from itertools import islice
 from cardbook.checking.engine import Examination
 from cardbook.course.exercises import Step
 from cardbook.explaining.causes import Claim
+from cardbook.explaining.drafts import Draft
 from cardbook.explaining.mends import Change
 from cardbook.explaining.models import adapted
 from cardbook.explaining.naming import VAGUE, cause_of
-from cardbook.explaining.quoting import quote, quotes_for, quotes_for_a_rival, quotes_without_a_mend
+from cardbook.explaining.quoting import (
+    bare_quote,
+    quote,
+    quotes_for,
+    quotes_for_a_rival,
+    quotes_without_a_mend,
+)
 from cardbook.explaining.search import BUDGET, Search
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.traps import Trap, traps_in
@@ -56,6 +63,10 @@ def findings_on(
 
     None if a private copy of the answer does not fail as the answer does.
     """
+    if examination.exercise.name.lower().startswith("test"):
+        # Tests are judged by a session of pytest, which is too slow to be run on changes to them.
+        quotes = _named_line(Draft(examination.source), claim) if claim else []
+        return Findings((claim,), tuple(quotes)) if claim and quotes else None
     failing = [step for step in steps if step.id in examination.runs]
     with workshop_for(examination) as workshop:
         draft = workshop.original
@@ -66,7 +77,7 @@ def findings_on(
         traps = traps_in(survey)
         search = Search(survey, [trap.line for trap in traps])
         if claim and claim.cause.id in _SETTLED:
-            return Findings((claim,), tuple(_named_line(survey, claim)))
+            return Findings((claim,), tuple(_named_line(draft, claim)))
         # Where the cause is known already, only the line is still to gain.
         search.run(BUDGET / 4 if claim and _is_firm(claim) else BUDGET)
         if change := search.mend or search.partial:
@@ -130,7 +141,11 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         return Findings(tuple(claims if is_firm else [found]), (quote(survey, [traps[0].line]),))
     if len(culprits) == 1 and len(survey.draft.functions) > 1:
         claims.append(Claim(Cause("in-method", name=culprits[0])))
-    quotes = _named_line(survey, claim) if claim and _is_firm(claim) else []
+    quotes = []
+    if claim and _is_firm(claim):
+        is_at_error = survey.error_lines and not claim.is_own
+        at_error = [quote(survey, survey.error_lines[-1:])] if is_at_error else []
+        quotes = at_error or _named_line(survey.draft, claim)
     return Findings(tuple(claims), tuple(quotes or quotes_without_a_mend(search)))
 
 
@@ -170,15 +185,12 @@ def _stands(survey: Survey, claim: Claim, proven: Cause | None) -> bool:
     return not kinds or not proven or proven.id in kinds
 
 
-def _named_line(survey: Survey, claim: Claim) -> list[Quote]:
+def _named_line(draft: Draft, claim: Claim) -> list[Quote]:
     """The line with the piece of the student's code that a cause names, such as a `def`."""
     fields = [each for each in claim.cause.fields.values() if isinstance(each, str) and each[1:]]
     if claim.cause.id == "parameter-order":
-        fields = ["__init__", survey.workshop.examination.exercise.name]
+        fields = ["__init__", *reversed(draft.functions)]
     patterns = [rf"^def {re.escape(each)}\(" for each in fields]
-    if claim.is_own:
-        patterns += [rf"^{re.escape(each)}(?!\w)" for each in fields]
-    elif survey.error_lines and claim.cause.id not in _SETTLED:
-        return [quote(survey, survey.error_lines[-1:])]
-    lines = (s.line for each in patterns for s in survey.draft.sites if re.search(each, s.text))
-    return [quote(survey, [line]) for line in islice(lines, 1)]
+    patterns += [rf"^{re.escape(each)}(?!\w)" for each in fields if claim.is_own]
+    lines = (site.line for each in patterns for site in draft.sites if re.search(each, site.text))
+    return [bare_quote(draft, [line]) for line in islice(lines, 1)]

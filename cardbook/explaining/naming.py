@@ -12,6 +12,13 @@ VAGUE = ("wrong-value", "wrong-condition", "wrong-statement", "wrong-approach", 
 
 _BOUNDARIES = ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE})
 _IDENTITIES = ({ast.Is, ast.Eq}, {ast.IsNot, ast.NotEq})
+_OTHER_STATEMENTS: dict[tuple[type, type], str] = {
+    (ast.If, ast.While): "once-for-every",
+    (ast.Expr, ast.Return): "result-not-returned",
+    (ast.Expr, ast.Assign): "result-dropped",
+    (ast.Return, ast.Assign): "returned-for-stored",
+    (ast.Return, ast.AugAssign): "returned-for-stored",
+}
 _COPIES = ("list", "dict", "set", "tuple")
 
 
@@ -25,8 +32,10 @@ def cause_of(draft: Draft, edit: Edit) -> Cause:
         edit.start + (edit.text[:1].isspace() and draft.source[edit.start] == "\n")
     )
     old, new = draft.site_at(line), Draft(draft.after(edit)).site_at(line)
-    if not old or not new or type(old.node) is not type(new.node):
+    if not old or not new:
         return Cause("wrong-statement")
+    if type(old.node) is not type(new.node):
+        return Cause(_OTHER_STATEMENTS.get((type(old.node), type(new.node)), "wrong-statement"))
     path: list[tuple[ast.AST, ast.AST]] = [(old.node, new.node)]
     while len(unlike := _unlike_parts(*path[-1])) == 1:
         path += unlike
@@ -140,7 +149,14 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
         case ast.Call(f, a, b), ast.Call(g, c, d) if _dump(f) == _dump(g) and len(a + b) != len(
             c + d
         ):
-            yield "missing-argument" if len([*a, *b]) < len([*c, *d]) else "extra-argument"
+            given, wanted = set(_dump(*a, *b)), set(_dump(*c, *d))
+            yield (
+                "missing-argument"
+                if given < wanted
+                else "extra-argument"
+                if given > wanted
+                else "wrong-arguments"
+            )
         case (ast.Tuple(a) | ast.List(a) | ast.Set(a), ast.Tuple(b) | ast.List(b) | ast.Set(b)):
             yield "wrong-items" if _dump(*a) != _dump(*b) else "wrong-collection"
         case ast.GeneratorExp() | ast.ListComp() | ast.SetComp(), _ if ours == theirs:

@@ -80,12 +80,12 @@ def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]
             yield _plan(doubt, 1, pieces.expression_pieces, scope, site)
 
 
-def finer_plans(survey: Survey, line: int) -> Iterator[Plan]:
+def finer_plans(survey: Survey, line: int) -> list[Plan]:
     """The smallest edits of a line at which a larger one has worked, ahead of all else."""
     site = survey.draft.site_at(line)
     scope = survey.scope(survey.draft.place(line) if site and site.function else None)
-    for make in (expressions.expression_edits, statements.statement_edits) if site else ():
-        yield _plan(-3, 0, make, scope, site)
+    makers = (expressions.expression_edits, statements.statement_edits) if site else ()
+    return [_plan(-3, 0, make, scope, site) for make in makers]
 
 
 def _plan(

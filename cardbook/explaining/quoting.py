@@ -4,6 +4,7 @@ import ast
 import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from types import FrameType
 from typing import Any
 
@@ -23,19 +24,21 @@ _MOST_VALUES = 4
 _LONGEST_VALUE = 48
 
 
-def quote(survey: Survey, numbers: Sequence[int], lead: str = "", turn: int = -1) -> Quote:
-    """Some lines of the answer, with the values that the first saw on one `turn` through it."""
-    draft, first = survey.draft, numbers[0]
+def bare_quote(draft: Draft, numbers: Sequence[int], lead: str = "") -> Quote:
+    """Some lines of an answer. `lead` has `{}` where they are named."""
     numbers = sorted(set(numbers))
     places = " and ".join(dict.fromkeys(filter(None, map(draft.place, numbers))))
     these = "this line" if len(numbers) == 1 else "these lines"
     lead = (lead or "Look at {}").format(f"{these} of {places}" if places else these)
     lines = textwrap.dedent("\n".join(draft.rows[number - 1] for number in numbers)).split("\n")
-    site = draft.site_at(first)
+    return Quote(f"{lead}:", tuple(shorten(line.rstrip()) for line in lines), tuple(numbers))
+
+
+def quote(survey: Survey, numbers: Sequence[int], lead: str = "", turn: int = -1) -> Quote:
+    """Some lines of the answer, with the values that the first saw on one `turn` through it."""
+    site = survey.draft.site_at(numbers[0])
     values = _values(survey, site, turn) if site and site.function else ""
-    return Quote(
-        f"{lead}:", tuple(shorten(line.rstrip()) for line in lines), tuple(numbers), values
-    )
+    return replace(bare_quote(survey.draft, numbers, lead), values=values)
 
 
 def quotes_for(survey: Survey, change: Change, *, is_vague: bool) -> list[Quote]:

@@ -13,6 +13,7 @@ from functools import partial
 from itertools import count
 
 from cardbook.checking.probe import Mismatch
+from cardbook.checking.values import same
 from cardbook.course.exercises import Step
 from cardbook.explaining.comparing import Comparer
 from cardbook.explaining.drafts import Edit, lines_changed
@@ -141,6 +142,7 @@ class Search:
         if step is start.survey.step:
             # Past an error of Python's own, an edit is needed whatever else is wrong.
             is_needed = isinstance(start.survey.outcome.run.error, NameError | AttributeError)
+            cost -= 2 * _is_backwards(outcome.run.mismatch)
             cost += 1.2 * (not is_needed) + (
                 1.5 * self._comparer.shortfall(change) if step is self.survey.step else 1
             )
@@ -186,7 +188,7 @@ class Search:
             return
         if self.mend and self.mend.line != change.line and self.mend.size <= 3:
             self.rival = self.mend
-        self.mend = change
+        self.mend = change = _with_its_kind(self.survey, change)
         # Much of a line from the reference may only get round the fault.
         is_vague = change.size > 1 and any(cause_of(*each).id in VAGUE for each in change.edits)
         if is_vague and not change.bypasses:
@@ -198,6 +200,24 @@ class Search:
             self._stop_after(_PATIENCE if is_vague else _PATIENCE / 3)
 
 
+def _with_its_kind(survey: Survey, change: Change) -> Change:
+    """A piece of the reference may be just what a plainer edit gives, whose kind says more."""
+    (draft, edit), *others = change.edits
+    if others or edit.kind not in ("", "wrong-approach"):
+        return change
+    edits = (each for plan in finer_plans(survey, change.line)[1:] for each in plan.make())
+    alike = next((each for each in edits if draft.after(each) == change.source), edit)
+    return replace(change, edits=((draft, alike),))
+
+
+def _is_backwards(mismatch: Mismatch) -> bool:
+    """Whether a result is right but for its direction or its sign, and so one edit from right."""
+    got, wanted = mismatch.got, mismatch.wanted
+    if type(wanted) in (list, tuple, str):
+        return same(got, wanted[::-1])
+    return type(wanted) in (int, float) and same(got, -wanted)
+
+
 def _is_headway(before: Outcome, after: Outcome) -> bool:
     """Whether a step gets further, or at least past the error or the None that stopped it."""
     old, new = before.run.error, after.run.error
@@ -206,7 +226,9 @@ def _is_headway(before: Outcome, after: Outcome) -> bool:
     if after.progress > before.progress:
         return after.run.mismatch.call != before.run.mismatch.call
     if isinstance(old, Mismatch):
-        return old.got is None and isinstance(new, Mismatch) and type(new.got) is type(new.wanted)
+        if not isinstance(new, Mismatch) or type(new.got) is not type(new.wanted):
+            return False
+        return old.got is None or (_is_backwards(new) and not _is_backwards(old))
     if isinstance(old, NameError | AttributeError) and not isinstance(new, AttributeError):
         return getattr(new, "name", None) != old.name
     return isinstance(new, Mismatch) or (isinstance(old, _SLIPS) and not isinstance(new, _SLIPS))

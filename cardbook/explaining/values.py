@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cardbook.checking.probe import NOTHING
-from cardbook.checking.values import equals_everything, show
+from cardbook.checking.values import Pattern, equals_everything, show
 from cardbook.results.causes import Cause
 
 
@@ -37,7 +37,11 @@ def _causes(got: Any, wanted: Any, printed: str) -> Iterator[Cause]:
         yield Cause("class-for-instance", name=got.__name__)
     if isinstance(got, str) and isinstance(wanted, str):
         yield from _text_causes(got, wanted)
-    elif type(got) is not type(wanted) and _bare(got) == _bare(wanted):
+    elif (
+        type(got) is not type(wanted)
+        and not isinstance(wanted, Pattern)
+        and _bare(got) == _bare(wanted)
+    ):
         yield Cause("wrong-type", found=_a(type(got)), wanted=_a(type(wanted)))
 
 

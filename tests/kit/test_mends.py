@@ -15,7 +15,7 @@ from cardbook.explaining.meters import TICK, ticking
 from cardbook.live.hints import Hints
 from cardbook.proving.verify import judge_of
 from cardbook.rendering.report import as_text, exercise_json, lines_text
-from support import BOOK, ROOT, answer, write
+from support import BOOK, ROOT, answer, edited, full_marks, notebook, python, write
 
 ANSWERS = tomllib.loads((ROOT / "benchmarks/mistakes/tuning.toml").read_text(encoding="utf-8"))
 RIGHT = {each["exercise"]: each for each in ANSWERS["answer"]}
@@ -272,3 +272,14 @@ def test_a_mark_costs_no_search_and_explaining_changes_no_mark(book, monkeypatch
     assert [replace(s, failure=None) for s in mark.steps] == [
         replace(s, failure=None) for s in explained.steps
     ]
+
+
+def test_a_trial_that_ends_the_process_changes_no_mark(tmp_path):
+    # The search tries `*` for `+`, and the `finally` then ends the process.
+    body = "try:\n            n = self.value + count\n            return n\n        finally:\n"
+    body += "            n == 15 and os._exit(3)"
+    chip = "import os\n" + edited("Chip", "return self.value * count", body)
+    path = write(tmp_path / "01_card.ipynb", notebook(Chip=chip))
+    found = json.loads(python("-m", "cardbook", "check", path, "--json").stdout)
+    assert found["points"] == full_marks(1) - 1
+    assert found["exercises"][0]["status"] == "failed"

@@ -23,11 +23,13 @@ def function_edits(scope: Scope) -> Iterator[Edit]:
     if twin:
         theirs = twin.draft.source[slice(*_signature(twin))]
         if _bare(twin.node) != _bare(site.node):
+            shapes = {re.sub(r"=[^,]*", "", _bare(each.node)) for each in (site, twin)}
+            kind = "wrong-default" if len(shapes) == 1 else "wrong-parameters"
             yield Edit(
                 *ours,
                 _bare(twin.node) if scope.unknown(theirs) else theirs,
                 1.6,
-                "wrong-parameters",
+                kind,
             )
     if site.owner and scope.parameters[:1] not in (["self"], ["cls"]):
         text = "self, " if scope.parameters else "self"
