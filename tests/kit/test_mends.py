@@ -1,5 +1,7 @@
 """The search for a mend: the line that it shows, the cause that it proves, and what it leaves."""
 
+# ruff: noqa: E501  (each row of a table, and each answer, reads best on one line)
+
 import json
 import sys
 import tomllib
