@@ -147,14 +147,14 @@ def _measures(orders: list[Order]) -> Iterator[tuple[float, Bias]]:
         yield cell("never-moves", count, stays.index(count), stays.index(count))
     cause = "under-mixed" if sum(stays) > count else "uneven-orders"
     yield average(cause if any(stays) else "never-stays", "cards left in place", sum(stays), 1, 1)
-    inverses = [sorted(range(size), key=order.__getitem__) for order in orders]
+    inverses = [tuple(sorted(range(size), key=order.__getitem__)) for order in orders]
     told = ("neighbours that are in their old order", "old neighbours that kept their order")
     for what, rows in zip(told, (orders, inverses), strict=True):
         rises = sum(sum(map(operator.lt, row, row[1:])) for row in rows)
         yield average("under-mixed", what, rises, (size - 1) / 2, (size + 1) / 12)
     together = sum(list(map(operator.sub, order[1:], order)).count(1) for order in orders)
     yield average("under-mixed", "old neighbours still together", together, 1 - 1 / size, 1)
-    odd = sum(map(_is_odd, inverses))
+    odd = sum(map(_is_odd, map(list, inverses)))
     cause = "orders-missing" if odd in (0, count) else "uneven-orders"
     yield average(cause, "orders that take an odd number of swaps", odd, 0.5, 0.25)
 
