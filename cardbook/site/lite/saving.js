@@ -23,7 +23,8 @@ export async function keepSaved(app, context, tell) {
   const { model } = context;
   const isNotebook = Boolean(model.cells);
   const kind = isNotebook ? { type: "notebook", format: "json" } : { type: "file", format: "text" };
-  const here = () => writing(isNotebook ? model.toJSON() : model.toString());
+  const cells = () => Array.from(model.cells, (cell) => cell.sharedModel); // toJSON copies outputs
+  const here = () => writing(isNotebook ? { cells: cells() } : model.toString());
   const read = () => contents.get(context.path, { content: true, ...kind });
   const save = context.save.bind(context);
   let agreed = here(); // what this tab and the stored file last had in common
