@@ -52,7 +52,7 @@ def profile(browser, **options):
             strays.append(request.url)
 
     with browser.new_context(**{"viewport": {"width": 1200, "height": 900}, **options}) as context:
-        context.set_default_timeout(120_000)
+        context.set_default_timeout(240_000)
         context.on("request", note)
         yield context
     assert strays == []

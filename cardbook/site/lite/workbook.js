@@ -8,6 +8,13 @@ while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 50
 const app = window.jupyterapp;
 await app.started;
 
+// Python reads files through a service worker. JupyterLite notes that worker's version only on a
+// second visit, so a second tab takes it for an old one, and unregisters it under the first tab.
+navigator.serviceWorker?.ready.then(({ active }) => {
+  const key = `${active.scriptURL}-version`;
+  if (!localStorage.getItem(key)) localStorage.setItem(key, app.version);
+});
+
 function tell(message) {
   app.commands.execute("apputils:notify", { message, type: "warning", options: { autoClose: 30000 } });
 }
