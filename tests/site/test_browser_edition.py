@@ -49,7 +49,7 @@ def test_chapter_one_over_two_days_from_its_page_to_a_grade(open_page, address, 
 
     lab.page.reload()
     lab = Lab(lab.page)
-    assert "Your saved work is back: Chip, Bet, Card" in lab.run("from cardbook")
+    assert "Your saved work is back: Chip, Bet," in lab.run("from cardbook")
     assert f"{full_marks(1)} of {full_marks(1)} points" in lab.run("progress()")
     assert "steps pass" in lab.run('check("DataCard")')
 

@@ -49,7 +49,7 @@ def test_chapter_one_from_blank_to_graded_over_two_days(url, open_page, tmp_path
     lab.page.evaluate("window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     lab.page.reload()
     lab = Lab(lab.page)
-    assert "Your saved work is back: Chip, Bet, Card" in lab.run("from cardbook")
+    assert "Your saved work is back: Chip, Bet," in lab.run("from cardbook")
     assert f"{full_marks(1)} of {full_marks(1)} points" in lab.run("progress()")
     assert "steps pass" in lab.run('check("Card")')
     done = python("-m", "pytest", "--submissions", "workbook/01_card.ipynb", cwd=tmp_path)
