@@ -216,7 +216,7 @@ def _values(survey: Survey, site: Site, turn: int) -> str:
             for text in texts if left == 0 else ():
                 with suppress(Exception):
                     found = eval(text, frame.f_globals, variables)
-                    if not callable(found) and not (shown := show(found)).startswith("<"):
+                    if not callable(found) and not _is_opaque(shown := show(found)):
                         values[text] = (
                             textwrap.shorten(shown, _LONGEST_VALUE, placeholder=" …")
                             if len(shown) > _LONGEST_VALUE
@@ -227,6 +227,11 @@ def _values(survey: Survey, site: Site, turn: int) -> str:
         _watch(survey, watcher)
     said = [f"{text} was {value}" for text, value in list(values.items())[:_MOST_VALUES]]
     return f"where {', '.join(said)}" if said else ""
+
+
+def _is_opaque(shown: str) -> bool:
+    """Whether a value is shown as no more than the name of its class."""
+    return shown.startswith("<") or " object>" in shown
 
 
 def _readable(survey: Survey, site: Site) -> list[str]:
