@@ -106,11 +106,11 @@ ONE_BROKEN = {
     "recurses": (edited("Card", "self._rank = rank", "Card(rank, suit)"), "recursion"),
     "syntax error": (edited("Card", "class Card:", "class Card"), "syntax-error"),
     "deleted": ("", "not-in-file"),
-    "always equal": (edited("Card", "self.rank == other.rank", "True"), None),
+    "always equal": (edited("Card", "self.rank == other.rank", "True"), "wrong-value"),
     "agreeable": (edited("Card", "chr(base + self.rank + knight)", AGREEABLE), "equals-everything"),
     "markup": (
         edited("Card", "return hash(self.rank)", "raise OSError('<img src=x>\\x1b[2J')"),
-        None,
+        "wrong-statement",
     ),
 }
 NOT_GRADABLE = {
@@ -172,7 +172,7 @@ def test_a_broken_answer_gets_its_cause_and_costs_no_other(students, name):
     found, cause = exercises(students[name]), ONE_BROKEN.get(name, (0, "markdown-cell"))[1]
     card = found.pop("Card")
     assert card["points"] < card["max_points"]
-    assert card["causes"][:1] == ([cause] if cause else [])
+    assert card["causes"][:1] == [cause]
     assert {each["status"] for each in found.values()} == {"passed"}
 
 

@@ -48,7 +48,10 @@ BAD = [
     ("written-out", "if rank ==", 3, "card_factory", edited("card_factory", "    return Card(rank, suit)", f"{CLASS_OF}    raise ValueError(rank)", 3)),
     ("works-out-again", "min(card.rank, 10)", 7, "Hand", edited("Hand", "total += card.hardValue", "total += min(card.rank, 10)", 7).replace("card.softValue - card.hardValue", "10 * (card.rank == 1)")),
     ("works-out-again", "AceCard if", 4, "Deck", edited("Deck", "card_factory(", "(AceCard if rank == 1 else FaceCard if rank > 10 else Card)(", 4)),
-    ("repeats-itself", TOTAL, 7, "Hand", plus(7, "Hand", f"def hard(self): return {TOTAL}", f"def busted(self): return {TOTAL} > 21", f"def value(self): return self.soft() if self.soft() <= 21 else {TOTAL}")),
+    ("repeats-itself", TOTAL, 7, "Hand", plus(7, "Hand", f"def hard(self): return 0 + {TOTAL}", f"def busted(self): return {TOTAL} > 21", f"def value(self): return self.soft() if self.soft() <= 21 else {TOTAL}")),
+    ("works-out-again", TOTAL, 7, "Hand", plus(7, "Hand", f"def hard(self): return {TOTAL}", f"def busted(self): return {TOTAL} > 21")),
+    ("redoes-parent", "if suit not in", 2, "FaceCard", edited("FaceCard", "super().__init__(rank, suit)", "if suit not in (self.Clubs, self.Diamonds, self.Hearts, self.Spades):\n            raise ValueError(suit)\n        super().__init__(rank, suit)", 2)),
+    ("names-parent", "super(FaceCard", 2, "OneEyedJack", edited("OneEyedJack", "super().__init__", "super(FaceCard, self).__init__", 2)),
     ("talks-as-it-works", "print(count)", 1, "Chip", edited("Chip", "return self.value * count", "print(count)\n        return self.value * count")),
     ("many-jobs", "class Hand", 7, "Hand", plus(7, "Hand", "def bet(self, n): self.stake = n", "def payout(self): return 2 * self.stake", "def advise(self): return 'hit' if self.value() < 17 else 'stand'")),
 ]  # fmt: skip

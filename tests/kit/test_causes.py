@@ -36,5 +36,7 @@ TABLE = "def twice(n): return 2 * n\n"
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )  # fmt: skip
 def test_the_cause_is_named(chapter, name, source, cause):
-    result = judge_of(BOOK, BOOK.chapter(chapter), source, None, Explainer(search=False)).verdict(name)
+    result = judge_of(BOOK, BOOK.chapter(chapter), source, None, Explainer(search=False)).verdict(
+        name
+    )
     assert [failure.cause for failure in result.failures][:1] == [cause]
