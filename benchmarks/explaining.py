@@ -15,6 +15,7 @@ import time
 import tomllib
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
@@ -113,7 +114,7 @@ def single_mistakes(path: Path, show: bool) -> None:
     checker.report()
 
 
-def chapter_for(task: dict, folder: Path, agrees: bool) -> Path:
+def chapter_for(task: dict[str, Any], folder: Path, agrees: bool) -> Path:
     """Write a task as an instructor would: a reference, a stub and one step, with no causes."""
     name, home = task["name"], folder / "20_task"
     stub = next(row for row in task["reference"].split("\n") if row.startswith(f"def {name}"))

@@ -55,7 +55,7 @@ def for_nbgrader(notebook: dict[str, Any], chapter: Chapter) -> str:
         is_answer, is_check = given.source in stubs, given.source.startswith("check(")
         if is_answer or is_check:
             kind = {"solution": is_answer, "grade": is_check, "locked": is_check, "task": False}
-            points = {"points": 1} if is_check else {}
+            points = {"points": int("part=" not in given.source)} if is_check else {}
             cell["metadata"]["nbgrader"] = (
                 {"grade_id": f"c{number}", "schema_version": 3} | kind | points
             )

@@ -81,7 +81,7 @@ def findings_on(
         # Where the cause is known, only the line is still to gain. But code that stops at an
         # unknown name has never been run through, and is likely to have more wrong with it.
         is_known = claim and _is_firm(claim) and claim.cause.id != "undefined-name"
-        search.run(BUDGET / 4 if is_known else BUDGET)
+        search.run(BUDGET / 8 if is_known else BUDGET)
         if change := search.mend or search.partial:
             found = _with_a_mend(survey, change, traps, claim)
             return replace(found, quotes=(*found.quotes, *quotes_for_a_rival(search, found.quotes)))

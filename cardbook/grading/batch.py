@@ -13,6 +13,7 @@ from cardbook.base.files import write_whole
 from cardbook.course.versions import code_version
 from cardbook.grading.intake import Submission
 from cardbook.grading.store.assignments import digest
+from cardbook.isolation.launchers import ForkServer
 from cardbook.isolation.supervisor import Supervisor
 from cardbook.marking.attempts import Choice, choose
 from cardbook.marking.marker import Marked, Marker
@@ -104,13 +105,14 @@ def mark_all(
 
     def work() -> int:
         reused = 0
-        with closing(Supervisor(extra, warm=len(submissions) > jobs, stop=stop)) as supervisor:
+        warm = len(submissions) > jobs
+        with closing(Supervisor(extra, warm=warm, stop=stop, server=server)) as supervisor:
             while not stop.is_set() and (submission := waiting.get()):
                 reused += records.make(submission, supervisor)
                 advance()
         return reused
 
-    with ThreadPoolExecutor(jobs) as pool:
+    with closing(ForkServer(extra)) as server, ThreadPoolExecutor(jobs) as pool:
         workers = [pool.submit(work) for _ in range(jobs)]
         try:
             while pending := wait(workers, timeout=0.2).not_done:  # Windows needs the timeout

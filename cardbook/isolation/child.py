@@ -72,7 +72,7 @@ class MarkingGuard(Guard):
 def work_on(job: Job, book: Book, guard: Guard, report: Callable[[str], object]) -> bool:
     """Do a job in this process. The marks are reported first, so explaining them can cost none.
 
-    Returns whether the process is fit for another job: nothing but answers ran, and all went well.
+    Returns whether the process is fit for another job: only answers ran, and none was stopped.
     """
     chapters = [book.chapter(number) for number in job.chapters]
     lessons = [book.chapter(number) for number in job.lessons]
@@ -103,8 +103,9 @@ def work_on(job: Job, book: Book, guard: Guard, report: Callable[[str], object])
         FINISHED
         + to_json(replace(marks, results=[advised(judge, judge.verdict(n)) for n in names]))
     )
-    only_answers = set(script.own) <= set(script.needed_for(script.owners))
-    return only_answers and not (failed or marks.notes or script.files or guard.stopped)
+    return judge.loaded.only_answers and not (
+        failed or marks.notes or script.files or guard.stopped
+    )
 
 
 def run(folder: Path, book: Book, readable: Sequence[Path]) -> NoReturn:

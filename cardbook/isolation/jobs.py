@@ -12,6 +12,7 @@ from cardbook.running.guard import Limits
 from cardbook.source.cells import Cell
 
 JOB, MARKER, OUTCOME, WORK = "jobs.pickle", "marker.json", "outcome.json", "work"
+ALIVE, STATUS = "alive", "status"
 MARKER_SIZE = 512
 FINISHED = "="
 """Starts the line of an outcome that is complete. Any other line has the marks alone."""

@@ -1,16 +1,20 @@
 """Two ways to start a child process: fork a warm server (Linux), or spawn a fresh Python."""
 
+import contextlib
 import json
 import os
 import select
 import subprocess
 import sys
 import tempfile
+import threading
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from cardbook.base.errors import CardbookError
+from cardbook.isolation.jobs import ALIVE, STATUS
 
 _START = (
     "import json, sys; sys.path[:], *rest = json.loads(sys.argv[1]); "
@@ -71,25 +75,61 @@ class Spawner:
         self._process = None
 
 
-class Forker(Spawner):
-    """Keeps one server with the chapters loaded, which forks a child for each job."""
+class ForkServer:
+    """One process with the chapters loaded, which forks a child for each job of any thread."""
+
+    def __init__(self, extra: Sequence[Path]) -> None:
+        self._extra, self._lock = extra, threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def ask(self, request: str) -> str:
+        """The answer to one line, as `server.main` gives it."""
+        with self._lock:
+            if self._process is None or self._process.poll() is not None:
+                pipe = subprocess.PIPE
+                self._process = _python(None, self._extra, stdin=pipe, stdout=pipe, bufsize=0)
+            assert self._process.stdin is not None and self._process.stdout is not None
+            self._process.stdin.write(f"{request}\n".encode())
+            if not (line := self._process.stdout.readline()):
+                raise CardbookError("the process that starts the checks has ended; run this again")
+        return line.decode().strip()
+
+    def close(self) -> None:
+        """End the server, and with it any child."""
+        if self._process:
+            with self._process:
+                self._process.kill()
+        self._process = None
+
+
+class Forker:
+    """Has a server start each job. A named pipe that the child holds open shows when it ends."""
+
+    def __init__(self, server: ForkServer, *, is_shared: bool) -> None:
+        self._server, self._is_shared = server, is_shared
+        self._pid, self._pipe = 0, contextlib.ExitStack()
+        self._reader = -1
 
     def start(self, folder: Path, warm: Sequence[str]) -> int:
         """Start the job in a folder, once the server has loaded what `warm` names."""
-        if self._process is None or self._process.poll() is not None:
-            pipe = subprocess.PIPE
-            self._process = _python(None, self._extra, stdin=pipe, stdout=pipe, bufsize=0)
-        assert self._process.stdin is not None
-        self._process.stdin.write(f"{','.join(warm)} {folder}\n".encode())
-        return self._reply()
+        assert sys.platform != "win32"
+        self._pipe.close()
+        os.mkfifo(folder / ALIVE)
+        self._reader = os.open(folder / ALIVE, os.O_RDONLY | os.O_NONBLOCK)
+        self._pipe.callback(os.close, self._reader)
+        self._pid = int(self._server.ask(f"{','.join(warm)} {folder}"))
+        return self._pid
 
     def wait(self, seconds: float) -> int | None:
         """The job's exit status, or None if it is still running after that long."""
-        assert self._process is not None and self._process.stdout is not None
-        return self._reply() if select.select([self._process.stdout], [], [], seconds)[0] else None
+        if not select.select([self._reader], [], [], seconds)[0]:
+            return None
+        time.sleep(0.002)  # the pipe closes a moment before the process has ended
+        status = self._server.ask(f"{STATUS} {self._pid}")
+        return int(status) if status else None
 
-    def _reply(self) -> int:
-        assert self._process is not None and self._process.stdout is not None
-        if not (line := self._process.stdout.readline()):
-            raise CardbookError("the process that starts the checks has ended; run this again")
-        return int(line)
+    def close(self) -> None:
+        """End the server, unless others use it too."""
+        self._pipe.close()
+        if not self._is_shared:
+            self._server.close()

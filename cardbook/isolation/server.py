@@ -13,13 +13,16 @@ from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
 from cardbook.explaining import prepare
 from cardbook.isolation import child, sandbox
-from cardbook.isolation.jobs import Job
+from cardbook.isolation.jobs import ALIVE, STATUS, Job
 from cardbook.running.guard import Guard, Limits
 from cardbook.source.cells import Cell
 
 
 def main(folder: str | None, extra: list[str]) -> None:
-    """Do the job in `folder`; or, with none, serve the requests on standard input."""
+    """Do the job in `folder`; or, with none, serve the requests on standard input.
+
+    A request is a line: the chapters to warm up and a job's folder, or `STATUS` and a child's id.
+    """
     gc.set_threshold(20_000)  # these processes are short, and make little cyclic garbage
     book = Book(map(Path, extra))
     readable = sandbox.readable_paths(book.extra)
@@ -32,14 +35,19 @@ def main(folder: str | None, extra: list[str]) -> None:
     warm = set[str]()
     for request in sys.stdin:
         numbers, _, place = request.rstrip("\n").partition(" ")
+        if numbers == STATUS:
+            ended, status = os.waitpid(int(place), os.WNOHANG)
+            print(os.waitstatus_to_exitcode(status) if ended else "", flush=True)
+            continue
         for number in set(numbers.split(",")) - warm - {""}:
             warm.add(number)
             _warm_up(book, number)
             gc.freeze()  # a child's collector would otherwise touch, and so copy, every page
+        alive = os.open(Path(place, ALIVE), os.O_WRONLY)
         if not (pid := os.fork()):
             child.run(Path(place), book, readable)
+        os.close(alive)
         print(pid, flush=True)
-        print(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), flush=True)
 
 
 def _warm_up(book: Book, number: str) -> None:

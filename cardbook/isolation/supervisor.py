@@ -15,7 +15,7 @@ import psutil
 
 from cardbook.base.errors import UnreadableError
 from cardbook.isolation.jobs import FINISHED, JOB, MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
-from cardbook.isolation.launchers import Forker, Spawner, can_fork
+from cardbook.isolation.launchers import Forker, ForkServer, Spawner, can_fork
 from cardbook.isolation.sandbox import has_seccomp
 from cardbook.results.codec import from_json
 from cardbook.running.deadline import PATIENCE, WakingClock
@@ -27,12 +27,22 @@ _End = tuple[str, str]
 
 
 class Supervisor:
-    """Runs jobs one at a time. With `warm`, it gets ready for many of the same chapters."""
+    """Runs jobs one at a time. With `warm`, it gets ready for many of the same chapters.
+
+    Several supervisors can share one `server`, which is then the caller's to close.
+    """
 
     def __init__(
-        self, extra: Sequence[Path] = (), *, warm: bool = False, stop: threading.Event | None = None
+        self,
+        extra: Sequence[Path] = (),
+        *,
+        warm: bool = False,
+        stop: threading.Event | None = None,
+        server: ForkServer | None = None,
     ) -> None:
-        self._launcher = (Forker if can_fork() else Spawner)(extra)
+        self._launcher: Forker | Spawner = Spawner(extra)
+        if can_fork():
+            self._launcher = Forker(server or ForkServer(extra), is_shared=server is not None)
         self._warm, self._clock = warm, WakingClock()
         self._stop = stop or threading.Event()
 

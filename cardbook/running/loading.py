@@ -31,6 +31,8 @@ class Loaded:
     failures: dict[str, Failure] = field(default_factory=dict)
     stand_ins: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+    only_answers: bool = True
+    """Whether nothing was run but the answers and what they need."""
     left_out: list[Statement] = field(default_factory=list)
     """The statements that raised, or for which no time was left."""
 
@@ -38,11 +40,12 @@ class Loaded:
 def load(script: Script, guard: Guard) -> Loaded:
     """Run all that the student wrote, and only as much of the lesson as that uses."""
     essential = set(script.needed_for(script.owners))
-    own = {s for s in script.own if not calls_the_kit(s)} - _with_other_packages(script)
+    own = {s for s in script.own if not _calls_the_kit(s)} - _with_other_packages(script)
     used = script.needed_for(name for s in own - essential for name in s.uses)
     chosen = essential | own | set(used)
     loader = _Loader(script, guard, essential, replaced=())
     loader.run([statement for statement in script.statements if statement in chosen])
+    loader.loaded.only_answers = chosen == essential
     notes = loader.loaded.notes
     notes += [f"{broken.cell.label}: {describe(broken.error)}" for broken in script.broken]
     notes += script.unread
@@ -210,9 +213,11 @@ class _Loader:
                 self.loaded.stand_ins.add(name)
 
 
-def calls_the_kit(statement: Statement) -> bool:
-    """Whether a statement is a call such as `check("Card")`."""
+def _calls_the_kit(statement: Statement) -> bool:
+    """Whether a statement is a call such as `check("Card")`, or imports one."""
     match statement.node:
         case ast.Expr(ast.Call(ast.Name(name))):
             return name in _KIT_CALLS
+        case ast.ImportFrom("cardbook"):
+            return True
     return False
