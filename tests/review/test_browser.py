@@ -29,7 +29,7 @@ def sit(open_page):
             threading.Thread(target=server.serve_forever, daemon=True).start()
             stack.callback(server.shutdown)
             page = open_page(address(server, guard.token), **options)
-            page.on("pageerror", faults.append)
+            page.on("pageerror", lambda error: faults.append(error))
             page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
             page.goto(page.url + place)
             return press(page)

@@ -15,6 +15,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.is_relative_to(Path(__file__).parent):
             item.add_marker(pytest.mark.slow)
+            item.add_marker(pytest.mark.timeout(420, func_only=True))  # a page's script can hang
             item.add_marker(pytest.mark.xdist_group("site"))  # so that it is built once
 
 
