@@ -72,6 +72,25 @@ def stop(lab):
     lab.wait_for_kernel()
 
 
+# These two come first: in a driven Firefox, they time out if they follow the downloads.
+def test_endless_printing_leaves_the_page_alive_and_says_the_way_out(lab):
+    at = write(lab, 'while True: print("x")')
+    start(lab)
+    outputs = f"JSON.stringify({NOTEBOOK}.model.cells.get({at}).toJSON().outputs)"
+    lab.page.wait_for_function(f"() => {outputs}.includes('press Stop')")
+    stop(lab)
+    write(lab, "print(*range(3))")
+    assert lab.run(SPARE) == "0 1 2"
+
+
+def test_stop_ends_a_silent_loop(lab):
+    write(lab, "while True: pass")
+    start(lab)
+    stop(lab)
+    write(lab, "print('alive')")
+    assert lab.run(SPARE) == "alive"
+
+
 def test_a_blank_copy_says_so_and_one_button_gives_the_students_own_work(lab, address):
     page = chapter_page(lab.page.context, address, "02_face_and_ace")
     page.get_by_role("button", name="Download my work").click()
@@ -113,25 +132,6 @@ def test_a_download_during_an_autosave_gives_the_file_and_saving_goes_on(lab):
     assert lab.page.locator(".jp-Dialog").count() == 0
 
 
-def test_endless_printing_leaves_the_page_alive_and_says_the_way_out(lab):
-    at = write(lab, 'while True: print("x")')
-    start(lab)
-    outputs = f"JSON.stringify({NOTEBOOK}.model.cells.get({at}).toJSON().outputs)"
-    lab.page.wait_for_function(f"() => {outputs}.includes('press Stop')")
-    stop(lab)
-    write(lab, "print(*range(3))")
-    assert lab.run(SPARE) == "0 1 2"
-
-
-def test_stop_ends_a_silent_loop(lab):
-    write(lab, "while True: pass")
-    start(lab)
-    stop(lab)
-    write(lab, "print('alive')")
-    assert lab.run(SPARE) == "alive"
-
-
-# Last, since the driver of Firefox may not get on with the first tab once the second has closed.
 def test_a_second_tab_shows_the_current_work_and_overwrites_none(lab, address):
     second = work_on(lab.page.context, address, "05_shoe")
     show = f"{APP}.commands.execute('docmanager:open', {{path: '01_card.ipynb'}})"
