@@ -61,7 +61,7 @@ def load_only(
     without: Collection[Statement] = (),
 ) -> Loaded:
     """Define `names` afresh, with the reference in place of each answer in `replaced`."""
-    statements = needed_for(names, [s for s in script.statements if s not in without])
+    statements = needed_for(names, script.without(without) if without else script.statements)
     loader = _Loader(script, guard, set(statements), replaced)
     loader.run([s for s in statements if s.is_import or s.binds.isdisjoint(replaced)])
     return loader.loaded

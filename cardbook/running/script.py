@@ -55,9 +55,14 @@ class Script:
         last = {name: statement for statement in found for name in statement.binds}
         self.ends_on_stub = {name for name, statement in last.items() if statement in stubs}
         self.written = [statement for statement in found if statement not in stubs]
-        definitions = _without_replaced([s for s in self.written if s.defines], owners)
-        dropped = {s for s in self.written if s.defines}.difference(definitions)
-        self.statements = [s for s in self.written if s not in dropped]
+        self.statements = self.without(())
+
+    def without(self, left_out: Collection[Statement]) -> list[Statement]:
+        """The statements that count once these are gone: no answer that a later one replaces."""
+        written = [s for s in self.written if s not in left_out]
+        definitions = [s for s in written if s.defines]
+        dropped = set(definitions).difference(_without_replaced(definitions, self.owners))
+        return [s for s in written if s not in dropped]
 
     @cached_property
     def answers(self) -> dict[str, Statement]:
@@ -136,14 +141,23 @@ class Script:
         )
 
     def clashing_with(self, name: str) -> list[Statement]:
-        """What other exercises' cells define under the name of a helper in this answer's cell."""
-        home = self.answers[name].cell
-        helpers = {
-            each for s in self.statements if s.cell is home for each in s.binds
-        } - self.owners.keys()
-        others = {s.cell for s in self.written if s.defines in self.owners} if helpers else set()
+        """What other exercises' cells define under a name that this answer already had.
+
+        That is a helper in its own cell, or an earlier chapter's answer that a lower cell replaces.
+        """
+        answer, exercises = self.answers[name], self.owners[name].lesson.names
+        helpers = {each for s in self.written if s.cell is answer.cell for each in s.binds}
+        helpers.difference_update(exercises)
+        earlier = (answer.uses & self.owners.keys()).difference(exercises)
+        below = self.written[self.written.index(answer) :]
+        clashing = [
+            s for s in self.written if s.binds & helpers or (s.binds & earlier and s in below)
+        ]
+        for used in exercises[: exercises.index(name)]:  # and whatever clashes with its parents
+            if used in answer.uses and used in self.answers:
+                clashing += self.clashing_with(used)
+        others = {s.cell for s in self.written if s.defines in exercises} if clashing else set()
         others -= {s.cell for s in self.written if s.defines == name}
-        clashing = (s for s in self.statements if not s.binds.isdisjoint(helpers))
         return [s for s in clashing if s.cell in others and not s.is_import]
 
     def source_of(self, name: str) -> str:

@@ -237,3 +237,12 @@ def test_every_sample_gets_the_same_verdict_live_and_from_a_file(chapter, tmp_pa
     verdicts = json.loads(done.stdout.splitlines()[-1])
     assert {"passed", "failed"} <= {live[0] for _, live, _ in verdicts}
     assert [each for each in verdicts if each[1] != each[2]] == []
+
+
+@pytest.mark.parametrize("own", ["", answer("Card") + "\n"], ids=["imported", "its own"])
+def test_a_parent_that_a_lower_cell_replaces_costs_the_earlier_answer_nothing(mark, own):
+    face = own + edited("FaceCard", "super().__init__(", "Card.__init__(self, ", 2)
+    ace = answer("Card").replace("_rank", "_r").replace("suit: str)", "suit: str, *, n)")
+    marked = mark(notebook(2, FaceCard=face, AceCard=f"{ace}\n{answer('AceCard', 2)}"))
+    statuses = {result.exercise: result.status for result in marked.results}
+    assert statuses["FaceCard"] == statuses["OneEyedJack"] == "passed"
