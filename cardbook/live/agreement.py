@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from cardbook.running.guard import Guard
 from cardbook.running.loading import load_into
 from cardbook.running.script import Script
 from cardbook.source.newer import in_older_syntax, newer_names
+from cardbook.source.statements import Statement
 from cardbook.source.trees import annotations_in, modules_in
 
 _OLDEST = (3, 11)
@@ -24,15 +26,8 @@ def differences(name: str, live: Script, saved: Script | None, cells: int) -> It
             "the saved file the lower one does, so delete the one that you do not want."
         )
     parts = live.parts_of(name)
-    for statement in parts:
-        lines = statement.source.split("\n")
-        changed = zip(lines, in_older_syntax(statement.source).split("\n"), strict=False)
-        newer = [f"`{old.strip()}` needs a later Python" for old, new in changed if old != new]
-        newer += newer_names(statement.node, _OLDEST)
-        if not newer and not _is_old_enough(statement.source):
-            newer.append(f"{name} needs a later Python")
-        for each in newer[:1]:
-            yield f"{each}, and your instructor may have 3.11. It is safer to write it another way."
+    for need in filter(None, map(_need_of, parts)):
+        yield f"{need}, and your instructor may have 3.11. It is safer to write it another way."
     files = {s.cell.label for s in parts if s.cell.label.endswith(".py")}
     files |= {f"{module}.py" for s in parts for module in modules_in(s.node)}
     for file in sorted(files - live.files.keys()):
@@ -63,8 +58,15 @@ def mend_annotation(
     )
 
 
-def _is_old_enough(source: str) -> bool:
+@lru_cache(maxsize=512)
+def _need_of(statement: Statement) -> str | None:
+    """What in a statement needs a later Python than the oldest that a grader may have."""
+    lines = statement.source.split("\n")
+    for old, new in zip(lines, in_older_syntax(statement.source).split("\n"), strict=False):
+        if old != new:
+            return f"`{old.strip()}` needs a later Python"
     try:
-        return bool(ast.parse(source, feature_version=_OLDEST))
+        ast.parse(statement.source, feature_version=_OLDEST)
     except SyntaxError:
-        return False
+        return f"`{lines[0]}` needs a later Python"
+    return next(newer_names(statement.node, _OLDEST), None)

@@ -149,7 +149,7 @@ class Script:
         helpers = {each for s in self.written if s.cell is answer.cell for each in s.binds}
         helpers.difference_update(exercises)
         earlier = (answer.uses & self.owners.keys()).difference(exercises)
-        below = self.written[self.written.index(answer) :]
+        below = set(self.written[self.written.index(answer) :])
         clashing = [
             s for s in self.written if s.binds & helpers or (s.binds & earlier and s in below)
         ]
