@@ -2,6 +2,7 @@ import re
 
 import jupytext
 import pytest
+from jupyter_client.manager import start_new_kernel
 
 from browsers import *  # noqa: F403 (its fixtures)
 from support import ROOT, write
@@ -20,3 +21,12 @@ def dice(tmp_path):
             )
         write(folder / name, text)
     return folder
+
+
+@pytest.fixture(scope="module")
+def kernel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("kernel")
+    manager, client = start_new_kernel(cwd=str(folder))
+    yield client, folder
+    client.stop_channels()
+    manager.shutdown_kernel(now=True)

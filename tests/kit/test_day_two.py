@@ -1,21 +1,11 @@
 """A new kernel beside a saved notebook, and what only a live notebook can go through."""
 
 import pytest
-from jupyter_client.manager import start_new_kernel
 
 from support import BOOK, answer, edited, full_marks, notebook, run_in, write
 
 FULL = full_marks(1)
 SLIP = edited("Chip", "* count", "+ count")
-
-
-@pytest.fixture(scope="module")
-def kernel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("kernel")
-    manager, client = start_new_kernel(cwd=str(folder))
-    yield client, folder
-    client.stop_channels()
-    manager.shutdown_kernel(now=True)
 
 
 @pytest.fixture

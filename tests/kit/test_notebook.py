@@ -1,18 +1,8 @@
 """check, hint, solution and progress, in a real kernel."""
 
 import pytest
-from jupyter_client.manager import start_new_kernel
 
 from support import BOOK, answer, edited, run_in, write
-
-
-@pytest.fixture(scope="module")
-def kernel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("kernel")
-    manager, client = start_new_kernel(cwd=str(folder))
-    yield client, folder
-    client.stop_channels()
-    manager.shutdown_kernel(now=True)
 
 
 @pytest.fixture
