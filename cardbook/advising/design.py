@@ -4,14 +4,14 @@ import ast
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, TypeVar
 
 from cardbook.course.reference import statements_of
 from cardbook.source.statements import Statement
 
 Node = TypeVar("Node", bound=ast.AST)
-_BESIDE_THE_POINT = {"annotation", "returns", "exc", "msg", "ctx", "type_params"}
+_BESIDE_THE_POINT = {"annotation", "returns", "exc", "msg", "ctx", "attr", "type_params"}
 _COMMONPLACE = (0, 1, 2, "", " ", None)
 
 
@@ -19,69 +19,60 @@ def nodes_in(roots: Iterable[ast.AST]) -> list[ast.AST]:
     """All the nodes, but for annotations, docstrings and the wording of errors."""
     nodes = [n for n in roots if not (type(n) is ast.Expr and type(n.value) is ast.Constant)]
     for node in nodes:
-        for name in node._fields:
-            if name not in _BESIDE_THE_POINT:
-                value = getattr(node, name, None)
-                if type(value) is list:
-                    nodes += [each for each in value if isinstance(each, ast.AST)]
-                elif isinstance(value, ast.AST):
-                    nodes.append(value)
+        for name in _fields_of(type(node)):
+            value = getattr(node, name, None)
+            if type(value) is list:
+                nodes += [each for each in value if isinstance(each, ast.AST)]
+            elif isinstance(value, ast.AST):
+                nodes.append(value)
     return nodes
 
 
-@dataclass(eq=False)
+@cache
+def _fields_of(kind: type[ast.AST]) -> list[str]:
+    """The fields that may lead to more nodes."""
+    is_leaf = kind in (ast.Name, ast.Constant)
+    return [] if is_leaf else [name for name in kind._fields if name not in _BESIDE_THE_POINT]
+
+
 class Code:
-    """A function, a method of the class `owner`, or any other statement."""
+    """A function, a method of the class `owner`, or any other statement.
 
-    statement: Statement
-    node: ast.stmt
-    owner: ast.ClassDef | None = None
+    Every rule looks at every piece, so all that they ask about is worked out at once.
+    """
 
-    @cached_property
-    def name(self) -> str:
+    def __init__(
+        self, statement: Statement, node: ast.stmt, owner: ast.ClassDef | None = None
+    ) -> None:
+        self.statement, self.node, self.owner = statement, node, owner
+        function = node if isinstance(node, ast.FunctionDef) else None
+        self.name = function.name if function else ""
         """A function's name; empty for other code."""
-        return self.node.name if isinstance(self.node, ast.FunctionDef) else ""
-
-    @cached_property
-    def title(self) -> str:
-        """Its name with its class's."""
-        return (
-            ".".join(filter(None, [self.owner.name if self.owner else "", self.name]))
-            or "This line"
-        )
-
-    @cached_property
-    def parameters(self) -> list[str]:
-        """The names of a function's parameters."""
-        arguments = getattr(self.node, "args", None)
-        if not isinstance(arguments, ast.arguments):
-            return []
-        named = [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]
-        return [each.arg for each in [*named, arguments.vararg, arguments.kwarg] if each]
-
-    @cached_property
-    def me(self) -> str:
-        """What a method calls its own object, or its class."""
-        positional = self.node.args.args if isinstance(self.node, ast.FunctionDef) else []
-        is_static = "staticmethod" in self.decorators
-        return positional[0].arg if self.owner and positional and not is_static else ""
-
-    @property
-    def decorators(self) -> list[str]:
+        self.title = ".".join(filter(None, [owner.name if owner else "", self.name])) or "This line"
+        self.decorators = [getattr(d, "id", "") for d in getattr(node, "decorator_list", ())]
         """The names of its plain decorators."""
-        return [getattr(d, "id", "") for d in getattr(self.node, "decorator_list", [])]
-
-    @cached_property
-    def nodes(self) -> list[ast.AST]:
+        self.parameters = _parameters_of(function) if function else []
+        is_bound = function and owner and "staticmethod" not in self.decorators
+        self.me = function.args.args[0].arg if function and is_bound and function.args.args else ""
+        """What a method calls its own object, or its class."""
+        self.nodes = nodes_in(function.body if function else [node])
         """The nodes of its body."""
-        return nodes_in(self.node.body if isinstance(self.node, ast.FunctionDef) else [self.node])
-
-    @cached_property
-    def _by_kind(self) -> dict[type, list[Any]]:
-        kinds: dict[type, list[Any]] = {}
-        for node in self.nodes:
-            kinds.setdefault(type(node), []).append(node)
-        return kinds
+        self._by_kind: dict[type, list[Any]] = {}
+        for each in self.nodes:
+            self._by_kind.setdefault(type(each), []).append(each)
+        names, attributes = self.all(ast.Name), self.all(ast.Attribute)
+        self.locals = {n.id for n in names if type(n.ctx) is ast.Store}.union(self.parameters)
+        """Its parameters and variables."""
+        for declared in self.all(ast.Global):
+            self.locals.difference_update(declared.names)
+        self.words: dict[object, ast.expr] = {n.attr.strip("_"): n for n in attributes}
+        """The attributes, globals and constants that say what it is about, each with a node."""
+        self.words |= {n.id: n for n in names if n.id not in self.locals}
+        self.words |= {n.value: n for n in self.all(ast.Constant) if n.value not in _COMMONPLACE}
+        self.stores = {
+            n.attr for n in attributes if type(n.ctx) is ast.Store and self.is_me(n.value)
+        }
+        """The attributes that it sets on its own object."""
 
     def all(self, *kinds: type[Node]) -> list[Node]:
         """Its nodes of these kinds."""
@@ -89,28 +80,15 @@ class Code:
             return self._by_kind.get(kinds[0], [])
         return [node for kind in kinds for node in self._by_kind.get(kind, ())]
 
-    @cached_property
-    def locals(self) -> set[str]:
-        """Its parameters and variables."""
-        stored = {n.id for n in self.all(ast.Name) if type(n.ctx) is ast.Store}
-        return stored.union(self.parameters).difference(*(g.names for g in self.all(ast.Global)))
-
-    @cached_property
-    def words(self) -> dict[object, ast.expr]:
-        """The attributes, globals and constants that say what it is about, each with a node."""
-        found: dict[object, ast.expr] = {n.attr.strip("_"): n for n in self.all(ast.Attribute)}
-        found |= {n.id: n for n in self.all(ast.Name) if n.id not in self.locals}
-        return found | {n.value: n for n in self.all(ast.Constant) if n.value not in _COMMONPLACE}
-
-    @cached_property
-    def stores(self) -> set[str]:
-        """The attributes that it sets on its own object."""
-        stored = (n for n in self.all(ast.Attribute) if type(n.ctx) is ast.Store)
-        return {n.attr for n in stored if self.is_me(n.value)}
-
     def is_me(self, node: ast.AST) -> bool:
         """Whether an expression is the method's own object."""
         return isinstance(node, ast.Name) and node.id == self.me
+
+
+def _parameters_of(function: ast.FunctionDef) -> list[str]:
+    given = function.args
+    named = [*given.posonlyargs, *given.args, *given.kwonlyargs, given.vararg, given.kwarg]
+    return [each.arg for each in named if each]
 
 
 @lru_cache(maxsize=512)

@@ -96,10 +96,10 @@ def _earlier(model: Design) -> dict[str, tuple[list[Code], set[object]]]:
 def written_out(design: Design) -> Iterator[Finding]:
     """A table, or a run of branches, far longer than any that the reference needs."""
     models = design.model.codes if design.model else []
-    most = max((size for code in models for size, _ in _enumerations(code)), default=0)
     for code in () if design.is_open else design.codes:
         for size, node in _enumerations(code):
-            if size >= max(18, 2 * most):
+            theirs = (most for model in models for most, _ in _enumerations(model))
+            if size >= 18 and size >= 2 * max(theirs, default=0):
                 yield found("written-out", code, node)
 
 

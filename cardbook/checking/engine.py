@@ -110,6 +110,10 @@ class Examination:
 
     def result(self) -> ExerciseResult:
         """Every step's state, and what was seen of each failure. It looks for no causes."""
+        with self.guard.series():
+            return self._result()
+
+    def _result(self) -> ExerciseResult:
         results, notes = [], dict[str, None]()
         slipped = False
         for step in self.exercise.steps:

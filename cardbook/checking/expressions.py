@@ -7,28 +7,9 @@ a method, is noticed in any expression and costs one step, not every step that r
 import ast
 from functools import lru_cache
 from types import CodeType
+from typing import Any
 
 READ, CALL = "__read__", "__method__"
-
-
-class _ThroughHooks(ast.NodeTransformer):
-    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
-        return self._hooked(node, READ)
-
-    def visit_Call(self, node: ast.Call) -> ast.expr:
-        if not isinstance(method := node.func, ast.Attribute):
-            self.generic_visit(node)
-            return node
-        node.func = ast.Constant(None)
-        self.generic_visit(node)
-        node.func = self._hooked(method, CALL)
-        return node
-
-    def _hooked(self, node: ast.Attribute, hook: str) -> ast.expr:
-        node.value = self.visit(node.value)
-        if not isinstance(node.ctx, ast.Load) or node.attr.startswith("_"):
-            return node
-        return ast.Call(ast.Name(hook, ast.Load()), [node.value, ast.Constant(node.attr)], [])
 
 
 @lru_cache(maxsize=20_000)
@@ -39,9 +20,27 @@ def compile_line(source: str) -> CodeType:
         tree, mode = ast.parse(source, mode="eval"), "eval"
     except SyntaxError:
         tree, mode = ast.parse(source), "exec"
-    tree = ast.fix_missing_locations(_ThroughHooks().visit(tree))
+    if "." in source:
+        _through_hooks(tree)
     code: CodeType = compile(tree, "<step>", mode, dont_inherit=True)
     return code
+
+
+def _through_hooks(node: Any, hook: str = READ) -> Any:
+    """The node, changed in place; or for an attribute that is read, the call of its hook."""
+    if type(node) is list:
+        return [_through_hooks(each) for each in node]
+    if not isinstance(node, ast.AST) or type(node) in (ast.Name, ast.Constant):
+        return node
+    for field in node._fields:
+        setattr(
+            node, field, _through_hooks(getattr(node, field), CALL if field == "func" else READ)
+        )
+    if type(node) is not ast.Attribute or type(node.ctx) is not ast.Load or node.attr[0] == "_":
+        return node
+    at: Any = {"lineno": node.lineno, "col_offset": node.col_offset}
+    name = ast.Constant(node.attr, **at)
+    return ast.Call(ast.Name(hook, node.ctx, **at), [node.value, name], [], **at)
 
 
 def as_operand(expression: str) -> str:

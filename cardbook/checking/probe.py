@@ -28,6 +28,7 @@ from cardbook.results.exercises import Failure
 Named = Cause | str | None
 Suspects = Named | Mapping[Any, Named] | Callable[[Any], Named]
 NOTHING: Any = object()
+_NO_FAILURE = Failure()
 _NO_CALL = ("", "", NOTHING, None)
 
 
@@ -74,7 +75,7 @@ class Probe:
         self._names = {**names, READ: self._read, CALL: self._method}
         self.answer: Any = names[exercise.name]
         """The class or function that is being checked."""
-        self.failure = Failure()
+        self.failure = _NO_FAILURE
         """For an explainer: the `setup`, the `call`, what it `gave` or `raised`, and the `line`."""
         self.error: BaseException | None = None
         """For an explainer: the exception that ended the step."""

@@ -1,5 +1,6 @@
 """The `cardbook` command. Each module here adds the commands for one kind of user."""
 
+import gc
 import sys
 
 from cardbook.base.errors import CardbookError
@@ -7,6 +8,7 @@ from cardbook.base.errors import CardbookError
 
 def main() -> None:
     """Run the command line. A fault that is the user's to mend is one line, and exit status 2."""
+    gc.set_threshold(50_000)  # most of what a command makes is imported, and stays
     from cardbook.commands.app import app
     from cardbook.rendering.console import complain
 

@@ -139,9 +139,9 @@ class Chapter:
         """
         if self.withheld:
             raise CardbookError(f"The answer to {name} is withheld: your instructor has it.")
-        home, own = self.reference.home(name), self.lesson.stubs[name].cell.source
         if not self.settings.get("open"):
             return self.reference.statement(name).source
+        home, own = self.reference.home(name), self.lesson.stubs[name].cell.source
         cells = [cell for text, cell in self.lesson.statements.items() if text != own]
         given = {each for cell in cells for statement in cell for each in statement.binds}
         needed = needed_for([name], [s for s in statements_of(home) if not s.binds <= given])

@@ -67,10 +67,13 @@ class Records:
             path.unlink()
 
     def _digest(self, submission: Submission, choice: Choice) -> str:
-        files = [(chapter.number, a.entry.name, a.cells) for chapter, a in choice.files.items()]
+        cells = [cell for attempt in choice.files.values() for cell in attempt.cells]
+        files = [(c.number, a.entry.name, len(a.cells)) for c, a in choice.files.items()]
+        forms = [(cell.label, cell.is_code, len(cell.source)) for cell in cells]
         faults = [str(fault) for fault in (*choice.faults, *choice.strangers)]
-        facts = (self._version, submission.key, files, faults, choice.modules, choice.notes)
-        return hashlib.sha256(repr(facts).encode("utf-8", "replace")).hexdigest()[:32]
+        facts = (self._version, submission.key, files, forms, faults, choice.modules, choice.notes)
+        text = "".join([repr(facts), *(cell.source for cell in cells)])
+        return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:32]
 
 
 def begun(choice: Choice) -> dict[int, bool]:

@@ -20,7 +20,7 @@ from cardbook.handouts.leaks import Secret, secrets_of
 from cardbook.handouts.own_answers import OwnAnswers, file_of, is_public
 from cardbook.handouts.sources import GIVEN, Sources, data_files, imported_modules
 from cardbook.handouts.trimming import basic_only
-from cardbook.isolation.server import reference_job
+from cardbook.isolation.jobs import reference_job
 from cardbook.running.guard import Guard
 from cardbook.running.loading import load
 from cardbook.running.script import Script

@@ -12,7 +12,7 @@ from cardbook.base.files import write_whole
 from cardbook.course.chapters import Chapter
 from cardbook.handouts.copies import Copy
 from cardbook.handouts.trimming import PLACEHOLDER
-from cardbook.isolation.server import reference_job
+from cardbook.isolation.jobs import reference_job
 from cardbook.isolation.supervisor import Supervisor
 from cardbook.rendering.report import message
 from cardbook.results.exercises import ExerciseResult

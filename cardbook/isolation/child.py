@@ -9,8 +9,9 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import chdir, contextmanager, suppress
 from dataclasses import replace
+from mmap import mmap
 from pathlib import Path
-from typing import BinaryIO, NoReturn
+from typing import NoReturn
 
 from cardbook.advising import advised
 from cardbook.base.files import write_new
@@ -28,16 +29,17 @@ from cardbook.running.tracebacks import describe
 from cardbook.source.newer import newer_names
 
 _exit = os._exit  # a student's cell may replace the one in `os`
+_BLOCK, _NO_BLOCK = '{"label": %s, "seconds": %g, "cpu": %f}', "{}"
 _ENDS = {"time": TimedOut, "memory": MemoryError, "crash": Stopped}
 
 
 class MarkingGuard(Guard):
     """Leaves word of which block is running, so that a crash can be laid at its door."""
 
-    def __init__(self, job: Job, marker: BinaryIO) -> None:
+    def __init__(self, job: Job, marker: mmap) -> None:
         super().__init__(job.limits)
         self._skip, self._marker = job.skip, marker
-        self._current: dict[str, object] = {}
+        self._current = _NO_BLOCK
 
     @contextmanager
     def watch(self, label: str, seconds: float) -> Iterator[Output]:
@@ -46,7 +48,7 @@ class MarkingGuard(Guard):
             kind, words = self._skip[label]
             raise _ENDS[kind](words)
         outer = self._current
-        self._mark({"label": label, "seconds": seconds, "cpu": time.process_time()})
+        self._mark(_BLOCK % (json.dumps(label), seconds, time.process_time()))
         try:
             with super().watch(label, seconds) as output:
                 yield output
@@ -60,13 +62,12 @@ class MarkingGuard(Guard):
         if label not in self._skip:
             memory = isinstance(error, MemoryError)
             end = ("memory", "used up the memory") if memory else ("time", describe(error))
-            self._mark({"label": label, "end": end})
+            self._mark(json.dumps({"label": label, "end": end}))
             _exit(1)
 
-    def _mark(self, state: dict[str, object]) -> None:
+    def _mark(self, state: str) -> None:
         self._current = state
-        self._marker.seek(0)
-        self._marker.write(json.dumps(state).encode("ascii").ljust(MARKER_SIZE))
+        self._marker[:] = state.encode("ascii").ljust(MARKER_SIZE)[:MARKER_SIZE]
 
 
 def work_on(job: Job, book: Book, guard: Guard, report: Callable[[str], object]) -> bool:
@@ -113,12 +114,12 @@ def run(folder: Path, book: Book, readable: Sequence[Path]) -> NoReturn:
     try:
         jobs: list[Job] = pickle.loads((folder / JOB).read_bytes())
         work = folder / WORK
-        marker, outcome = ((folder / name).open("r+b", buffering=0) for name in (MARKER, OUTCOME))
+        outcome = (folder / OUTCOME).open("r+b", buffering=0)
+        with (folder / MARKER).open("r+b") as file:
+            marker = mmap(file.fileno(), MARKER_SIZE)
         sandbox.die_with_parent()
-        for number in (
-            n for job in jobs for n in job.chapters
-        ):  # while their files can all still be read
-            book.chapter(number).exercises  # noqa: B018
+        for number in (n for job in jobs for n in job.chapters):
+            book.chapter(number).exercises  # noqa: B018 (while their files can all still be read)
         _move_into(work)
         _apply(jobs[0].limits)
         sandbox.confine(readable, work)
@@ -128,7 +129,7 @@ def run(folder: Path, book: Book, readable: Sequence[Path]) -> NoReturn:
                 if not work_on(job, book, guard, lambda line: outcome.write(f"{line}\n".encode())):
                     break
             except BaseException as error:
-                guard._mark({"error": describe(error)[:60]})
+                guard._mark(json.dumps({"error": describe(error)[:60]}))
                 raise
         _exit(0)
     finally:

@@ -7,6 +7,7 @@ comes back is JSON and never a pickle, since a student's code has run there.
 
 from dataclasses import dataclass, field
 
+from cardbook.course.chapters import Chapter
 from cardbook.results.exercises import ExerciseResult
 from cardbook.running.guard import Limits
 from cardbook.source.cells import Cell
@@ -43,3 +44,9 @@ class Outcome:
     """The source of each answer, with the student's own helpers."""
     too_new: list[str] = field(default_factory=list)
     """What failing answers use of a later Python than this one."""
+
+
+def reference_job(chapter: Chapter) -> Job:
+    """The job of checking a chapter's solved notebook."""
+    answers = [Cell(name, chapter.answer(name)) for name in chapter.exercises]
+    return Job([*chapter.lesson.code, *answers], [chapter.number], [chapter.number], Limits())

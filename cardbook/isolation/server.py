@@ -10,12 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from cardbook.course.book import Book
-from cardbook.course.chapters import Chapter
 from cardbook.explaining import prepare
 from cardbook.isolation import child, sandbox
-from cardbook.isolation.jobs import ALIVE, STATUS, Job
-from cardbook.running.guard import Guard, Limits
-from cardbook.source.cells import Cell
+from cardbook.isolation.jobs import ALIVE, STATUS, reference_job
+from cardbook.running.guard import Guard
 
 
 def main(folder: str | None, extra: list[str]) -> None:
@@ -59,9 +57,3 @@ def _warm_up(book: Book, number: str) -> None:
             chapter = book.chapter(int(number))
             child.work_on(reference_job(chapter), book, Guard(), len)
             prepare(chapter)
-
-
-def reference_job(chapter: Chapter) -> Job:
-    """The job of checking a chapter's solved notebook."""
-    answers = [Cell(name, chapter.answer(name)) for name in chapter.exercises]
-    return Job([*chapter.lesson.code, *answers], [chapter.number], [chapter.number], Limits())

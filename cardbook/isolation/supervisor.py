@@ -111,7 +111,7 @@ class Supervisor:
 
 def _lay_out(folder: Path, jobs: list[Job], modules: Mapping[str, bytes]) -> None:
     (folder / WORK).mkdir()
-    (folder / MARKER).touch()
+    (folder / MARKER).write_bytes(b" " * MARKER_SIZE)
     (folder / OUTCOME).touch()
     (folder / JOB).write_bytes(pickle.dumps(jobs))
     for name, content in modules.items():

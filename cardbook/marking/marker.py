@@ -10,8 +10,7 @@ from cardbook.checking.judge import not_checked
 from cardbook.checking.obstacles import because
 from cardbook.course.chapters import Chapter
 from cardbook.course.questions import written_answers
-from cardbook.isolation.jobs import Job, Outcome
-from cardbook.isolation.server import reference_job
+from cardbook.isolation.jobs import Job, Outcome, reference_job
 from cardbook.isolation.supervisor import Supervisor
 from cardbook.marking.attempts import Attempt, Choice
 from cardbook.marking.settings import PRIVATE, Private, Settings

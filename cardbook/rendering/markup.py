@@ -9,9 +9,6 @@ import re
 from collections.abc import Collection, Iterable
 from html import escape
 
-from pygments.lexer import RegexLexer
-from pygments.token import Comment, Keyword, String, Text
-
 from cardbook.base.text import printable
 from cardbook.rendering.report import Line, lines_of
 from cardbook.results.exercises import ExerciseResult
@@ -28,26 +25,15 @@ _STYLES = {
     "remark": "margin:0.4em 0 0.4em 1.5em;max-width:46em",
     "note": "margin-top:0.4em;max-width:46em",
 }
-_TAGS = {Keyword: "b", Comment: "i", String.Doc: "i"}  # no colour is readable in every theme
-_KEYWORD = rf"(?:{'|'.join(keyword.kwlist)})\b"
-_LONG_STRING = r"(\"\"\"|''')(?:\\.|[^\\])*?\1"
-
-
-class _Lexer(RegexLexer):  # type: ignore[misc]
-    """Only the tokens that we style. Pygments' own lexer would cost a fifth of grading a class."""
-
-    flags = re.MULTILINE | re.DOTALL
-    tokens = {
-        "root": [
-            (rf"^ *[rR]?{_LONG_STRING}", String.Doc),
-            (rf"(?:(?!{_KEYWORD})\w+|[^\w#'\"\n]+|\n(?! *[rR]?['\"]))+", Text),
-            (_KEYWORD, Keyword),
-            (r"#[^\n]*", Comment),
-            (_LONG_STRING, String),
-            (r"(['\"])(?:\\.|[^\\\n])*?\1", String),
-            (r".", Text),
-        ]
-    }
+_LONG_STRING = r"(?:\"\"\"(?:\\.|[^\\])*?\"\"\"|'''(?:\\.|[^\\])*?''')"
+_STRING = r"\"(?:\\.|[^\\\n\"])*\"|'(?:\\.|[^\\\n'])*'"
+# Each group is named for its tag, since no colour is readable in every theme. Pygments' lexer
+# for Python would cost a fifth of grading a class.
+_TOKEN = re.compile(
+    rf"(?P<i>^ *[rR]?{_LONG_STRING}|#[^\n]*)|{_LONG_STRING}|{_STRING}"
+    rf"|\b(?P<b>{'|'.join(keyword.kwlist)})\b",
+    re.MULTILINE | re.DOTALL,
+)
 
 
 def report_html(result: ExerciseResult, *, points: bool = True) -> str:
@@ -83,12 +69,7 @@ def answer_html(source: str, result: ExerciseResult) -> str:
 def code_html(source: str, marked: Collection[int | str] = ()) -> str:
     """Highlighted code. A line is in a `<mark>` if `marked` has its text, or its number from 1."""
     source = printable(source.replace("\r\n", "\n")).rstrip()
-    rows = [""]
-    for _, token, text in _Lexer().get_tokens_unprocessed(source):
-        tag = _TAGS.get(token)
-        for at, piece in enumerate(map(escape, text.split("\n"))):
-            rows += [""] * bool(at)
-            rows[-1] += f"<{tag}>{piece}</{tag}>" if tag and piece else piece
+    rows = _TOKEN.sub(_styled, escape(source, quote=False)).split("\n")
     wanted = {each.strip() if isinstance(each, str) else each for each in marked} - {""}
     pairs = enumerate(zip(source.split("\n"), rows, strict=False), start=1)
     body = "\n".join(
@@ -97,6 +78,12 @@ def code_html(source: str, marked: Collection[int | str] = ()) -> str:
     )
     style = f"padding:0.6em;background:#8881;line-height:1.4;{_CODE}"
     return f'<div class="cardbook-source tex2jax_ignore" style="{style}">{body}</div>'
+
+
+def _styled(token: re.Match[str]) -> str:
+    if not (tag := token.lastgroup):
+        return token[0]
+    return "\n".join(piece and f"<{tag}>{piece}</{tag}>" for piece in token[0].split("\n"))
 
 
 def _line_html(kind: str, line: str) -> str:

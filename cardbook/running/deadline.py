@@ -1,5 +1,6 @@
 """Stopping code that runs for too long, with whatever means the platform has."""
 
+import _signal  # type: ignore[import-not-found]
 import _thread
 import itertools
 import signal
@@ -88,22 +89,30 @@ def _raise_again_if_caught(frame: FrameType | None, error: TimedOut) -> None:
         sys.settrace(lambda frame, event, arg: None)
 
 
-@contextmanager
-def _handling(number: int, poll: _Poll) -> Iterator[None]:
-    tracer = sys.gettrace()
-    previous = signal.signal(number, lambda _, frame: poll(frame) if frame else None)
-    try:
-        yield
-    finally:
-        signal.signal(number, signal.SIG_DFL if previous is None else previous)
-        if sys.gettrace() is not tracer:
-            sys.settrace(tracer)
+class _Handling:
+    """Has a signal poll, for a block. Every step enters one, so it goes straight to `_signal`."""
+
+    def __init__(self, number: int, poll: _Poll) -> None:
+        self._number, self._poll = number, poll
+
+    def __enter__(self) -> None:
+        self._tracer = sys.gettrace()
+        self._previous = _signal.signal(self._number, self._handle)
+
+    def __exit__(self, *_: object) -> None:
+        _signal.signal(self._number, _signal.SIG_DFL if self._previous is None else self._previous)
+        if sys.gettrace() is not self._tracer:
+            sys.settrace(self._tracer)
+
+    def _handle(self, number: int, frame: FrameType | None) -> None:
+        if frame:
+            self._poll(frame)
 
 
 @contextmanager
 def _by_alarm(poll: _Poll) -> Iterator[None]:
     """Linux and macOS."""
-    with _handling(signal.SIGALRM, poll):
+    with _Handling(signal.SIGALRM, poll):
         previous = signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
         try:
             yield
@@ -120,7 +129,7 @@ def _by_thread(poll: _Poll) -> Iterator[None]:
         while not done.wait(_TICK):
             _thread.interrupt_main(signal.SIGTERM)
 
-    with _handling(signal.SIGTERM, poll):
+    with _Handling(signal.SIGTERM, poll):
         thread = threading.Thread(target=tick, daemon=True)
         thread.start()
         try:

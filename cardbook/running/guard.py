@@ -5,7 +5,7 @@ import io
 import random
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import NoReturn
@@ -60,29 +60,41 @@ class Guard:
         self.stopped = False
         """Whether some block ran out of time or memory."""
         self._endless: set[CodeType] = set()
+        self._ready: Snapshot | None = None
+
+    @contextmanager
+    def series(self) -> Iterator[Snapshot]:
+        """Get ready once for several blocks. Only the kit's own code may run between them."""
+        saved = builtins.input, random.getstate(), self._ready
+        builtins.input = _no_input
+        self._ready = before = Snapshot(self.shared)
+        try:
+            yield before
+        finally:
+            builtins.input, state, self._ready = saved
+            random.setstate(state)
 
     @contextmanager
     def watch(self, label: str, seconds: float) -> Iterator[Output]:
         """Guard a block. `label` names it for a supervisor, should it end the process."""
-        output = Output(self.limits.output_kb * 1024)
-        saved = sys.stdout, sys.stderr, builtins.input
-        state = random.getstate()
-        sys.stdout = sys.stderr = output
-        builtins.input = _no_input
-        random.seed(0)
-        before = Snapshot(self.shared)
-        try:
-            with deadline(seconds, self._is_in_endless_code):
-                try:
-                    yield output
-                finally:
-                    output.undone = before.restore()
-        except (Stopped, MemoryError):
-            self.stopped = True
-            raise
-        finally:
-            sys.stdout, sys.stderr, builtins.input = saved
-            random.setstate(state)
+        with nullcontext(self._ready) if self._ready else self.series() as before:
+            output, streams = Output(self.limits.output_kb * 1024), (sys.stdout, sys.stderr)
+            sys.stdout = sys.stderr = output
+            self._ready = None  # a block inside this one has to get ready for itself
+            random.seed(0)
+            try:
+                with deadline(seconds, self._is_in_endless_code):
+                    try:
+                        yield output
+                    finally:
+                        sys.stdout, sys.stderr = streams
+                        output.undone = before.restore()
+            except (Stopped, MemoryError):
+                self.stopped = True
+                raise
+            finally:
+                sys.stdout, sys.stderr = streams
+                self._ready = before
 
     def found_endless(self, error: BaseException, code: CodeType) -> None:
         """Wait only briefly for this function from now on: ten steps may call it."""

@@ -7,6 +7,7 @@ import builtins
 import random
 import sys
 from collections.abc import Collection, Iterable
+from itertools import chain
 from operator import is_
 from types import ModuleType
 
@@ -55,11 +56,16 @@ class Snapshot:
         """Take in those of the owners that are new."""
         for owner in owners:
             self._saved.setdefault(id(owner), (owner, vars(owner).copy()))
+        # All members in one row, as they will be and as they were, for a quick first look.
+        self._live = [*(vars(owner).values() for owner, _ in self._saved.values()), [_ABSENT]]
+        self._row = [*chain(*(saved.values() for _, saved in self._saved.values())), _ABSENT]
 
     def restore(self, only: Iterable[_Owner] | None = None) -> list[str]:
         """Put back what has been replaced or deleted, and name it. What was added does no harm."""
         undone = []
-        for key in self._saved if only is None else self._saved.keys() & map(id, only):
+        keys = self._saved.keys() if only is None else self._saved.keys() & map(id, only)
+        is_untouched = only is None and all(map(is_, chain(*self._live), self._row))
+        for key in () if is_untouched else keys:
             owner, saved = self._saved[key]
             members = vars(owner)
             if len(members) < len(saved) or not all(map(is_, members.values(), saved.values())):

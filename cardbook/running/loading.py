@@ -117,11 +117,12 @@ class _Loader:
 
     def run(self, statements: Sequence[Statement]) -> None:
         # What meets a name too early waits for the rest: cells are often out of order.
-        waiting = [s for s in statements if not self._run_one(s, may_wait=True)]
-        while len(still := [s for s in waiting if not self._run_one(s, True)]) < len(waiting):
-            waiting = still
-        for statement in waiting:
-            self._run_one(statement, may_wait=False)
+        with self.guard.series():
+            waiting = [s for s in statements if not self._run_one(s, may_wait=True)]
+            while len(still := [s for s in waiting if not self._run_one(s, True)]) < len(waiting):
+                waiting = still
+            for statement in waiting:
+                self._run_one(statement, may_wait=False)
         for name in self._hidden_too_late(statements):
             self.namespace.pop(name, None)
         last = max((chapter.number for chapter in self.script.owners.values()), default=0)

@@ -72,7 +72,8 @@ def _notebook_cells(text: str, name: str) -> list[Cell]:
 
 
 def _source(cell: dict[str, Any]) -> str:
-    source = "".join(cell.get("source") or cell.get("input") or "")
+    source = cell.get("source") or cell.get("input") or ""
+    source = source if isinstance(source, str) else "".join(source)
     source = source.encode("utf-8", errors="replace").decode("utf-8")  # JSON allows half a pair
     return source.replace("\r\n", "\n").replace("\r", "\n").rstrip()
 

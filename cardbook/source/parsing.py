@@ -15,6 +15,7 @@ from cardbook.source.newer import in_older_syntax
 from cardbook.source.statements import DEFINITION, Statement, filename
 from cardbook.source.trees import Definition
 
+_MODULES_NAME = re.compile(r"__name__(?<!\.__name__)")
 _BLOCK_START = re.compile(r"(?:class|def|import|from)\s|@|\w+\s*=")
 
 
@@ -47,7 +48,7 @@ def parse_cell(cell: Cell) -> tuple[list[Statement], list[Broken]]:
 
 def _statements(cell: Cell, lines: list[str]) -> list[Statement]:
     tree, lines = _parse(lines)
-    if any("__name__" in line for line in lines):
+    if _MODULES_NAME.search("\n".join(lines)):
         tree, lines = _parse(_without_main_guards(tree, lines))
         for node in () if cell.label.endswith(".py") else ast.walk(tree):
             if isinstance(node, ast.Compare):  # in a notebook, __name__ is "__main__"

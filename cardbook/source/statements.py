@@ -124,11 +124,10 @@ class Statement:
     def uses(self) -> frozenset[str]:
         """The global names that it reads, now or when its functions are called."""
         return frozenset(
-            symbol.get_name()
+            name
             for table in self._tables
-            for symbol in table.get_symbols()
-            # A class body falls back on the global of the same name: `SUITS = SUITS`.
-            if symbol.is_referenced() and (symbol.is_global() or isinstance(table, symtable.Class))
+            for name in _globals_in(table)
+            if table.lookup(name).is_referenced()
         )
 
     @cached_property
@@ -146,6 +145,14 @@ class Statement:
         for table in tables:
             tables.extend(table.get_children())
         return tables
+
+
+def _globals_in(table: symtable.SymbolTable) -> Iterable[str]:
+    if isinstance(table, symtable.Function):
+        return table.get_globals()
+    if isinstance(table, symtable.Class):  # it falls back on the global: `SUITS = SUITS`
+        return table.get_identifiers()
+    return [symbol.get_name() for symbol in table.get_symbols() if symbol.is_global()]
 
 
 def needed_for(names: Iterable[str], statements: Sequence[Statement]) -> list[Statement]:

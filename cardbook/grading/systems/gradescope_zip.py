@@ -16,7 +16,7 @@ from cardbook.running.guard import Limits
 
 MEMORY_MB = 512
 """Gradescope's default container has 768 MB in all, and loses every result if that runs out."""
-LIBRARIES = ("cattrs", "psutil", "pygments", "pytest")
+LIBRARIES = ("cattrs", "psutil", "pytest")
 """All that the autograder may import, besides what these need. It gets releases like ours."""
 
 
