@@ -7,7 +7,9 @@ import argparse
 import json
 import os
 import random
+import shutil
 import sqlite3
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -25,6 +27,7 @@ from cardbook.grading.sample_class import Maker, write_sample_class
 
 ROOT = Path(__file__).resolve().parent.parent
 CHAPTERS = Book().select("1-5")
+TURNS = 4
 
 
 def measure(*command: str | Path, folder: Path) -> tuple[float, float, float]:
@@ -76,10 +79,17 @@ def against_nbgrader(python: Path, students: int, solved: bool, folder: Path) ->
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
     measure(python, "-m", "nbgrader", "generate_assignment", "cards", folder=folder)
+
+    def our_turn() -> float:
+        shutil.rmtree(folder / "out", ignore_errors=True)  # so that nothing is remembered
+        command = (sys.executable, "-m", "cardbook", "grade", "submitted", "--out", "out")
+        return measure(*command, folder=folder)[0]
+
+    # One run of ours is too short to even out a machine's changing load, as nbgrader's does.
+    turns = [our_turn() for _ in range(TURNS)]
     theirs = measure(python, "-m", "nbgrader", "autograde", "cards", folder=folder)[0]
-    ours = measure(
-        sys.executable, "-m", "cardbook", "grade", "submitted", "--out", "out", folder=folder
-    )[0]
+    turns += [our_turn() for _ in range(TURNS)]
+    ours = statistics.mean(turns)
     with closing(sqlite3.connect(folder / "gradebook.db")) as database:
         (their_passes,) = database.execute("select sum(auto_score) from grade").fetchone()
     results = json.loads((folder / "out" / "results.json").read_text(encoding="utf-8"))
@@ -88,7 +98,8 @@ def against_nbgrader(python: Path, students: int, solved: bool, folder: Path) ->
     print(f"{count} notebooks with {len(statuses)} exercises, start-up included. CPU for each:")
     print(f"  nbgrader {theirs / count:.3f} s, passing {their_passes:.0f} exercises")
     print(f"  cardbook {ours / count:.3f} s, passing {statuses.count('passed')}")
-    print(f"  ratio    {theirs / ours:.1f}")
+    spread = f"{theirs / max(turns):.1f} to {theirs / min(turns):.1f}"
+    print(f"  ratio    {theirs / ours:.1f} ({spread} over {len(turns)} runs of cardbook)")
 
 
 def growth(sizes: list[int], folder: Path) -> None:

@@ -58,15 +58,15 @@ def remarks_on(judge: Judge, name: str) -> Iterator[Remark]:
     parts = script.parts_of(name)
     if sum(len(statement.source) for statement in parts) > _LONGEST_ANSWER:
         return
-    model, excused = _model(chapter, name)
+    model = _model(chapter, name)
     before = [statement for statement in script.statements if statement not in parts]
     is_open = bool(chapter.settings.get("open"))
     design = Design(
         name, parts, judge.namespace_of(name), before, model, is_open, frozenset(script.owners)
     )
-    findings = {
-        finding.id: finding for finding in reversed(_findings(design)) if finding.key not in excused
-    }
+    findings = {f.id: f for f in reversed(_findings(design)) if f.key not in _excused(model)}
+    if not findings:
+        return
     place = _book()["read_after"].get(str(chapter.number), chapter.number)
     lines = (
         set() if is_open else {"", *map(str.strip, chapter.lesson.stubs[name].source.split("\n"))}
@@ -86,10 +86,10 @@ def _findings(design: Design) -> list[Finding]:
 
 
 @cache
-def _model(chapter: Chapter, name: str) -> tuple[Design | None, frozenset[tuple[str, object]]]:
-    """The reference answer's design, and the remarks that it would get itself."""
+def _model(chapter: Chapter, name: str) -> Design | None:
+    """The reference answer's design."""
     if chapter.withheld:
-        return None, frozenset()
+        return None
     reference, home = chapter.reference, chapter.reference.home(name)
     others = set(chapter.lesson.names) - {name}
     own = statements_of(home)
@@ -102,8 +102,13 @@ def _model(chapter: Chapter, name: str) -> tuple[Design | None, frozenset[tuple[
     before = [
         s for module in sorted(homes, key=str) for s in statements_of(module) if s not in parts
     ]
-    model = Design(name, parts, vars(home), before, None, bool(chapter.settings.get("open")))
-    return model, frozenset(finding.key for finding in _findings(replace(model, model=model)))
+    return Design(name, parts, vars(home), before, None, bool(chapter.settings.get("open")))
+
+
+@cache
+def _excused(model: Design | None) -> set[tuple[str, object]]:
+    """The remarks that the reference would get itself."""
+    return {finding.key for finding in _findings(replace(model, model=model))} if model else set()
 
 
 def _is_written(value: Any, beside: Any) -> bool:

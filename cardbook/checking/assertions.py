@@ -10,7 +10,8 @@ import linecache
 import traceback
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -77,23 +78,27 @@ class _Keeper(ast.NodeTransformer):
 def _rewritten(code: CodeType) -> CodeType:
     """The code itself, unless its text is at hand, has an `assert`, and is still what it runs."""
     text = "".join(linecache.getlines(code.co_filename))
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            body = ast.parse(text).body if "assert " in text or "assert(" in text else []
-            home = next((s for s in body if (s.end_lineno or 0) >= code.co_firstlineno), None)
-            if home and _compiled(home, code) == code:
-                return _compiled(_Keeper().visit(home), code) or code
-    except SyntaxError:
-        pass
-    return code
+    if "assert " not in text and "assert(" not in text:
+        return code
+    flags = code.co_flags & __future__.annotations.compiler_flag
+    return _versions(text, code.co_filename, flags).get(code, code)
 
 
-def _compiled(statement: ast.stmt, like: CodeType) -> CodeType | None:
-    module = ast.fix_missing_locations(ast.Module([statement], []))
-    flags = like.co_flags & __future__.annotations.compiler_flag
-    codes: list[CodeType] = [compile(module, like.co_filename, "exec", flags, dont_inherit=True)]
-    for code in codes:
-        if (code.co_qualname, code.co_firstlineno) == (like.co_qualname, like.co_firstlineno):
-            return code
-        codes += [each for each in code.co_consts if isinstance(each, CodeType)]
-    return None
+@lru_cache(maxsize=16)
+def _versions(text: str, filename: str, flags: int) -> dict[CodeType, CodeType]:
+    """For the code of each function in a text, the code that keeps its values."""
+
+    def codes_in(tree: ast.Module) -> dict[tuple[str, int], CodeType]:
+        codes: list[CodeType] = [compile(tree, filename, "exec", flags, dont_inherit=True)]
+        for code in codes:
+            codes += [each for each in code.co_consts if isinstance(each, CodeType)]
+        return {(code.co_qualname, code.co_firstlineno): code for code in reversed(codes)}
+
+    versions = {}
+    with suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
+        for statement in ast.parse(text).body:  # one by one, as a notebook compiles them
+            with suppress(SyntaxError):
+                plain = codes_in(tree := ast.Module([statement], []))
+                kept = codes_in(ast.fix_missing_locations(_Keeper().visit(tree)))
+                versions |= {code: kept[key] for key, code in plain.items() if key in kept}
+    return versions

@@ -4,12 +4,12 @@ import ast
 import io
 import traceback
 from contextlib import redirect_stdout
-from functools import cache
+from functools import cache, lru_cache
 from random import getstate, seed, setstate  # bound now: an answer may replace them in `random`
 from typing import Any
 
 from cardbook.base.errors import CardbookError
-from cardbook.checking.likeness import described
+from cardbook.checking.likeness import described, expectation
 from cardbook.checking.values import show
 from cardbook.course.chapters import Chapter
 
@@ -45,6 +45,12 @@ def result_of(chapter: Chapter, lines: str) -> dict[str, Any]:
         finally:
             setstate(state)  # the answer's luck must not depend on what was known already
     return known[lines]
+
+
+@lru_cache(maxsize=20_000)
+def wanted_of(chapter: Chapter, lines: str) -> Any:
+    """What the last of these lines gave, as something to compare an answer's value with."""
+    return expectation(result_of(chapter, lines)["gave"])
 
 
 def _run(chapter: Chapter, lines: str) -> dict[str, Any]:

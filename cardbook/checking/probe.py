@@ -16,8 +16,8 @@ from cardbook.base.text import printable
 from cardbook.checking.anatomy import parameters_of, strings_in
 from cardbook.checking.comparisons import Comparison
 from cardbook.checking.expressions import CALL, READ, as_operand, compile_line
-from cardbook.checking.likeness import ITEMS_TAKEN, Items, expectation, narrowed
-from cardbook.checking.oracle import result_of
+from cardbook.checking.likeness import ITEMS_TAKEN, Items, narrowed
+from cardbook.checking.oracle import result_of, wanted_of
 from cardbook.checking.transcripts import imports_for
 from cardbook.checking.values import same, show
 from cardbook.course.chapters import Chapter
@@ -176,7 +176,8 @@ class Probe:
         self.setup[:] = comparison.setup
 
     def _agree(self, lines: list[str], cause: Suspects) -> dict[str, Any]:
-        result = result_of(self._chapter, self.name("\n".join(lines)))
+        text = self.name("\n".join(lines))
+        result = result_of(self._chapter, text)
         *setup, call = lines
         self.setup.clear()
         if result.get("by chance"):
@@ -188,16 +189,17 @@ class Probe:
             self._raises(call, error or Exception, cause, take=True)
         elif result["printed"]:
             with redirect_stdout(io.StringIO()) as output:
-                self._gives(call, result, cause)
+                self._gives(call, text, cause)
             if output.getvalue().rstrip() != result["printed"].rstrip():
                 gave, expected = (show(text) for text in (output.getvalue(), result["printed"]))
                 self.fail(call, gave=f"the output {gave}", expected=f"the output {expected}")
         else:
-            self._gives(call, result, cause)
+            self._gives(call, text, cause)
         return result
 
-    def _gives(self, call: str, result: dict[str, Any], cause: Suspects) -> None:
-        wanted, shown = expectation(result["gave"]), result.get("shown", "")
+    def _gives(self, call: str, text: str, cause: Suspects) -> None:
+        wanted = wanted_of(self._chapter, text)
+        shown = result_of(self._chapter, text).get("shown", "")
         got = self._try(call, shown, cause, wanted)
         if isinstance(got, Iterator) and isinstance(wanted, Items):
             got = self._taken(got, call := f"list({call})", show(wanted), cause)

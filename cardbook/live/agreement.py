@@ -11,7 +11,7 @@ from cardbook.running.loading import load_into
 from cardbook.running.script import Script
 from cardbook.source.newer import in_older_syntax, newer_names
 from cardbook.source.statements import Statement
-from cardbook.source.trees import annotations_in, modules_in
+from cardbook.source.trees import annotations_in
 
 _OLDEST = (3, 11)
 
@@ -29,7 +29,7 @@ def differences(name: str, live: Script, saved: Script | None, cells: int) -> It
     for need in filter(None, map(_need_of, parts)):
         yield f"{need}, and your instructor may have 3.11. It is safer to write it another way."
     files = {s.cell.label for s in parts if s.cell.label.endswith(".py")}
-    files |= {f"{module}.py" for s in parts for module in modules_in(s.node)}
+    files |= {f"{module}.py" for s in parts for module in s.modules}
     for file in sorted(files - live.files.keys()):
         if Path(file).is_file():
             yield f"{name} needs the file {file}, so hand that in with the notebook."

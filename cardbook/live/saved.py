@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,11 @@ from cardbook.results.exercises import Failure
 from cardbook.running.guard import Guard, Limits
 from cardbook.running.loading import load_into
 from cardbook.running.script import Script
-from cardbook.source.cells import Cell, read_cells
+from cardbook.source.cells import Cell, parse_cells
 from cardbook.source.statements import Statement, what_each_sets
 
 _LIMITS = Limits(cell_seconds=0.5)
+_cells_in = lru_cache(maxsize=1)(parse_cells)  # every check looks, and saves are rarer
 
 
 def saved_cells(chapter: Chapter, namespace: dict[str, Any]) -> list[Cell] | None:
@@ -29,8 +31,9 @@ def saved_cells(chapter: Chapter, namespace: dict[str, Any]) -> list[Cell] | Non
     found = []
     for path in named[:1] or Path().glob("*.ipynb"):
         with suppress(UnreadableError, OSError):
-            if named or f'begin(\\"{chapter.name}'.encode() in path.read_bytes():
-                found.append(read_cells(path))
+            data = path.read_bytes()
+            if named or f'begin(\\"{chapter.name}'.encode() in data:
+                found.append(_cells_in(data, str(path)))
     return found[0] if len(found) == 1 else None
 
 

@@ -1,7 +1,9 @@
 """One student's state in one running notebook."""
 
 import difflib
+import re
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +27,15 @@ from cardbook.running.script import Script
 from cardbook.running.shadows import shadow_warnings
 from cardbook.running.tracebacks import definition_failure, describe
 from cardbook.source.cells import Cell
+
+_ONLY_ASKS = re.compile(r'(check|hint|progress|solution|watch)\([\w"\', =]*\)')
+
+
+def _new_script(book: Book, chapter: Chapter, cells: tuple[Cell, ...]) -> Script:
+    return Script(cells, book.owners(chapter), [chapter])
+
+
+_kept_script = lru_cache(maxsize=4)(_new_script)
 
 
 class Session:
@@ -104,12 +115,14 @@ class Session:
     def judge(self, chapter: Chapter, namespace: dict[str, Any]) -> Judge:
         """A judge of the objects as they are now. No verdict is kept from one check to the next."""
         script, guard = self._script(chapter, self.history.cells()), Guard()
-        self._undone = self._installed.restore(libraries(script.packages, script.words))
+        guard.shared = libraries(script.packages, script.words)
+        self._undone = self._installed.restore(guard.shared)
         self.resume(namespace)
         if self._work.cells:
             script = self._script(chapter, [*self._work.cells, *script.cells])
             self._work.rebuild(script, namespace)
-        guard.shared, loaded = libraries(script.packages, script.words), Loaded(namespace)
+            guard.shared = libraries(script.packages, script.words)
+        loaded = Loaded(namespace)
         for name in script.owners:
             is_old, error = self.history.left_over(name, namespace.get(name))
             if is_old and (note := mend_annotation(name, error, script, namespace)):
@@ -127,7 +140,10 @@ class Session:
         return Judge(script, loaded, guard, Explainer())
 
     def _script(self, chapter: Chapter, cells: list[Cell]) -> Script:
-        return Script(cells, self.book.owners(chapter), [chapter])
+        """It is made anew only when some code has changed, or may have in a file that is `%run`."""
+        code = tuple(cell for cell in cells if not _ONLY_ASKS.fullmatch(cell.source))
+        is_settled = not any("%run" in cell.source for cell in code)
+        return (_kept_script if is_settled else _new_script)(self.book, chapter, code)
 
     def check(
         self, name: str, namespace: dict[str, Any], part: int | None = None

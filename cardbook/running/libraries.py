@@ -7,6 +7,7 @@ import builtins
 import random
 import sys
 from collections.abc import Collection, Iterable
+from functools import cache
 from itertools import chain
 from operator import is_
 from types import ModuleType
@@ -20,7 +21,7 @@ _IMMUTABLE_TYPE = 1 << 8
 
 def libraries(packages: Collection[str], words: Collection[str] | None = None) -> list[_Owner]:
     """The modules and classes, Python's and those of `packages`, that these words can reach."""
-    shared = (sys.stdlib_module_names | {"cardbook", "pytest", *packages}) - {"__main__"}
+    shared = _shared(frozenset(packages))
     tops = shared if words is None else shared.intersection(words)
     loaded = (sys.modules[name] for name in sorted(tops) if name in sys.modules)
     found: list[_Owner] = list(dict.fromkeys([builtins, sys, random, *loaded]))
@@ -32,6 +33,11 @@ def libraries(packages: Collection[str], words: Collection[str] | None = None) -
                 seen.add(id(member))
                 found.append(member)
     return found
+
+
+@cache
+def _shared(packages: frozenset[str]) -> frozenset[str]:
+    return (sys.stdlib_module_names | {"cardbook", "pytest", *packages}) - {"__main__"}
 
 
 def _home(member: object) -> str:

@@ -17,7 +17,6 @@ from cardbook.running.linking import stand_in
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import definition_failure, describe
 from cardbook.source.statements import Statement, needed_for
-from cardbook.source.trees import modules_in
 
 MODULE = "submission"
 _KIT_CALLS = {"begin", "check", "hint", "progress", "side_by_side", "solution", "watch"}
@@ -87,8 +86,7 @@ def _with_other_packages(script: Script) -> set[Statement]:
 
     found, names = set(), set[str]()
     for statement in script.own:
-        imported = modules_in(statement.node) if "import" in statement.source else ()
-        if names & statement.uses or any(map(is_other, imported)):
+        if names & statement.uses or any(map(is_other, statement.modules)):
             found.add(statement)
             names |= statement.binds - script.owners.keys()
     return found

@@ -41,7 +41,7 @@ class Script:
         """The files that cells write with `%%writefile`."""
         self.unread: list[str] = []
         """Why each file that `%run` asks for could not be read."""
-        self._given = {source for chapter in lessons for source in chapter.lesson.sources}
+        self._given = set[str]().union(*(chapter.lesson.sources for chapter in lessons))
         known = {text: s for c in lessons for text, s in c.lesson.statements.items()}
         # The lesson's imports come first, in case the student deleted the cells that held them.
         found = [statement for chapter in lessons for statement in chapter.lesson.imports]
@@ -50,9 +50,9 @@ class Script:
                 found += known[cell.source]
             elif cell.is_code:
                 found += self._read(cell, frozenset())
-        stubs = {statement for statement in found if self._is_stub(statement, found)}
+        stubs = {s for s in found if s.defines in owners and self._is_stub(s, found)}
         self.stubbed = {stub.defines for stub in stubs}
-        last = {name: statement for statement in found for name in statement.binds}
+        last = {name: s for s in found for name in s.binds} if stubs else {}
         self.ends_on_stub = {name for name, statement in last.items() if statement in stubs}
         self.written = [statement for statement in found if statement not in stubs]
         self.statements = self.without(())
@@ -88,8 +88,8 @@ class Script:
     @cached_property
     def words(self) -> frozenset[str]:
         """Every word in the statements that the student wrote, and in the imports."""
-        texts = [*(s.source for s in self.own), *(s.source for s in self.statements if s.is_import)]
-        return frozenset(re.findall(r"\w+", "\n".join(texts)))
+        imports = (s for s in self.statements if s.is_import)
+        return frozenset[str]().union(*(s.words for s in (*self.own, *imports)))
 
     @cached_property
     def packages(self) -> frozenset[str]:
@@ -110,13 +110,17 @@ class Script:
         return self._parts[name]
 
     def _gather(self, name: str) -> list[Statement]:
-        cells = {statement.cell for statement in self.own}
         others = self.owners.keys() - {name}
-        theirs = [s for s in self.statements if s.cell in cells and s.binds.isdisjoint(others)]
+        theirs = [s for s in self._in_own_cells if s.binds.isdisjoint(others)]
         clashing = self.clashing_with(name) if name in self.answers else []
         theirs = [s for s in theirs if s not in clashing]
         latest = _without_replaced([s for s in theirs if not self.overwrites(s)], self.bound)
         return needed_for([name], latest)
+
+    @cached_property
+    def _in_own_cells(self) -> list[Statement]:
+        cells = {statement.cell for statement in self.own}
+        return [statement for statement in self.statements if statement.cell in cells]
 
     def overwrites(self, statement: Statement) -> bool:
         """Whether a statement gives an answer's name to a value, as `Card = Card(7, "♣")` does."""
@@ -150,15 +154,17 @@ class Script:
         helpers.difference_update(exercises)
         earlier = (answer.uses & self.owners.keys()).difference(exercises)
         below = set(self.written[self.written.index(answer) :])
-        clashing = [
-            s for s in self.written if s.binds & helpers or (s.binds & earlier and s in below)
-        ]
+        either = helpers | earlier
+        setters = [s for s in self.written if not either.isdisjoint(s.binds)] if either else []
+        clashing = [s for s in setters if s.binds & helpers or s in below]
         for used in exercises[: exercises.index(name)]:  # and whatever clashes with its parents
             if used in answer.uses and used in self.answers:
                 clashing += self.clashing_with(used)
-        others = {s.cell for s in self.written if s.defines in exercises} if clashing else set()
+        if not (clashing := [s for s in clashing if not s.is_import]):
+            return []
+        others = {s.cell for s in self.written if s.defines in exercises}
         others -= {s.cell for s in self.written if s.defines == name}
-        return [s for s in clashing if s.cell in others and not s.is_import]
+        return [s for s in clashing if s.cell in others]
 
     def source_of(self, name: str) -> str:
         """The text of an answer with its helpers; empty if there is none."""
@@ -201,9 +207,7 @@ class Script:
             return Cell(name, "")
 
     def _is_stub(self, statement: Statement, among: Sequence[Statement]) -> bool:
-        name = statement.defines
-        if name is None or name not in self.owners:
-            return False
+        name = str(statement.defines)
         if is_filled_in(statement, self.owners[name].reference.statement(name).source):
             return True
         stub = self.owners[name].lesson.stubs[name]

@@ -14,9 +14,16 @@ from typing import Any
 
 from cardbook.source.annotations import forgiving
 from cardbook.source.cells import Cell
-from cardbook.source.trees import Definition, annotations_in, changed_in, without_docstrings
+from cardbook.source.trees import (
+    Definition,
+    annotations_in,
+    changed_in,
+    modules_in,
+    without_docstrings,
+)
 
 DEFINITION = re.compile(r"^(?:class|def)\s+(\w+)", re.MULTILINE)
+_WORD = re.compile(r"\w+")
 _CHANGES_A_CLASS = re.compile(
     r"(setattr|delattr|[\w.]*(total_ordering|dataclass)|\w+(\.\w+){2,})\("
 )
@@ -129,6 +136,16 @@ class Statement:
             for name in _globals_in(table)
             if table.lookup(name).is_referenced()
         )
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every word in it, even in a string."""
+        return frozenset(_WORD.findall(self.source))
+
+    @cached_property
+    def modules(self) -> frozenset[str]:
+        """The modules that it imports, now or when its functions are called."""
+        return frozenset(modules_in(self.node) if "import" in self.source else ())
 
     @cached_property
     def shape(self) -> str:
