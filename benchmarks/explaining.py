@@ -1,7 +1,7 @@
 """How often a failure names the cause and shows the faulty line, and what that costs.
 
 python benchmarks/explaining.py benchmarks/mistakes/held_out.toml [--show]
-python benchmarks/explaining.py PATH/TO/TASK.json [--agrees] [--every N]
+python benchmarks/explaining.py PATH/TO/TASK.json [--agrees] [--every N [--offset K]]
 
 A TOML file has right answers, each with single mistakes to make in it. A JSON file is a task with
 its `name`, `given` imports, `reference`, `cases` and `wrong` programs; it is made into a chapter.
@@ -132,13 +132,13 @@ def chapter_for(task: dict[str, Any], folder: Path, agrees: bool) -> Path:
     return home
 
 
-def whole_programs(path: Path, every: int, agrees: bool, show: bool) -> None:
+def whole_programs(path: Path, taken: slice, agrees: bool, show: bool) -> None:
     """Measure on students' wrong programs, of which nothing is known but that they are wrong."""
     task, counts = json.loads(path.read_text(encoding="utf-8")), Counter[str]()
     with tempfile.TemporaryDirectory() as folder:
         checker = Checker(Book([chapter_for(task, Path(folder), agrees)]))
         chapter, name = checker.book.chapter(20), task["name"]
-        for program in task["wrong"][::every]:
+        for program in task["wrong"][taken]:
             result, source = checker.check(chapter, name, program)
             if not result.failures:
                 continue
@@ -167,11 +167,13 @@ def main() -> None:
     parser.add_argument("--show", action="store_true", help="print every failure, to be read")
     parser.add_argument("--agrees", action="store_true", help="check a task with probe.agrees")
     parser.add_argument("--every", type=int, default=1, help="take every Nth program of a task")
+    parser.add_argument("--offset", type=int, default=0, help="and start at this one")
     options = parser.parse_args()
     if options.file.suffix == ".toml":
         single_mistakes(options.file, options.show)
     else:
-        whole_programs(options.file, options.every, options.agrees, options.show)
+        taken = slice(options.offset, None, options.every)
+        whole_programs(options.file, taken, options.agrees, options.show)
 
 
 if __name__ == "__main__":
