@@ -57,8 +57,8 @@ def confined() -> Iterator[None]:
         yield
 
 
-class Snapshot:
-    """The contents of the lists, dicts, sets, objects and classes that some values lead to."""
+class Contents:
+    """What is now in the lists, dicts, sets, objects and classes that some values lead to."""
 
     def __init__(self, values: Iterable[object]) -> None:
         self._saved: dict[int, tuple[Any, Any]] = {}

@@ -16,7 +16,7 @@ from cardbook.checking.engine import Examination, Run, names_for
 from cardbook.checking.probe import Probe
 from cardbook.course.exercises import Step
 from cardbook.explaining.compiling import FILE, Compiler
-from cardbook.explaining.confinement import Snapshot, confined
+from cardbook.explaining.confinement import Contents, confined
 from cardbook.explaining.drafts import Draft, Edit, tokens
 from cardbook.explaining.meters import TICK, Exhausted, Ticker, Tracer, Watcher
 from cardbook.explaining.models import draft_of
@@ -73,7 +73,7 @@ class _Counting(Probe):
 def workshop_for(examination: Examination) -> Iterator["Workshop"]:
     """A workshop, for the length of a block after which all is as it was."""
     chapter, module = examination.chapter, sys.modules.get(MODULE)
-    shared = Snapshot([*names_for(chapter, {}).values(), *_data_of(chapter.checks)])
+    shared = Contents([*names_for(chapter, {}).values(), *_data_of(chapter.checks)])
     seconds = max(_LAST_RESORT_SECONDS, examination.guard.limits.step_seconds)
     try:
         with examination.guard.watch(_LABEL, seconds), confined():
@@ -112,7 +112,7 @@ class Workshop:
         self._ticker, self._compiler = Ticker(), Compiler()
         self._blank = self.namespace | {TICK: self._ticker.tick}
         used = set(tokens(examination.source)).difference(*(part.binds for part in parts))
-        self._shared = Snapshot(self._blank[each] for each in sorted(used & self._blank.keys()))
+        self._shared = Contents(self._blank[each] for each in sorted(used & self._blank.keys()))
         self._allowances: dict[Step, int] = {}
         self._prices: dict[Step, tuple[float, float]] = {}
         self._on_reference: dict[Step, tuple[int, list[tuple[str, ...]]]] = {}

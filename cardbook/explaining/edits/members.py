@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 
 from cardbook.explaining.drafts import Edit, Function, Site, is_docstring
-from cardbook.explaining.edits.expressions import together
-from cardbook.explaining.edits.scopes import Scope
+from cardbook.explaining.edits.scopes import Scope, together
 from cardbook.explaining.edits.statements import step_in
 
 _CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.Call)

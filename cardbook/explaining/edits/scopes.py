@@ -14,7 +14,11 @@ from typing import Any
 from cardbook.explaining.drafts import Draft, Edit, Site, Slot, tokens
 from cardbook.explaining.models import parameters, variables
 
+Option = tuple[str, float, int]
+"""New text for an expression, its cost, and how tightly it holds together."""
+
 ATOM = 16
+SIZED = (list, tuple, str, dict, set)
 _BINDING: dict[type, int] = {
     **{ast.Tuple: 0, ast.NamedExpr: 0, ast.Yield: 0, ast.YieldFrom: 0, ast.Lambda: 1},
     **{ast.IfExp: 2, ast.Or: 3, ast.And: 4, ast.Not: 5, ast.Compare: 6, ast.BitOr: 7},
@@ -236,3 +240,20 @@ class Scope:
         elif isinstance(slot.node, ast.GeneratorExp) and self.draft.span(slot.parent)[1] == end:
             text = f"({text})"  # its span takes in the parentheses of the call
         return Edit(start, end, text, cost)
+
+
+def together(scope: Scope, edits: list[Edit], cost: float) -> Edit:
+    """Edits that do not overlap, as one."""
+    first, *rest = sorted(edits)
+    text, end = first.text, first.end
+    for edit in rest:
+        text, end = text + scope.draft.source[end : edit.start] + edit.text, edit.end
+    return Edit(first.start, end, text, cost)
+
+
+def members_of(value: object) -> list[str]:
+    """The attributes of an object, or of a class, that is not one of Python's own."""
+    cls = value if isinstance(value, type) else type(value)
+    classes = [c for c in cls.__mro__ if c.__module__ not in ("builtins", "random", "decimal")]
+    names = [*getattr(value, "__dict__", ()), *(n for c in classes for n in vars(c))]
+    return [n for n in dict.fromkeys(names) if not n.startswith("__")][:24] if classes else []

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from cardbook.explaining.drafts import Edit, Function, Site
-from cardbook.explaining.edits.expressions import OPERATORS, together
-from cardbook.explaining.edits.scopes import Scope
+from cardbook.explaining.edits.expressions import OPERATORS
+from cardbook.explaining.edits.scopes import Scope, together
 
 LEAVING = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 _LOOPS = (ast.For, ast.While)

@@ -1,0 +1,85 @@
+"""An expression with something more around it: a further step, or a further test."""
+
+import ast
+from collections.abc import Iterator
+
+from cardbook.explaining.drafts import Slot
+from cardbook.explaining.edits.scopes import ATOM, SIZED, Option, Scope, members_of
+
+_WRAPS = {"list": 2.6, "len": 3.2, "str": 3.6, "tuple": 3.6, "sorted": 3.8, "set": 4, "int": 4}
+_WRAPS |= {"iter": 4, "abs": 4.4, "reversed": 4.4, "dict": 4.4, "bool": 4.6, "sum": 4.6}
+
+
+def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
+    """The expression with one more step: a conversion, a call, an attribute, plus or minus one."""
+    node, parent, field = slot
+    if isinstance(node, ast.Constant | ast.Compare | ast.BoolOp | ast.Lambda | ast.JoinedStr):
+        return
+    value, text, tight = scope.value_of(node), scope.draft.text(node), scope.operand(node, ATOM)
+    if isinstance(value, type) or text == "super()":
+        yield f"{text}()", 2.6, ATOM
+        return
+    is_base = field == "value" and isinstance(parent, ast.Attribute)
+    is_number = isinstance(value, int | float)
+    if isinstance(node, ast.Attribute) or callable(value) or text == "super":
+        method = getattr(type(scope.value_of(getattr(node, "value", node))), text.split(".")[-1], 0)
+        yield f"{text}()", 0.8 if callable(method) or callable(value) else 2.8, ATOM
+    for name in members_of(value) if value is not None else scope.attributes[:8]:
+        call = "()" if callable(getattr(type(value), name, None)) else ""
+        cost = 2.4 if value is not None else 4.4
+        yield f"{tight}.{name}{call}", cost + is_base + (name not in scope.attributes), ATOM
+    if is_base:
+        return
+    if value is None or is_number:
+        counts = is_number or text.startswith("len(") or isinstance(parent, ast.Slice)
+        counts = counts or getattr(getattr(parent, "func", None), "id", "") == "range"
+        for sign in "+-":
+            yield f"{scope.operand(node, 11)} {sign} 1", 1.9 if counts else 3.2, 11
+        yield f"-{scope.operand(node, 13)}", 3.6, 13
+    handed_on = isinstance(parent, ast.Assign | ast.Return) or field == "iter"
+    for name, cost in _WRAPS.items():
+        if not is_number or name in ("str", "int", "abs"):
+            yield f"{name}({text})", cost + (value is None) * 0.6 - 0.8 * handed_on, ATOM
+    for name in scope.conversions:
+        yield f"{name}({text})", 2.8 - 0.8 * handed_on, ATOM
+    if field == "iter":
+        for new in (f"range({text})", f"range(len({text}))", f"enumerate({text})"):
+            yield new, 2.4, ATOM
+    if not is_number:
+        yield from ((f"{tight}[{index}]", 4, ATOM) for index in ("0", "1", "-1", "::-1"))
+        yield f"[{text}]", 3.8, ATOM
+        yield f"{tight}.strip()", 4.4, ATOM
+        if field == "args":
+            yield f"*{tight}", 2.8, ATOM
+    for name in scope.names if is_number else ():
+        if isinstance(scope.seen.get(name), list | tuple | str):
+            yield f"{name}[{text}]", 3.4, ATOM
+            yield f"len({name})", 3.2, ATOM
+
+
+def tests(scope: Scope, slot: Slot) -> Iterator[Option]:
+    """A condition turned round, or made to ask about emptiness or None."""
+    node, parent, field = slot
+    if field not in ("test", "ifs") and not isinstance(parent, ast.BoolOp | ast.Return):
+        return
+    is_test = not isinstance(parent, ast.Return)
+    yield f"not {scope.operand(node, 5)}", 2.2 if is_test else 3.4, 5
+    match node:
+        case ast.Compare(left, [op], [ast.List([]) | ast.Tuple([]) | ast.Constant(None | False)]):
+            negation = "not " * isinstance(op, ast.Eq | ast.Is)
+            yield negation + scope.operand(left, 5), 1.6, 5
+        case ast.UnaryOp(ast.Not(), operand):
+            yield f"{scope.operand(operand, 7)} is None", 2, 6
+        case ast.Name() | ast.Attribute() | ast.Call() if is_test:
+            yield f"{scope.operand(node, 7)} is not None", 2.2, 6
+        case ast.BoolOp(ast.Or(), [first, second]):
+            given, default = scope.operand(first, 7), scope.operand(second, 3)
+            yield f"{default} if {given} is None else {given}", 2.6, 2
+    for flag in scope.flags if field == "test" or isinstance(parent, ast.Return) else ():
+        for new in (flag, f"not {flag}"):
+            yield f"{scope.operand(node, 4)} and {new}", 3.2 + (new != flag) / 2, 4
+            yield f"{scope.operand(node, 3)} or {new}", 3.5 + (new != flag) / 2, 3
+    for name in scope.parameters if field == "test" else ():
+        if isinstance(scope.seen.get(name), SIZED) and not scope.seen[name]:
+            yield f"not {name} or {scope.operand(node, 3)}", 2.2, 3
+            yield f"{name} and {scope.operand(node, 4)}", 2.8, 4

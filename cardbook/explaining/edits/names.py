@@ -1,0 +1,100 @@
+"""Another constant, variable or attribute in the place of one."""
+
+import ast
+import difflib
+from collections.abc import Iterator
+
+from cardbook.explaining.drafts import Slot
+from cardbook.explaining.edits.scopes import ATOM, Option, Scope, members_of
+
+_MIXED_UP = [
+    "min max", "any all", "sum len max", "sorted reversed list", "list tuple set iter",
+    "str repr", "int float round", "append extend add", "pop remove index", "keys values items",
+    "strip lstrip rstrip", "upper lower", "rjust ljust", "randint randrange", "sort reverse",
+    "floor ceil", "combinations permutations", "sample choices", "index count find", "iter next",
+    "ValueError TypeError", "ValueError IndexError KeyError RuntimeError StopIteration",
+    "NotImplemented NotImplementedError", "isinstance issubclass", "__str__ __repr__",
+]  # fmt: skip
+
+
+def constants(scope: Scope, value: object) -> Iterator[Option]:
+    if isinstance(value, bool) or value is None:
+        others = [(str(not value), 1.2 if value is not None else 3), ("NotImplemented", 3)]
+        yield from ((new, cost, ATOM) for new, cost in [*others, ("None", 3), ("False", 3)])
+        yield from ((new, 2.6 + (value is not None), ATOM) for new in ("0", "[]"))
+    elif isinstance(value, int | float):
+        near = {value + 1: 1.3, value - 1: 1.3, -value: 2.6, 0: 2.4, value + 2: 3.6, value - 2: 3.6}
+        known = {other: 2.6 for other in scope.constants if not isinstance(other, str)}
+        yield from (
+            (repr(new), cost, 13 if new < 0 else ATOM) for new, cost in (known | near).items()
+        )
+    elif isinstance(value, str):
+        texts = [other for other in scope.constants if isinstance(other, str)]
+        for new in [*texts, value.lower(), value.upper(), value.strip(), " ", ""]:
+            yield (
+                ('"' + new + '"' if new.isprintable() and '"' not in new else repr(new)),
+                2.4,
+                ATOM,
+            )
+        if value.isdecimal():
+            yield value, 2.4, ATOM
+    for name in scope.names[:8]:
+        yield name, 4, ATOM
+
+
+def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
+    value, mine = scope.value_of(slot.node), scope.seen.get(scope.me or "")
+    is_local = name in scope.names
+    for other in scope.names if slot.field != "func" or is_local else ():
+        alike = value is None or type(scope.seen.get(other, value)) is type(value)
+        yield (
+            other,
+            (2 if alike else 3.8) + (0 if is_local else 1 if value is not None else -0.5),
+            ATOM,
+        )
+    for group in map(str.split, _MIXED_UP):
+        for other in group if name in group else ():
+            yield from [(other, 2, ATOM)] * (not scope.unknown(other))
+    if not is_local and isinstance(slot.parent, ast.Attribute):  # `random.choice` for `rng.choice`
+        wanted = slot.parent.attr
+        yield from ((n, 1.4, ATOM) for n, held in scope.seen.items() if hasattr(type(held), wanted))
+    if scope.me and name != scope.me:
+        for attribute in (name, f"_{name}"):
+            if attribute in scope.attributes or attribute in dir(mine):
+                yield f"{scope.me}.{attribute}", 1.8 if is_local else 0.6, ATOM
+        if scope.site and scope.site.owner and name == scope.site.owner.name:
+            yield scope.me, 1.6, ATOM
+            yield scope.me if scope.me == "cls" else f"type({scope.me})", 2, ATOM
+        for attribute, held in getattr(mine, "__dict__", {}).items():
+            if type(held) is type(value):
+                yield f"{scope.me}.{attribute}", 3, ATOM
+        if name == "random":
+            yield from ((f"{scope.me}.{a}", 3, ATOM) for a in getattr(mine, "__dict__", ()))
+    if scope.unknown(name):
+        known = [*scope.names, *scope.namespace, "True", "False", "None", "len", "range"]
+        yield from ((new, 0.6, ATOM) for new in difflib.get_close_matches(name, known))
+    elif not is_local:
+        words = dict.fromkeys(w for site in [*scope.theirs, *scope.sites] for w in site.words)
+        kin = [w for w in words if w in scope.namespace and type(scope.namespace[w]) is type(value)]
+        yield from ((other, 2.4, ATOM) for other in kin)
+
+
+def attributes(scope: Scope, slot: Slot, node: ast.Attribute) -> Iterator[Option]:
+    owner, base = scope.value_of(node.value), scope.operand(node.value, ATOM)
+    has = members_of(owner)
+    others = dict.fromkeys(has, 2.4) if has else dict.fromkeys(scope.attributes[:20], 3.4)
+    for name in difflib.get_close_matches(node.attr, has or scope.attributes, 4, 0.5):
+        others[name] = 1.8
+    if owner is not None and node.attr not in dir(owner):
+        others |= dict.fromkeys(difflib.get_close_matches(node.attr, dir(owner)), 0.4)
+    for group in map(str.split, _MIXED_UP):
+        others |= dict.fromkeys(group if node.attr in group else (), 1.8)
+    for name, cost in others.items():
+        if owner is None or name in dir(owner):
+            yield f"{base}.{name}", cost + 0.8 * (name not in scope.attributes), ATOM
+    if not scope.unknown(bare := node.attr.lstrip("_")):
+        yield bare, 2.4, ATOM
+    if slot.field == "func" and base in (scope.me, "super()"):
+        yield f"{'super()' if base == scope.me else scope.me}.{node.attr}", 2.4, ATOM
+    elif slot.field != "func":
+        yield from ((name, 3.6, ATOM) for name in scope.names[:8] if name != base)
