@@ -24,7 +24,7 @@ class Comparer:
         A brief may leave a result open, and then no right answer need agree with the reference. So
         a few differences are borne, if the answer had them before.
         """
-        if not self.workshop.reference or change.gives(self.survey.model):
+        if not self.workshop.reference or change.gives_the_model:
             return 0
         tried = [lines for step in steps[:4] for lines in self.workshop.lines_tried(step)]
         tried = self._known(experiments.spread(list(dict.fromkeys(tried)), 20))

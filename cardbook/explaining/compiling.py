@@ -13,15 +13,14 @@ class Compiler:
 
     def __init__(self) -> None:
         self.characters = self.flags = 0
-        self._codes: dict[tuple[Draft, bool, int], CodeType] = {}
+        self._codes: dict[tuple[Draft, Edit | None, bool, int], CodeType] = {}
 
     def code(self, draft: Draft, edit: Edit | None, ticks: bool) -> CodeType:
         """The code of a draft after an edit. If it `ticks`, its line numbers are not the text's."""
-        if edit:
-            spliced = self._spliced(draft, edit) if ticks else None
-            return spliced or self._compiled(draft.after(edit), ticks)
-        if (key := (draft, ticks, self.flags)) not in self._codes:
-            self._codes[key] = self._compiled(draft.source, ticks)
+        if (key := (draft, edit, ticks, self.flags)) not in self._codes:
+            spliced = self._spliced(draft, edit) if edit and ticks else None
+            source = draft.after(edit) if edit else draft.source
+            self._codes[key] = spliced or self._compiled(source, ticks)
         return self._codes[key]
 
     def _compiled(self, source: str, ticks: bool) -> CodeType:

@@ -15,6 +15,8 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+LEAVING = (ast.Return, ast.Raise, ast.Break, ast.Continue)
+LOOPS = (ast.For, ast.While)
 _TOKEN = re.compile(r"\w+|[-+*/<>=!&|^%]+|[^\s\w(),:.'\"]")
 _BLOCKS = ("body", "orelse", "finalbody")
 _NOT_CODE = {*_BLOCKS, "handlers", "cases", "annotation", "returns", "decorator_list", "msg"}
@@ -108,7 +110,7 @@ class Site:
             return tuple(words[:2])
         return ("if", *words[1:]) if words[:1] == ["elif"] else tuple(words)
 
-    @property
+    @cached_property
     def lines(self) -> range:
         """The numbers of the lines of its head."""
         return range(self.line, self.line + self.text.count("\n") + 1)
@@ -121,7 +123,7 @@ class Site:
         after = self.draft.source[end : self.draft.starts[self.node.end_lineno or 0]]
         return None if before.strip() or after.lstrip().startswith(";") else before
 
-    @property
+    @cached_property
     def rows(self) -> tuple[int, int]:
         """The span of its whole lines, with any body and decorators."""
         first = min(n.lineno for n in [self.node, *getattr(self.node, "decorator_list", ())])
@@ -135,9 +137,26 @@ class Site:
         names = [slot.node for slot in self.slots if isinstance(slot.node, ast.Name)]
         return [name.id for name in names if isinstance(name.ctx, ast.Store)]
 
+    @cached_property
+    def reads(self) -> list[str]:
+        """The variables and attributes whose values it uses, once for each use."""
+        nodes = [s.node for s in self.slots if isinstance(getattr(s.node, "ctx", 0), ast.Load)]
+        return [name for node in nodes if (name := getattr(node, "id", getattr(node, "attr", "")))]
+
+    @cached_property
+    def loops(self) -> list["Site"]:
+        """The loops that it is in, innermost first."""
+        return [each for each in self.ancestors() if isinstance(each.node, LOOPS)]
+
     @property
     def is_elif(self) -> bool:
         return isinstance(self.node, ast.If) and self.text.startswith("elif")
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether it stands straight under a statement that leaves the block."""
+        at = self.block.index(self.node)
+        return at > 0 and isinstance(self.block[at - 1], LEAVING)
 
     def ancestors(self) -> Iterator["Site"]:
         """The compound statements around it, innermost first, as far as its function."""
@@ -159,6 +178,7 @@ class Draft:
         self.source = source if source.endswith("\n") else source + "\n"
         with warnings.catch_warnings(action="ignore"):
             self.tree = ast.parse(self.source)
+        self._spans: dict[ast.AST, tuple[int, int]] = {}
         self.rows = self.source.split("\n")
         self.starts = [0, *accumulate(len(row) + 1 for row in self.rows)]
         self.sites = list(self._sites(self.tree.body, None, None, None))
@@ -175,8 +195,10 @@ class Draft:
 
     def span(self, node: Any) -> tuple[int, int]:
         """Where a node's text starts and ends."""
-        start = self._offset(node.lineno, node.col_offset)
-        return start, self._offset(node.end_lineno, node.end_col_offset)
+        if node not in self._spans:
+            start = self._offset(node.lineno, node.col_offset)
+            self._spans[node] = start, self._offset(node.end_lineno, node.end_col_offset)
+        return self._spans[node]
 
     def text(self, node: ast.AST) -> str:
         return self.source[slice(*self.span(node))]
@@ -199,7 +221,20 @@ class Draft:
 
     def site_at(self, line: int) -> Site | None:
         """The innermost statement whose head has this line."""
-        return next((site for site in reversed(self.sites) if line in site.lines), None)
+        return self._by_line.get(line)
+
+    @cached_property
+    def _by_line(self) -> dict[int, Site]:
+        return {line: site for site in self.sites for line in site.lines}
+
+    @cached_property
+    def setters(self) -> dict[str, list[Site]]:
+        """The statements that give each name a value."""
+        found: dict[str, list[Site]] = {}
+        for site in self.sites:
+            for name in site.sets:
+                found.setdefault(name, []).append(site)
+        return found
 
     def is_placed(self, slot: Slot) -> bool:
         """Whether a node's position is true. Before Python 3.12, those in f-strings may not be."""

@@ -24,7 +24,6 @@ Experiment = tuple[str, ...]
 _ATOM = r"""(?<![\w.])-?\d+(?![\w.])|'[^'\\\n]*'|"[^"\\\n]*\""""
 _ITEM = rf"(?:{_ATOM}|\((?:{_ATOM}|[, ])*\))"
 _LITERAL = re.compile(rf"(?<![\w)\]])[(\[](?:{_ITEM}(?:, {_ITEM})*,?)?[)\]]|{_ATOM}")
-_TICKS = 3000
 _COST = 60
 _LONGEST = 500
 AFFORDABLE = 4000
@@ -49,14 +48,14 @@ def results(workshop: Workshop, experiments: Sequence[Experiment], most: float =
         random.seed(0)
         workshop.spent += _COST * len(lines)
         count = len(found)
-        if error := workshop.ticked(partial(conduct, lines), _TICKS):
+        if error := workshop.briefly(partial(conduct, lines)):
             found[count:] = [Raised(type(error).__name__)]
     return found
 
 
 def differences(ours: Sequence[Any], theirs: Sequence[Any]) -> set[int]:
     """The places at which two lists of results differ."""
-    return {at for at, pair in enumerate(zip(ours, theirs, strict=True)) if not _is_alike(*pair)}
+    return {at for at, pair in enumerate(zip(ours, theirs, strict=True)) if not is_alike(*pair)}
 
 
 def spread(experiments: Sequence[Experiment], most: int) -> list[Experiment]:
@@ -131,5 +130,6 @@ def _plain(value: Any) -> Any:
     return value if type(value).__name__ == "Decimal" else show(value)
 
 
-def _is_alike(ours: Any, theirs: Any) -> bool:
+def is_alike(ours: Any, theirs: Any) -> bool:
+    """Whether two results are the same."""
     return isinstance(ours, Raised) == isinstance(theirs, Raised) and same(ours, theirs)

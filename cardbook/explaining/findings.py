@@ -8,10 +8,11 @@ from itertools import islice
 from cardbook.checking.engine import Examination
 from cardbook.course.exercises import Step
 from cardbook.explaining.causes import Claim
+from cardbook.explaining.contrasts import contrast
 from cardbook.explaining.drafts import Draft
 from cardbook.explaining.mends import Change
 from cardbook.explaining.models import adapted
-from cardbook.explaining.naming import VAGUE, cause_of
+from cardbook.explaining.naming import VAGUE
 from cardbook.explaining.quoting import (
     bare_quote,
     quote,
@@ -20,9 +21,11 @@ from cardbook.explaining.quoting import (
     quotes_without_a_mend,
 )
 from cardbook.explaining.search import BUDGET, Search
+from cardbook.explaining.stops import cause_of_stop
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.traps import Trap, traps_in
 from cardbook.explaining.trials import ENDLESS, workshop_for
+from cardbook.explaining.values import is_error_class
 from cardbook.explaining.weighing import likeness
 from cardbook.results.causes import Cause
 from cardbook.results.exercises import Quote
@@ -78,10 +81,9 @@ def findings_on(
         search = Search(survey, [trap.line for trap in traps])
         if claim and claim.cause.id in _SETTLED:
             return Findings((claim,), tuple(_named_line(draft, claim)))
-        # Where the cause is known, only the line is still to gain. But code that stops at an
-        # unknown name has never been run through, and is likely to have more wrong with it.
-        is_known = claim and _is_firm(claim) and claim.cause.id != "undefined-name"
-        search.run(BUDGET / 8 if is_known else BUDGET)
+        # Where the chapter knows the cause, only the line is still to gain.
+        is_known = claim and claim.is_own and _is_firm(claim)
+        search.run(BUDGET / 5 if is_known else BUDGET)
         if change := search.mend or search.partial:
             found = _with_a_mend(survey, change, traps, claim)
             return replace(found, quotes=(*found.quotes, *quotes_for_a_rival(search, found.quotes)))
@@ -102,9 +104,13 @@ def _fails_alike(examination: Examination, survey: Survey) -> bool:
 def _with_a_mend(
     survey: Survey, change: Change, traps: list[Trap], claim: Claim | None
 ) -> Findings:
-    causes = [cause_of(draft, edit) for draft, edit in change.edits]
+    causes = list(change.causes)
     quotes = quotes_for(survey, change, is_vague=causes[0].id in VAGUE)
     numbers = [number for each in quotes for number in each.numbers]
+    if causes[0].id in VAGUE:
+        is_at_error = change.line in survey.error_lines[-1:]
+        stop = cause_of_stop(survey) if is_at_error else None
+        causes[0] = stop or contrast(survey, change) or causes[0]
     left = {trap.cause.id for trap in _traps_after(survey, change)} if traps else set()
     for trap in traps:
         if trap.cause.id not in left and causes[0].id != "returns-in-loop":
@@ -118,6 +124,7 @@ def _with_a_mend(
         claims = _beside_a_mend(survey, claim, proven, places, code)
     elif claim and _stands(survey, claim, causes[0]):
         more = [each for each in proven if each.cause.id != claim.cause.id]
+        more = [each for each in more if each.cause.id not in VAGUE]
         claims = [claim, *more] if claim.cause.id in _SYMPTOMS else [claim]
         claims.sort(key=lambda each: each.cause.id == "has-no-such")  # it says the least
     return Findings(tuple(claims), tuple(quotes), change)
@@ -141,7 +148,11 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         found = Claim(traps[0].cause)
         is_firm = claim and _is_firm(claim)
         return Findings(tuple(claims if is_firm else [found]), (quote(survey, [traps[0].line]),))
-    if len(culprits) == 1 and len(survey.draft.functions) > 1:
+    if not (claim and _is_firm(claim)) and (stop := cause_of_stop(survey)):
+        return Findings((Claim(stop), *claims), (quote(survey, survey.error_lines[-1:]),))
+    if not (claim and _is_firm(claim)) and _lets_through(survey):
+        claims.insert(0, Claim(Cause("not-refused")))
+    elif len(culprits) == 1 and len(survey.draft.functions) > 1:
         claims.append(Claim(Cause("in-method", name=culprits[0])))
     quotes = []
     if claim and _is_firm(claim):
@@ -149,6 +160,12 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         at_error = [quote(survey, survey.error_lines[-1:])] if is_at_error else []
         quotes = at_error or _named_line(survey.draft, claim)
     return Findings(tuple(claims), tuple(quotes or quotes_without_a_mend(search)))
+
+
+def _lets_through(survey: Survey) -> bool:
+    """Whether a call ran to its end, where an error was expected."""
+    run = survey.outcome.run
+    return run.error is run.mismatch and is_error_class(run.mismatch.wanted)
 
 
 def _beside_a_mend(

@@ -15,7 +15,8 @@ from cardbook.running.deadline import Stopped
 TICK = "__tick__"
 Watcher = Callable[[FrameType, str, Any], None]
 
-_LARGEST_VALUE = 400_000
+_LARGEST_VALUE = 100_000
+_LOOKS = frozenset([14, 18, *range(22, 2000, 8)])  # when in a lap sizes are looked at
 _GROWING = (list, tuple, str, int)
 _BLANK = r"(?:[ \t]*(?:#.*)?\n)+"
 _DOCSTRING = r"""(?:[ \t]+r?(?:\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)''')[ \t]*\n)?"""
@@ -45,7 +46,7 @@ def ticking(source: str) -> str:
     """
     if "while" in source:
         source = _WHILE.sub(_ticking_while, source)
-    return _BODY.sub(rf"\g<0>\2{TICK}()\n", source)
+    return _BODY.sub(lambda found: f"{found[0]}{found[2]}{TICK}()\n", source)
 
 
 def _ticking_while(found: re.Match[str]) -> str:
@@ -53,17 +54,33 @@ def _ticking_while(found: re.Match[str]) -> str:
 
 
 class Ticker:
-    """Ends a run that ticks more often than `allowance`, which the run may raise as it goes."""
+    """Ends a run that ticks more often than its allowance in one lap, or that swells."""
 
     def __init__(self) -> None:
-        self.ticks = self.allowance = 0
+        self.start(0)
+
+    def start(self, allowance: int) -> None:
+        """Begin a run, and its first lap."""
+        self.ticks = self._lap_start = self._longest = 0
+        self.limit = self._allowance = allowance
+
+    def lap(self) -> None:
+        """Begin another lap, unless the run is over."""
+        self._longest, self._lap_start = self.longest, self.ticks
+        if self.ticks <= self.limit:
+            self.limit = self.ticks + self._allowance
+
+    @property
+    def longest(self) -> int:
+        """The most ticks that a lap has taken."""
+        return max(self._longest, self.ticks - self._lap_start)
 
     def tick(self) -> bool:
         self.ticks += 1
-        if self.ticks > self.allowance:
+        if self.ticks > self.limit:
             raise Exhausted("did not finish")
-        if not self.ticks & 7 and 16 < self.ticks < 2000 and _has_swollen(sys._getframe(1)):
-            self.allowance = 0
+        if self.ticks - self._lap_start in _LOOKS and _has_swollen(sys._getframe(1)):
+            self.limit = 0
         return True
 
 

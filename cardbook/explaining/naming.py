@@ -1,13 +1,22 @@
 """The cause that a mend proves: what sort of thing is wrong, and not what to write instead."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from cardbook.base.text import shorten
-from cardbook.explaining.drafts import Draft, Edit, Site
+from cardbook.explaining.drafts import Draft, Edit, Site, resemblance, tokens
+from cardbook.explaining.models import parameters
 from cardbook.results.causes import Cause
 
-VAGUE = ("wrong-value", "wrong-condition", "wrong-statement", "wrong-approach", "condition-lacks")
+VAGUE: tuple[str, ...] = (
+    "wrong-value",
+    "wrong-condition",
+    "wrong-statement",
+    "wrong-approach",
+    "condition-lacks",
+)
+VAGUE += ("value-differs", "true-too-often", "false-too-often")
 """The causes that say least."""
 
 _BOUNDARIES = ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE})
@@ -16,45 +25,102 @@ _OTHER_STATEMENTS: dict[tuple[type, type], str] = {
     (ast.If, ast.While): "once-for-every",
     (ast.Expr, ast.Return): "result-not-returned",
     (ast.Expr, ast.Assign): "result-dropped",
+    (ast.Assign, ast.AugAssign): "sets-for-adds",
+    (ast.Assign, ast.Return): "result-not-returned",
     (ast.Return, ast.Assign): "returned-for-stored",
     (ast.Return, ast.AugAssign): "returned-for-stored",
 }
+_ALIKE = 0.4
 _COPIES = ("list", "dict", "set", "tuple")
 
 
 def cause_of(draft: Draft, edit: Edit) -> Cause:
     """The cause, from the edit's own kind or else from how the syntax tree has changed."""
     if edit.kind == "missing-statement":
-        return Cause(_lack(edit.text.strip()))
+        return _lack(edit.text.strip())
     if edit.kind:
         return Cause(edit.kind, part=edit.part, name=edit.part)
+    if not (sites := sites_of(draft, edit)):
+        return Cause("wrong-statement")
+    old, new = sites
+    if kind := _OTHER_STATEMENTS.get((type(old.node), type(new.node))):
+        return Cause(kind, part=old.text.partition(" =")[0])
+    path = differences(old, new)
+    pairs = reversed(list(zip(path[1:], path, strict=False)))
+    causes = (cause for pair, around in pairs for cause in _causes(*pair, old, around[0]))
+    cause = next(causes, Cause("wrong-statement"))
+    return next(_by_words(old, new, *path[-1]), cause) if cause.id in VAGUE else cause
+
+
+def sites_of(draft: Draft, edit: Edit) -> tuple[Site, Site] | None:
+    """The statement in which an edit starts, before it and after."""
     line = draft.line_at(
         edit.start + (edit.text[:1].isspace() and draft.source[edit.start] == "\n")
     )
     old, new = draft.site_at(line), Draft(draft.after(edit)).site_at(line)
-    if not old or not new:
-        return Cause("wrong-statement")
-    if type(old.node) is not type(new.node):
-        return Cause(_OTHER_STATEMENTS.get((type(old.node), type(new.node)), "wrong-statement"))
+    return (old, new) if old and new else None
+
+
+def differences(old: Site, new: Site) -> list[tuple[ast.AST, ast.AST]]:
+    """Pairs of nodes, from the statements down to the smallest that hold all of the change."""
     path: list[tuple[ast.AST, ast.AST]] = [(old.node, new.node)]
     while len(unlike := _unlike_parts(*path[-1])) == 1:
         path += unlike
     if len(unlike) > 1 and len({tuple(map(ast.dump, pair)) for pair in _leaves(unlike)}) == 1:
         path += _leaves(unlike)[:1]  # the same slip, several times over
-    for (before, after), (around, _) in reversed(list(zip(path[1:], path, strict=False))):
-        if cause := next(_causes(before, after, old, around), None):
-            return cause
-    return Cause("wrong-statement")
+    return path
 
 
-def _lack(added: str) -> str:
+def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[Cause]:
+    """For a change of no known shape: which of the student's own names come in, and go out."""
+    if stored := [each for each in _stores(mended) if each not in _stores(site)]:
+        if type(old) is type(new) and set(_stores(site)) < set(_stores(mended)):
+            yield Cause("missing-update", part=stored[0])
+        return
+    if resemblance(site.words, mended.words) < _ALIKE:
+        return
+    ours, theirs = (_things(node, site) for node in (site, mended))
+    come, gone = [t for t in theirs if t not in ours], [t for t in ours if t not in theirs]
+    part = text_of(site, old) if isinstance(old, ast.expr) else shorten(site.text)
+    if len(come) == 1 and not gone:
+        yield Cause("takes-no-account", part=part, name=come[0])
+    elif len(gone) == 1 and not come:
+        yield Cause("does-not-belong", part=part, name=gone[0])
+    elif len(gone) == 1 == len(come):
+        yield Cause("wrong-attribute" if "." in gone[0] else "wrong-name", part=gone[0], within="")
+
+
+def _stores(site: Site) -> list[str]:
+    stored = [s for s in site.slots if isinstance(getattr(s.node, "ctx", None), ast.Store)]
+    own = [s.node for s in stored if not isinstance(s.parent, ast.comprehension)]
+    return [ast.unparse(node) for node in own if not isinstance(node, ast.Tuple)]
+
+
+def _things(site: Site, original: Site) -> list[str]:
+    """The variables that a statement reads, and the attributes that the answer has a word for."""
+    known, found = set(tokens(original.draft.source)), []
+    variables = {name for each in original.draft.bodies[original.function] for name in each.sets}
+    variables.update(parameters(original.function) if original.function else ())
+    for node, parent, _ in site.slots:
+        if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in variables:
+            found += [ast.unparse(node)] * (node.attr in known)
+        elif isinstance(node, ast.Name) and not isinstance(parent, ast.Attribute):
+            found += [node.id] * (node.id in variables and isinstance(node.ctx, ast.Load))
+    return list(dict.fromkeys(found))
+
+
+def _lack(added: str) -> Cause:
     if added.startswith("super()"):
-        return "parent-not-called"
+        return Cause("parent-not-called")
     if added.startswith("if"):
-        return "missing-refusal" if "raise " in added else "missing-case"
+        return Cause("missing-refusal" if "raise " in added else "missing-case")
     if added.startswith("return"):
-        return "missing-return"
-    return "missing-update" if "=" in added.partition("(")[0] else "missing-statement"
+        return Cause("missing-return")
+    if stored := re.match(
+        r"(?:del )?([\w.]+)(\[.*\])?(,[\w., ]+)?(: .*)? \S?=|del ([\w.]+)", added
+    ):
+        return Cause("missing-update", part=stored[1] or stored[5])
+    return Cause("missing-statement")
 
 
 def _unlike_parts(old: ast.AST, new: ast.AST) -> list[tuple[ast.AST, ast.AST]]:
@@ -80,19 +146,19 @@ def _causes(old: ast.AST, new: ast.AST, site: Site, around: ast.AST) -> Iterator
         if isinstance(old, ast.comprehension) and isinstance(new, ast.comprehension):
             yield Cause("wrong-filter")
         return
-    part = _text(site, old)
-    within = f" in `{_text(site, around)}`" if isinstance(around, ast.expr) else ""
+    part = text_of(site, old)
+    within = f" in `{text_of(site, around)}`" if isinstance(around, ast.expr) else ""
     for kind in _kinds(old, new, site):
         if kind == "wrong-name" and old is getattr(around, "func", None):
             kind = "wrong-function"
         elif kind == "wrong-name" and isinstance(old, ast.Attribute):
             kind = "wrong-attribute"
-        if isinstance(old, ast.Call) and "argument" in kind:
+        if isinstance(old, ast.Call) and ("argument" in kind or kind == "wrong-function"):
             part = ast.unparse(old.func)
         yield Cause(kind, part=part, within=within, name=part.removesuffix("()").rpartition(".")[2])
 
 
-def _text(site: Site, node: ast.AST) -> str:
+def text_of(site: Site, node: ast.AST) -> str:
     """A node as the student wrote it, where that is known and fits on a line."""
     is_placed = any(slot.node is node for slot in site.slots)
     text = site.draft.text(node) if is_placed else "\n"
@@ -110,6 +176,8 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
         )
     if ast.dump(old) in theirs:
         yield from _more(old, new)
+    elif isinstance(new, ast.Call) and ast.dump(getattr(new.func, "value", new)) == ast.dump(old):
+        yield "not-asked"
     if ast.dump(new) in ours:
         yield from _less(old, new)
     if type(old) is type(new) and ours != theirs and sorted(ours) == sorted(theirs):
@@ -140,10 +208,18 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             yield "off-by-one"
         case ast.Constant(), ast.Constant() | ast.UnaryOp():
             yield "wrong-text" if isinstance(old.value, str) else "wrong-constant"
+        case _, ast.Slice() if not isinstance(old, ast.Slice):
+            yield "one-for-several"
         case ast.Constant(), _ if not isinstance(site.node, ast.Return):
             yield "fixed-value"
-        case ast.Name(name), ast.Attribute(ast.Name("self"), attr) if attr.lstrip("_") == name:
+        case ast.Name(name), ast.Attribute(ast.Name("self"), attr) if attr.endswith(name):
             yield "missing-self-dot"
+        case ast.Subscript(), ast.Call(ast.Attribute(_, "get")):
+            yield "no-fallback"
+        case ast.Call(ast.Attribute(a, x)), ast.Call(ast.Attribute(b, y)) if x != y and _dump(
+            a
+        ) == _dump(b):
+            yield "wrong-function"
         case ast.Name() | ast.Attribute(), ast.Name() | ast.Attribute():
             yield "wrong-name"
         case ast.Call(f, a, b), ast.Call(g, c, d) if _dump(f) == _dump(g) and len(a + b) != len(
@@ -165,8 +241,8 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             yield "wrong-items"
         case ast.Slice(), _:
             yield "wrong-slice"
-    if _letters(old) == _letters(new):
-        yield "wrong-grouping"
+    if sorted(tokens(ast.unparse(old))) == sorted(tokens(ast.unparse(new))):
+        yield "wrong-grouping" if _letters(old) == _letters(new) else "steps-in-wrong-order"
     if isinstance(old, ast.expr) and not isinstance(old, ast.Starred):
         is_test = old is getattr(site.node, "test", None) or isinstance(
             old, ast.Compare | ast.BoolOp
@@ -190,8 +266,10 @@ def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
             yield "off-by-one"
         case ast.UnaryOp(op):
             yield "reversed-test" if isinstance(op, ast.Not) else "wrong-sign"
-        case ast.BoolOp() | ast.IfExp():
+        case ast.BoolOp():
             yield "condition-lacks"
+        case ast.IfExp():
+            yield "same-in-every-case"
         case ast.Compare(_, _, [ast.Constant(None)]):
             yield "false-for-none"
         case ast.Starred():

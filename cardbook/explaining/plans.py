@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from cardbook.explaining.drafts import Edit, Function
-from cardbook.explaining.edits import expressions, members, pieces, statements
+from cardbook.explaining.edits import expressions, members, omissions, pieces, statements
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.surveys import Survey
 
@@ -37,12 +37,16 @@ def plans_for(
     survey: Survey, culprits: Mapping[str, bool], suspects: Collection[int] = ()
 ) -> Iterator[Plan]:
     """The plans for a draft, given its `culprits`, and `suspects`: lines that hold a trap."""
+    error = survey.outcome.run.error
+    make = omissions.stores if isinstance(error, AttributeError) else omissions.first_values
     for name in survey.draft.functions:
         scope = survey.scope(name)
         cost = _doubt_of(name, scope, culprits)
         yield _plan(cost + 1.5 * (not survey.ran(scope)), 0, members.function_edits, scope)
         if survey.ran(scope):
             yield from _within(survey, scope, cost, suspects)
+            if survey.lacking:
+                yield _plan(0, 0, make, scope, survey.lacking)
     outside = survey.scope(None)
     for site in outside.sites:
         if isinstance(site.node, ast.ClassDef):
@@ -60,11 +64,13 @@ def _doubt_of(name: str, scope: Scope, culprits: Mapping[str, bool]) -> float:
 
 def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]) -> Iterator[Plan]:
     cost += 3 * scope.is_copy
+    strange = 1.5 * (1 - scope.likeness)  # the pieces of another design seldom fit
     doubts = {site: survey.doubt(site) for site in scope.sites}
     if scope.site:
         least = cost + min(doubts.values())
-        yield _plan(least, 0, pieces.missing_pieces, scope)
-        yield _plan(least, 1, statements.ending_edits, scope)
+        yield _plan(least + strange, 0, pieces.missing_pieces, scope)
+        yield _plan(least, 1, omissions.ending_edits, scope)
+        yield _plan(least, 0.8, omissions.updates, scope)
         yield _plan(least, 2.2, pieces.missing_cases, scope)
         yield Plan(least, 4, scope, lambda: filter(None, [pieces.whole_body(scope)]))
     for site, doubt in doubts.items():
@@ -74,18 +80,20 @@ def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]
             # A statement that the reference has too is seldom wrong, but may be in the wrong place.
             is_matched = site in scope.matched
             yield _plan(doubt + 0.8 * is_matched, 0.2, statements.statement_edits, scope, site)
+            if survey.missed(site):
+                continue  # how it is written can make no difference
             doubt += 2 * is_matched
-            yield _plan(doubt, 0, pieces.statement_pieces, scope, site)
+            yield _plan(doubt + strange, 0, pieces.statement_pieces, scope, site)
             yield _plan(doubt, 0.3, expressions.expression_edits, scope, site)
-            yield _plan(doubt, 1, pieces.expression_pieces, scope, site)
+            yield _plan(doubt + strange, 1, pieces.expression_pieces, scope, site)
 
 
 def finer_plans(survey: Survey, line: int) -> list[Plan]:
     """The smallest edits of a line at which a larger one has worked, ahead of all else."""
     site = survey.draft.site_at(line)
     scope = survey.scope(survey.draft.place(line) if site and site.function else None)
-    makers = (expressions.expression_edits, statements.statement_edits) if site else ()
-    return [_plan(-3, 0, make, scope, site) for make in makers]
+    makers = (pieces.expression_pieces, expressions.expression_edits, statements.statement_edits)
+    return [_plan(-3, 0, make, scope, site) for make in makers if site]
 
 
 def _plan(

@@ -55,9 +55,8 @@ def quotes_for(survey: Survey, change: Change, *, is_vague: bool) -> list[Quote]
         side = "between" if above and below else "after" if above else "before"
         numbers, lead = [*below, *above] or numbers, f"Something is missing {side} {{}}"
     elif len(numbers) == 1:
-        numbers += _updates(survey, numbers[0]) or (
-            _bearing_on(survey, numbers[0], edit) if is_vague else []
-        )
+        numbers += [site.line for site in change.bypassed] + _updates(survey, numbers[0])
+        numbers += _bearing_on(survey, numbers[0], edit) if is_vague else []
     turn = _turn_that_differs(survey, change, numbers[0])
     return [quote(survey, list(dict.fromkeys(numbers))[:MOST_LINES], lead, turn)]
 
@@ -130,9 +129,13 @@ def quotes_without_a_mend(search: Search) -> list[Quote]:
     """Where the run first goes wrong, and the lines most likely to be the reason."""
     survey = search.survey
     culprit = max(search.culprits, key=search.culprits.__getitem__, default=None)
+    if survey.is_endless and (loop := _endless_loop(survey)):
+        return [quote(survey, loop, "The run never gets out of the loop at {}")]
     wrong = survey.error_lines[-1:] or (_first_wrong_line(survey, culprit) if culprit else [])
     ran, costs = survey.trace.lines, {}
-    for name in [culprit] if culprit else survey.draft.functions:
+    for name in survey.draft.functions:
+        if culprit not in (None, name) and survey.scope(name).twin:
+            continue
         scope = survey.scope(name)
         for site in scope.sites:
             if site.line not in wrong and site not in scope.matched and ran & {*site.lines}:
@@ -144,6 +147,13 @@ def quotes_without_a_mend(search: Search) -> list[Quote]:
     if likely and (culprit or not wrong) and len(costs) <= 12:
         quotes.append(quote(survey, likely, "The reason may lie in {}"))
     return quotes
+
+
+def _endless_loop(survey: Survey) -> list[int]:
+    """The line of the innermost `while` that was still going round when the run was stopped."""
+    sites = (survey.draft.site_at(line) for line in reversed(survey.error_lines))
+    around = (each for site in sites if site for each in (site, *site.loops))
+    return [each.line for each in around if isinstance(each.node, ast.While)][:1]
 
 
 def _first_wrong_line(survey: Survey, name: str) -> list[int]:

@@ -8,37 +8,28 @@ search ends when it has spent a fixed amount, counted in code compiled and run, 
 import heapq
 from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from cardbook.checking.probe import Mismatch
-from cardbook.checking.values import same
+from cardbook.checking.values import show
 from cardbook.course.exercises import Step
 from cardbook.explaining.comparing import Comparer
-from cardbook.explaining.drafts import Edit, lines_changed
-from cardbook.explaining.mends import MOST_LINES, Change
-from cardbook.explaining.meters import Exhausted
-from cardbook.explaining.naming import VAGUE, cause_of
+from cardbook.explaining.drafts import Edit
+from cardbook.explaining.headway import is_headway, nearness
+from cardbook.explaining.mends import Change
 from cardbook.explaining.plans import Plan, culprits_in, finer_plans, plans_for
+from cardbook.explaining.starts import Start
 from cardbook.explaining.surveys import Survey, Unbuildable
 from cardbook.explaining.trials import Outcome
 
-BUDGET = 450_000
+BUDGET = 420_000
 _PATIENCE = 0.09  # of the budget: what may be spent on bettering a mend
 _HOPELESS = 7.5  # an edit that costs more is not worth a trial
+_BYPASSING = 1.5
+_UNREHEARSED = 4  # many a search ends within so many trials
 _MOST_EDITS = 3
-_COST_OF_AN_EDIT = 14
-_SLIPS = (NameError, AttributeError, TypeError)
-
-
-@dataclass(frozen=True)
-class _Start:
-    """A version from which edits are tried, the change that led to it, and that change's cost."""
-
-    survey: Survey
-    change: Change = field(default_factory=Change)
-    cost: float = 0
+_COST_OF_AN_EDIT, _COST_OF_A_TRIAL = 16, 60
 
 
 class Search:
@@ -55,6 +46,7 @@ class Search:
         self.culprits: dict[str, bool] = {}
         self.helped = Counter[int]()
         """For each line, how many edits of it made some headway."""
+        self._first = Start(survey, Change(model=survey.model))
         self._comparer = Comparer(survey)
         self._queue: list[tuple[float, int, Callable[[], None]]] = []
         self._order = count()
@@ -70,7 +62,7 @@ class Search:
             self._stop_after(1 / 4)
         else:
             self.culprits = culprits_in(self.survey)
-        self._plan(_Start(self.survey))
+        self._plan(self._first)
         while self._queue and self.workshop.spent < self._limit:
             heapq.heappop(self._queue)[2]()
         if not self.mend and self._doubted:
@@ -82,30 +74,38 @@ class Search:
     def _later(self, cost: float, work: Callable[[], None]) -> None:
         heapq.heappush(self._queue, (cost, next(self._order), work))
 
-    def _plan(self, start: _Start) -> None:
+    def _plan(self, start: Start) -> None:
         known = ({}, ()) if start.change.edits else (self.culprits, self.suspects)
         for plan in plans_for(start.survey, *known):
             self._later(start.cost + plan.cost + plan.least, partial(self._make, start, plan))
 
-    def _make(self, start: _Start, plan: Plan) -> None:
+    def _make(self, start: Start, plan: Plan) -> None:
         for edit in plan.make():
             self.workshop.spent += _COST_OF_AN_EDIT
-            cost = plan.cost + edit.cost - plan.scope.promise(edit)
+            if not start.allows(edit):
+                continue
+            cost = plan.cost + edit.cost - plan.scope.promise(edit) - start.promise(edit)
             if cost < _HOPELESS:
                 self._later(start.cost + cost, partial(self._try, start, edit, max(cost, 0)))
 
-    def _try(self, start: _Start, edit: Edit, cost: float) -> None:
+    def _try(self, start: Start, edit: Edit, cost: float, is_put_off: bool = False) -> None:
         survey, workshop = start.survey, self.workshop
         change = start.change.then(survey.draft, edit)
         if (source := change.source) in self._tried or not self._is_worth_trying(change):
             return
+        if len(change.bypassed) > len(start.change.bypassed) and not is_put_off:
+            cost += _BYPASSING
+            self._later(start.cost + cost, partial(self._try, start, edit, cost, True))
+            return
         self._tried.add(source)
-        if not workshop.build(survey.draft, edit):
+        workshop.spent += _COST_OF_A_TRIAL
+        is_hopeful = len(self._tried) <= _UNREHEARSED or start.rehearsal.is_hopeful(edit)
+        if not is_hopeful or not workshop.build(survey.draft, edit):
             return
         for step in survey.failing:
             outcome = workshop.run(step, patiently=step is not survey.step)
             if not outcome.passed:
-                if step is not survey.step or _is_headway(survey.outcome, outcome):
+                if step is not survey.step or is_headway(start.outcome, outcome, cost):
                     self._note_headway(start, change, start.cost + cost / 2, step, outcome)
                 return
         if self._breaks_nothing(survey) and self._is_small(change):
@@ -113,7 +113,7 @@ class Search:
 
     def _is_worth_trying(self, change: Change) -> bool:
         """Once there is a mend, only a smaller one is of interest, or a rival."""
-        if not self.mend or change.size < self.mend.size:
+        if not self.mend or change.size < self.mend.weight:
             return True
         is_small = len(change.edits) == 1 and change.size <= min(self.mend.size + 1, 3)
         return is_small and not self.rival and change.line != self.mend.line
@@ -126,31 +126,32 @@ class Search:
 
     def _is_small(self, change: Change) -> bool:
         self.workshop.spent += len(change.source) / 8
-        return lines_changed(self.survey.draft.source, change.source) <= MOST_LINES
+        only_moves = Counter(self.survey.draft.source.split()) == Counter(change.source.split())
+        return only_moves or not change.excess
 
     def _note_headway(
-        self, start: _Start, change: Change, cost: float, step: Step, outcome: Outcome
+        self, start: Start, change: Change, cost: float, step: Step, outcome: Outcome
     ) -> None:
         """Queue a version that gets further, unless others have got to the very same failure."""
         draft, edit = change.edits[-1]
         if not start.change.edits:
             self.helped.update(edit.at[:1] or [draft.line_at(edit.start)])
-        self._reached[failure := (step.id, outcome.progress, outcome.run.outline)] += 1
+        failure = step.id, outcome.progress, outcome.run.outline, show(outcome.run.mismatch.got)
+        self._reached[failure] += 1
         if self._reached[failure] > 3 or len(change.edits) >= _MOST_EDITS:
             return
         cost += 0.6 + 0.7 * (self._reached[failure] - 1)
         if step is start.survey.step:
-            # Past an error of Python's own, an edit is needed whatever else is wrong.
-            is_needed = isinstance(start.survey.outcome.run.error, NameError | AttributeError)
-            cost -= 2 * _is_backwards(outcome.run.mismatch)
-            cost += 1.2 * (not is_needed) + (
-                1.5 * self._comparer.shortfall(change) if step is self.survey.step else 1
-            )
+            cost -= 2 * nearness(outcome.run.mismatch) ** 2
+            # Where Python itself stopped, an edit is needed whatever else is wrong.
+            if not start.stopped_within(edit):
+                is_first = step is self.survey.step
+                cost += 1.2 + (1.5 * self._comparer.shortfall(change) if is_first else 1)
         self._later(cost, partial(self._go_on, start.survey, change, cost))
 
     def _go_on(self, before: Survey, change: Change, cost: float) -> None:
         workshop = self.workshop
-        if (self.mend and change.size + 1 >= self.mend.size) or not self._is_small(change):
+        if (self.mend and change.size + 1 >= self.mend.weight) or not self._is_small(change):
             return
         if not workshop.build(*change.edits[-1]) or not self._breaks_nothing(before):
             return
@@ -160,12 +161,15 @@ class Search:
             survey = Survey(workshop, change.draft, before.model, failing, passing)
         except Unbuildable:
             return
+        if survey.step is before.step and (lost := _lines_lost(before, survey, change)) > 0:
+            self._later(cost + lost, partial(self._plan, Start(survey, change, cost + lost)))
+            return
         mends_first = self.survey.step in passing and not self.partial
         if mends_first and self._comparer.disagreements(change, [self.survey.step]) == 0:
             self.partial = change
             is_unwritten = isinstance(survey.outcome.run.error, NotImplementedError)
             self._stop_after(0 if is_unwritten else 2 * _PATIENCE)
-        self._plan(_Start(survey, change, cost))
+        self._plan(Start(survey, change, cost))
 
     def _weigh(self, change: Change) -> None:
         """Accept a change that passes, unless it merely fools the steps."""
@@ -182,22 +186,24 @@ class Search:
             self._stop_after(2 * _PATIENCE)
 
     def _accept(self, change: Change) -> None:
-        """Keep a mend, and look on a little unless it gives the reference's own function."""
-        if self.mend and change.size >= self.mend.size:
-            self.rival = change
+        """Keep the likeliest mend, and look on for as long as a likelier one may be found."""
+        change, best = _with_its_kind(self.survey, change), self.mend
+        if best and change.weight >= best.weight:
+            is_close = change.line != best.line and change.weight <= min(best.weight + 1, 3)
+            self.rival = change if is_close else self.rival
             return
-        if self.mend and self.mend.line != change.line and self.mend.size <= 3:
-            self.rival = self.mend
-        self.mend = change = _with_its_kind(self.survey, change)
-        # Much of a line from the reference may only get round the fault.
-        is_vague = change.size > 1 and any(cause_of(*each).id in VAGUE for each in change.edits)
-        if is_vague and not change.bypasses:
-            for plan in finer_plans(self.survey, change.line):
-                self._later(plan.cost, partial(self._make, _Start(self.survey), plan))
-        if change.gives(self.survey.model):
-            self._stop_after(_PATIENCE / 4 * is_vague)
-        elif not change.bypasses:
-            self._stop_after(_PATIENCE if is_vague else _PATIENCE / 3)
+        if best and best.line != change.line and best.weight <= 3:
+            self.rival = best
+        self.mend, lines = change, [site.line for site in change.bypassed]
+        lines += [change.line] * change.is_vague
+        for line in lines if len(change.edits) == 1 else ():
+            for plan in finer_plans(self.survey, line):
+                self._later(plan.cost, partial(self._make, self._first, plan))
+        if change.gives_the_model:
+            self._stop_after(_PATIENCE / 4 * change.is_vague)
+        else:
+            is_doubtful = lines or change.excess
+            self._stop_after(_PATIENCE * (3 if change.bypassed else 2 if is_doubtful else 1 / 3))
 
 
 def _with_its_kind(survey: Survey, change: Change) -> Change:
@@ -205,30 +211,12 @@ def _with_its_kind(survey: Survey, change: Change) -> Change:
     (draft, edit), *others = change.edits
     if others or edit.kind not in ("", "wrong-approach"):
         return change
-    edits = (each for plan in finer_plans(survey, change.line)[1:] for each in plan.make())
+    edits = (each for plan in finer_plans(survey, change.line)[-1:] for each in plan.make())
     alike = next((each for each in edits if draft.after(each) == change.source), edit)
     return replace(change, edits=((draft, alike),))
 
 
-def _is_backwards(mismatch: Mismatch) -> bool:
-    """Whether a result is right but for its direction or its sign, and so one edit from right."""
-    got, wanted = mismatch.got, mismatch.wanted
-    if type(wanted) in (list, tuple, str):
-        return same(got, wanted[::-1])
-    return type(wanted) in (int, float) and same(got, -wanted)
-
-
-def _is_headway(before: Outcome, after: Outcome) -> bool:
-    """Whether a step gets further, or at least past the error or the None that stopped it."""
-    old, new = before.run.error, after.run.error
-    if old is None or isinstance(new, Exhausted) or after.progress < before.progress:
-        return False
-    if after.progress > before.progress:
-        return after.run.mismatch.call != before.run.mismatch.call
-    if isinstance(old, Mismatch):
-        if not isinstance(new, Mismatch) or type(new.got) is not type(new.wanted):
-            return False
-        return old.got is None or (_is_backwards(new) and not _is_backwards(old))
-    if isinstance(old, NameError | AttributeError) and not isinstance(new, AttributeError):
-        return getattr(new, "name", None) != old.name
-    return isinstance(new, Mismatch) or (isinstance(old, _SLIPS) and not isinstance(new, _SLIPS))
+def _lines_lost(before: Survey, after: Survey, change: Change) -> int:
+    """How many fewer lines a step runs. An edit that only keeps the code from running is no help."""
+    removed = len(before.draft.rows) - len(change.draft.rows)
+    return len(before.trace.lines) - max(removed, 0) - len(after.trace.lines)

@@ -1,5 +1,6 @@
 """What one version of an answer does on every step, and so where its fault is likely to be."""
 
+import re
 import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -71,19 +72,34 @@ class Survey:
         self.namespace, self.step = dict(workshop.namespace), failing[0]
         self.trace = Trace(workshop)
         self.outcome = workshop.traced(self.step, self.trace, FOLLOWED)
-        self.error_lines = _lines_in(self.outcome.run.error)
+        self.error_lines: list[int] = []
         """The answer's lines in the traceback of the first failure, outermost first."""
+        for frame, line in traceback.walk_tb(
+            getattr(self.outcome.run.error, "__traceback__", None)
+        ):
+            self.trace(frame, "return", None)  # one that was stopped has not been seen to return
+            self.error_lines += [line] * (frame.f_code.co_filename == FILE and bool(line))
         self.is_followed = not isinstance(self.outcome.run.error, Exhausted)
         """Whether the trace goes as far as the failure."""
         self.is_costly = False
         """Whether the step takes so long that it can be run only a few times more."""
         self._scopes: dict[Any, Scope] = {}
         real = workshop.examination.runs.get(self.step.id)
-        if not self.is_followed and not (real and isinstance(real.error, ENDLESS)):
+        self.is_endless = not self.is_followed and bool(real and isinstance(real.error, ENDLESS))
+        if not self.is_followed and not self.is_endless:
             workshop.build(draft)
             spent = workshop.spent
             self.outcome, self.error_lines = workshop.run(self.step, patiently=True), []
             self.is_costly = workshop.spent - spent > _COSTLY
+        self.last_tried = workshop.tried[-1] if workshop.tried else ()
+        """The last line that the step tried, after those that prepared for it."""
+
+    @cached_property
+    def lacking(self) -> str:
+        """The variable or attribute for want of which the step stopped, if it did."""
+        error = self.outcome.run.error
+        is_lack = isinstance(error, AttributeError | NameError) and not self.outcome.passed
+        return "".join(re.findall(r"'(\w+)'[^']*$", str(error))) if is_lack else ""
 
     def scope(self, name: str | None) -> Scope:
         """The scope of one function, or of what is outside them all."""
@@ -96,6 +112,11 @@ class Survey:
         """Whether the first failing step runs any of a function."""
         return any(not self.trace.lines.isdisjoint(site.lines) for site in scope.sites)
 
+    def missed(self, site: Site) -> bool:
+        """Whether the first failing step is known never to reach a statement of a function."""
+        is_known = (self.is_followed or self.is_endless) and site.function is not None
+        return is_known and self.trace.lines.isdisjoint(site.lines)
+
     def doubt(self, site: Site) -> float:
         """A cost for editing a statement: 0 where only failing calls ran it, and more elsewhere."""
         lines = set(site.lines)
@@ -105,13 +126,17 @@ class Survey:
             }
             return 0.3 if read.intersection(site.sets) else 1.2
         if self.trace.lines.isdisjoint(lines):
-            return 1.8
+            return 0 if site.is_cut_off or self._follows_an_endless_loop(site) else 1.8
         fine, failing = self._spectrum
         passes = sum(not lines.isdisjoint(ran) for ran in fine)
         cost = 0.8 * passes / (len(fine) or 1) + 0.25 * bool(passes)
         cost += 0.8 * sum(map(lines.isdisjoint, failing)) / (len(failing) + 1)
         cost += 0.5 * lines.isdisjoint(self.trace.last)
         return min(cost, 1.8) - 0.7 * bool(lines.intersection(self.error_lines[-1:]))
+
+    def _follows_an_endless_loop(self, site: Site) -> bool:
+        above = site.block[: site.block.index(site.node)]
+        return self.is_endless and bool(above) and above[-1].lineno in self.trace.lines
 
     @cached_property
     def _spectrum(self) -> tuple[list[frozenset[int]], list[set[int]]]:
@@ -125,8 +150,3 @@ class Survey:
                 elif not isinstance(outcome.run.error, Exhausted):
                     failing.append(trace.lines)
         return list(dict.fromkeys(map(frozenset, fine))), failing
-
-
-def _lines_in(error: BaseException | None) -> list[int]:
-    entries = traceback.walk_tb(getattr(error, "__traceback__", None))
-    return [line for frame, line in entries if frame.f_code.co_filename == FILE and line]

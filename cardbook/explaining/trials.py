@@ -6,11 +6,12 @@ import ast
 import linecache
 import random
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from inspect import isroutine
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardbook.checking.engine import Examination, Run, names_for
 from cardbook.checking.probe import Probe
@@ -28,11 +29,12 @@ from cardbook.source.statements import Statement
 ENDLESS = (TimedOut, MemoryError, RecursionError)
 _LABEL = "mend"  # one for all exercises, so that a supervisor starts again once at most
 _LAST_RESORT_SECONDS = 3
-_TICKS, _TICKS_A_TRY, _MOST_TICKS = 400, 40, 200_000
+_TICKS, _TO_DEFINE, _MOST_TICKS = 100, 4000, 100_000
 
 # What things cost, in units of about a microsecond on the machine where they were measured.
 _BUILD, _CHARACTER, _DATACLASS, _STATEMENT = 110, 0.55, 1400, 60
 _RUN, _TRY, _TICK, _CALL, _TRACED = 30, 12, 2, 0.6, 2
+_BRIEF = 8000
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Outcome:
 
     run: Run
     tries: int
+    ticks: int = 0
 
     @property
     def passed(self) -> bool:
@@ -51,9 +54,29 @@ class Outcome:
         """How far it got. A slip does not end a step, but nothing after it counts."""
         return 0 if self.run.error is None else self.tries
 
+    @property
+    def depth(self) -> tuple[int, ...]:
+        """How far into the answer's code an error came, to be compared with another version's."""
+        entries = traceback.walk_tb(getattr(self.run.error, "__traceback__", None))
+        ours = [(frame.f_code, line) for frame, line in entries if frame.f_code.co_filename == FILE]
+        return self.ticks, *(line - code.co_firstlineno for code, line in ours)
+
+
+class _Price(NamedTuple):
+    """What a step and the libraries do is not counted, but judged from a traced run."""
+
+    a_try: float = _TRY
+    a_tick: float = _TICK
+    is_long: bool = False
+
+    def of(self, tries: int, ticks: int) -> float:
+        """The cost of a run. One that was too long to trace is given the higher estimate."""
+        low, high = sorted((self.a_try * tries, self.a_tick * ticks))
+        return high if self.is_long else low + (high - low) / 4
+
 
 class _Counting(Probe):
-    """A probe that lists the lines that it tries, and allows the answer more ticks for each."""
+    """A probe that lists the lines that it tries, and allows the answer its ticks anew for each."""
 
     ticker: Ticker
     tried: list[tuple[str, ...]]
@@ -65,7 +88,7 @@ class _Counting(Probe):
 
     def _try(self, call: str, *arguments: Any, **options: Any) -> Any:
         self.tried.append((*self.setup, call))
-        self.ticker.allowance += _TICKS_A_TRY * bool(self.ticker.allowance)
+        self.ticker.lap()
         return super()._try(call, *arguments, **options)
 
 
@@ -114,7 +137,7 @@ class Workshop:
         used = set(tokens(examination.source)).difference(*(part.binds for part in parts))
         self._shared = Contents(self._blank[each] for each in sorted(used & self._blank.keys()))
         self._allowances: dict[Step, int] = {}
-        self._prices: dict[Step, tuple[float, float]] = {}
+        self._prices: dict[Step, _Price] = {}
         self._on_reference: dict[Step, tuple[int, list[tuple[str, ...]]]] = {}
         self._version: tuple[Draft, Edit | None, bool] = self.original, None, False
         self._source, self._memo = "", dict[Any, Any]()
@@ -158,7 +181,7 @@ class Workshop:
                     statement.run(self.namespace)
             self.names = self.examination.names_in(self.namespace)
 
-        error = self.ticked(define, 10 * _TICKS)
+        error = self.ticked(define, _TO_DEFINE)
         if isinstance(error, NameError | TypeError) and not edit and not self._compiler.flags:
             self._compiler.flags = __future__.annotations.compiler_flag  # as in Python 3.14
             return self.build(draft, is_ours=is_ours, ticks=ticks)
@@ -168,10 +191,7 @@ class Workshop:
         """Run a step on the version at hand. One that is likely to end can be run `patiently`."""
         if patiently and step not in self._allowances:
             outcome = self._outcome(step, _MOST_TICKS)
-            if (
-                not isinstance(outcome.run.error, Exhausted)
-                and self._ticker.ticks > _MOST_TICKS / 100
-            ):
+            if not isinstance(outcome.run.error, Exhausted) and self._ticker.longest > 2000:
                 self._allowances[step] = _MOST_TICKS
             return outcome
         outcome = self._outcome(step, self._allowances.get(step, _TICKS))
@@ -192,9 +212,8 @@ class Workshop:
         error = self.ticked(lambda: tracer.run(lambda: step.test(probe)), _MOST_TICKS)
         self.spent += _RUN + _TRACED * (tracer.events + tracer.calls)
         foreign = _CALL * tracer.calls
-        self._prices.setdefault(
-            step, (foreign / (len(self.tried) or 1), foreign / (tracer.events / 3 + 1))
-        )
+        shares = foreign / (len(self.tried) or 1), foreign / (tracer.events / 3 + 1)
+        self._prices.setdefault(step, _Price(*shares, isinstance(error, Exhausted)))
         return Outcome(Run(probe, error, ""), len(self.tried))
 
     def lines_tried(self, step: Step) -> list[tuple[str, ...]]:
@@ -204,7 +223,7 @@ class Workshop:
     def ticked(self, work: Callable[[], object], allowance: int) -> BaseException | None:
         """Do some work for at most so many ticks, and pay for them. Returns what it raised."""
         ticker = self._ticker
-        ticker.ticks, ticker.allowance = 0, allowance
+        ticker.start(allowance)
         try:
             work()
         except (KeyboardInterrupt, TimedOut):
@@ -213,7 +232,14 @@ class Workshop:
             return error
         finally:
             self.spent += _TICK * ticker.ticks
-        return Exhausted("did not finish") if ticker.ticks > ticker.allowance else None
+        return Exhausted("did not finish") if ticker.ticks > ticker.limit else None
+
+    def briefly(self, work: Callable[[], object]) -> BaseException | None:
+        """Do a little work apart from any step, at the price of the dearest long step."""
+        a_tick = max((each.a_tick for each in self._prices.values() if each.is_long), default=0)
+        error = self.ticked(work, int(_BRIEF / (_TICK + a_tick)))
+        self.spent += a_tick * self._ticker.ticks
+        return error
 
     def _probe(self) -> Probe:
         examination = self.examination
@@ -228,31 +254,27 @@ class Workshop:
     def _outcome(self, step: Step, allowance: int) -> Outcome:
         probe = self._probe()
         error = self.ticked(lambda: step.test(probe), allowance)
-        a_try, a_tick = self._prices.get(step, (_TRY, _TICK))
-        # What the step and the libraries did is not counted, but judged from a traced run.
-        foreign = (a_try * len(self.tried), a_tick * self._ticker.ticks)
-        self.spent += (
-            _RUN + _TRY * len(self.tried) + min(foreign) + (max(foreign) - min(foreign)) / 4
-        )
-        return Outcome(Run(probe, error, ""), len(self.tried))
+        price, tries = self._prices.get(step, _Price()), len(self.tried)
+        self.spent += _RUN + _TRY * tries + price.of(tries, self._ticker.ticks)
+        return Outcome(Run(probe, error, ""), tries, self._ticker.ticks)
 
     def _ticks_needed(self, step: Step) -> int:
-        """The most that a step takes on the reference, or on the answer as it was."""
+        """The most that one line of a step takes on the reference, or on the answer as it was."""
         most = self._reference_run(step)[0]
         real = self.examination.runs.get(step.id)
         if not (real and isinstance(real.error, ENDLESS)) and self.build(self.original):
             self._outcome(step, _MOST_TICKS)
-            most = max(most, self._ticker.ticks)
+            most = max(most, self._ticker.longest)
         return most
 
     def _reference_run(self, step: Step) -> tuple[int, list[tuple[str, ...]]]:
         if step not in self._on_reference:
-            self._on_reference[step] = 1000, []
+            self._on_reference[step] = 200, []
             if self.reference and self.build(self.reference, is_ours=True):
                 self._outcome(step, _MOST_TICKS)
                 rename = self.examination.exercise.rename
                 tried = [(*lines[:-1], rename(lines[-1])) for lines in dict.fromkeys(self.tried)]
-                self._on_reference[step] = self._ticker.ticks, tried
+                self._on_reference[step] = self._ticker.longest, tried
         return self._on_reference[step]
 
 

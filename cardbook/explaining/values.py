@@ -68,5 +68,10 @@ def _bare(value: object) -> str:
     return show(value).strip("'\"[](){},")
 
 
+def kind_of(value: object) -> str:
+    """A value's type in words, such as "an int"."""
+    return "None" if value is None else _a(type(value))
+
+
 def _a(kind: type) -> str:
     return f"{'an' if kind.__name__[0].lower() in 'aeiou' else 'a'} {kind.__name__}"

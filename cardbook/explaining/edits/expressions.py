@@ -24,9 +24,11 @@ _LONGEST_DISPLAY = 14
 
 def expression_edits(scope: Scope, site: Site) -> Iterator[Edit]:
     """Every edit of the expressions in one statement."""
+    yield from _whole_items(scope, site)
     for slot in site.slots:
         yield from _operators(scope, slot.node)
-        yield from _lists(scope, slot.node)
+        yield from (edits := list(_lists(scope, slot.node)))
+        yield from _in_its_twin_too(scope, site, slot, edits)
         if isinstance(slot.node, ast.JoinedStr | ast.Constant):
             yield from _formats(scope, slot.node)
         text = scope.draft.text(slot.node)
@@ -54,6 +56,51 @@ def _repeats(scope: Scope, site: Site, slot: Slot, text: str) -> list[list[Slot]
     nearby = later if is_unknown else [each for each in later[:1] if each.block is site.block]
     there = [twin for each in nearby for twin in copies(each)]
     return [here] * bool(here) + [here + there] * bool(there)
+
+
+def _in_its_twin_too(scope: Scope, site: Site, slot: Slot, edits: list[Edit]) -> Iterator[Edit]:
+    """An argument added both to a call and to a like one in the other branch."""
+    if not (isinstance(slot.node, ast.Call) and isinstance(slot.node.func, ast.Attribute)):
+        return
+    if slot.node.args or slot.node.keywords:
+        return
+    ending, (_, end) = f".{slot.node.func.attr}()", scope.draft.span(slot.node)
+    for other in scope.sites:
+        if other.outer is site.outer and other.line > site.line and ending in other.text:
+            at = other.head[0] + other.text.index(ending) + len(ending) - 1
+            for edit in (each for each in edits if each.start == each.end == end - 1):
+                both = together(scope, [edit, edit._replace(start=at, end=at)], edit.cost + 0.3)
+                yield both._replace(kind="missing-argument", part=ending[1:-2])
+
+
+def _whole_items(scope: Scope, site: Site) -> Iterator[Edit]:
+    """Whole items in the place of one part of each: in a swap, or in a variable and its tests."""
+    if not isinstance(site.node, ast.Assign) or not (key := scope.key_of(site.node.value)):
+        return
+    text, name = scope.draft.text, scope.draft.text(site.node.targets[0])
+    if name not in scope.names:
+        slots = [slot for slot in site.slots if not isinstance(slot.node, ast.Tuple)]
+        parts = [s for s in slots if isinstance(s.parent, ast.Tuple | ast.Assign)]
+        if all(text(slot.node).endswith(key) for slot in parts):
+            edits = [scope.replaced(s, text(s.node).removesuffix(key), 0) for s in parts]
+            yield together(scope, edits, 0.8)._replace(kind="part-for-whole", part=key)
+        return
+    edits, turned = [], []
+    for slot in (slot for each in scope.sites for slot in each.slots):
+        node, parent, field = slot
+        is_stored = field == "value" and [*map(text, getattr(parent, "targets", ()))] == [name]
+        if is_stored and text(node).endswith(key):
+            edits.append(scope.replaced(slot, text(node).removesuffix(key), 0))
+        elif isinstance(parent, ast.Compare) and text(node) == name:
+            edits.append(scope.replaced(slot, name + key, 0))
+            turned += [e for e in _operators(scope, parent) if _is_turned(scope, e)]
+    for more in ([], turned) if len(edits) > 1 else ():
+        edit = together(scope, edits + more, 0.8 + 0.6 * bool(more))
+        yield edit._replace(kind="part-for-whole", part=key)
+
+
+def _is_turned(scope: Scope, edit: Edit) -> bool:
+    return {scope.draft.source[edit.start : edit.end], edit.text} in ({"<", ">"}, {"<=", ">="})
 
 
 def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
@@ -104,13 +151,18 @@ def _lists(scope: Scope, node: ast.expr) -> Iterator[Edit]:
 def _arguments_added(scope: Scope, call: ast.Call, spans: list[tuple[int, int]]) -> Iterator[Edit]:
     called = getattr(call.func, "attr", getattr(call.func, "id", ""))
     extras = {f"{name}={name}": 3.2 for name in scope.parameters if name != scope.me}
-    extras |= dict.fromkeys(scope.names[:8], 3.8) | {"0": 3.6, "None": 4.5}
+    extras |= dict.fromkeys(scope.names_at(call.lineno)[:8], 3.8) | {"0": 3.6, "None": 4.5}
+    if scope.site and (declared := vars(scope.site.node)["args"]):
+        spread = [("*", declared.vararg), ("**", declared.kwarg)]
+        extras |= {stars + each.arg: 2.4 for stars, each in spread if each}
+    if called == "pop" and not spans:
+        extras = {"0": 1.6}
     if called in ("sorted", "sort"):
         extras = {"reverse=True": 1.6}
     if called in ("sorted", "sort", "min", "max"):
         extras |= {f"key=lambda item: item{key}": 2 for key in scope.keys}
         extras |= {f"key=lambda item: item{key}, reverse=True": 2.6 for key in scope.keys}
-    elif called in ("len", "str", "list", "isinstance", "super", "append"):
+    elif called in ("len", "str", "list", "super", "append", "remove", "extend", "print"):
         return
     for site in scope.theirs:
         for other, _, _ in site.slots:

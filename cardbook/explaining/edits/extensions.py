@@ -30,6 +30,10 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
         yield f"{tight}.{name}{call}", cost + is_base + (name not in scope.attributes), ATOM
     if is_base:
         return
+    if isinstance(parent, ast.Compare):  # `item[1] > best`
+        for side in (parent.left, *parent.comparators):
+            if (key := scope.key_of(side)) and not text.endswith(key):
+                yield tight + key, 1 if type(value) is not type(scope.value_of(side)) else 3, ATOM
     if value is None or is_number:
         counts = is_number or text.startswith("len(") or isinstance(parent, ast.Slice)
         counts = counts or getattr(getattr(parent, "func", None), "id", "") == "range"
@@ -40,8 +44,14 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
     for name, cost in _WRAPS.items():
         if not is_number or name in ("str", "int", "abs"):
             yield f"{name}({text})", cost + (value is None) * 0.6 - 0.8 * handed_on, ATOM
-    for name in scope.conversions:
-        yield f"{name}({text})", 2.8 - 0.8 * handed_on, ATOM
+    for step, holds in scope.steps:
+        if value is None or step[2] != "." or hasattr(value, step[3:-2]):
+            inner = scope.operand(node, holds) if step[0] == "{" else text
+            yield step.replace("{}", inner), 2.8 - 0.8 * handed_on, holds
+    if isinstance(node, ast.GeneratorExp | ast.ListComp) and field != "args":
+        yield from ((f"{name}({text})", 2, ATOM) for name in ("all", "any", "sum"))
+    if isinstance(value, str):
+        yield f"{tight}.split()", 3.4 - 1.6 * (field == "iter"), ATOM
     if field == "iter":
         for new in (f"range({text})", f"range(len({text}))", f"enumerate({text})"):
             yield new, 2.4, ATOM

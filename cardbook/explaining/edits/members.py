@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from cardbook.explaining.drafts import Edit, Function, Site, is_docstring
 from cardbook.explaining.edits.scopes import Scope, together
-from cardbook.explaining.edits.statements import step_in
 
 _CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.Call)
 
@@ -155,7 +154,7 @@ def _shared(scope: Scope, member: Site, members: list[Site]) -> Iterator[Edit]:
         new = Edit(body[0].rows[0], body[0].rows[0], body[0].indent + line, 0)
         edit = together(scope, [Edit(*member.rows, "", 0), new], cost)
     else:
-        text = f"{member.indent}def __init__(self):\n{member.indent}{step_in(scope)}{line}"
+        text = f"{member.indent}def __init__(self):\n{member.indent}{scope.step_in}{line}"
         edit = Edit(*member.rows, text, cost)
     yield edit._replace(kind="shared-attribute", part=name, at=(member.line,))
 

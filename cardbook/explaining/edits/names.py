@@ -1,6 +1,7 @@
 """Another constant, variable or attribute in the place of one."""
 
 import ast
+import builtins
 import difflib
 from collections.abc import Iterator
 
@@ -45,13 +46,18 @@ def constants(scope: Scope, value: object) -> Iterator[Option]:
 def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
     value, mine = scope.value_of(slot.node), scope.seen.get(scope.me or "")
     is_local = name in scope.names
-    for other in scope.names if slot.field != "func" or is_local else ():
+    is_stored = isinstance(getattr(slot.node, "ctx", None), ast.Store)
+    if is_local:
+        is_idle = name in scope.unused or scope.is_spent(name, slot.node.lineno)
+        more = -1.2 * is_idle
+    else:
+        more = -1 if scope.unknown(name) else 1 if value is not None else -0.5
+    others = scope.names if is_stored else scope.names_at(slot.node.lineno)
+    for other in others if slot.field != "func" or is_local else ():
         alike = value is None or type(scope.seen.get(other, value)) is type(value)
-        yield (
-            other,
-            (2 if alike else 3.8) + (0 if is_local else 1 if value is not None else -0.5),
-            ATOM,
-        )
+        yield other, (2 if alike else 3.8) + more, ATOM
+    if isinstance(value, int | float) and isinstance(slot.parent, ast.AugAssign) and not is_stored:
+        yield "1", 2.4, ATOM
     for group in map(str.split, _MIXED_UP):
         for other in group if name in group else ():
             yield from [(other, 2, ATOM)] * (not scope.unknown(other))
@@ -70,6 +76,8 @@ def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
                 yield f"{scope.me}.{attribute}", 3, ATOM
         if name == "random":
             yield from ((f"{scope.me}.{a}", 3, ATOM) for a in getattr(mine, "__dict__", ()))
+    if hasattr(builtins, name) and not is_local and slot.field == "value":  # `list[0]`
+        yield from ((new, 0.4, ATOM) for new in difflib.get_close_matches(name, scope.names))
     if scope.unknown(name):
         known = [*scope.names, *scope.namespace, "True", "False", "None", "len", "range"]
         yield from ((new, 0.6, ATOM) for new in difflib.get_close_matches(name, known))

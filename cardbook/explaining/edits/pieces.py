@@ -4,9 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from cardbook.explaining.drafts import Edit, Function, Site, Slot, resemblance, tokens
+from cardbook.explaining.drafts import LEAVING, Edit, Function, Site, Slot, resemblance, tokens
+from cardbook.explaining.edits.omissions import added
 from cardbook.explaining.edits.scopes import Scope, binding
-from cardbook.explaining.edits.statements import LEAVING, added, places, step_in
 
 _MOST_PIECES = 60
 
@@ -63,7 +63,7 @@ def expression_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
 
 def missing_pieces(scope: Scope) -> Iterator[Edit]:
     """A statement that the reference has, or a sibling method begins with, added to this one."""
-    spots = places(scope)
+    spots = scope.places
     if not spots:
         return
     lacking = {site: 0.8 for site in scope.theirs if site not in scope.matched}
@@ -102,13 +102,13 @@ def missing_cases(scope: Scope) -> Iterator[Edit]:
     ends = [s.text for s in [*scope.sites, *scope.theirs] if isinstance(s.node, LEAVING)]
     ends = [text for text in dict.fromkeys(ends) if "\n" not in text and not scope.unknown(text)]
     own = "\n".join(site.text + ":" for site in scope.sites)
-    spots = [spot for spot in places(scope) if spot[0] == spot[2].rows[0]][:8]
+    spots = [spot for spot in scope.places if spot[0] == spot[2].rows[0]][:8]
     for test, cost in list(tests.items())[:14]:
         for rank, (offset, indent, near) in enumerate(spots):
             in_loop = isinstance(getattr(near.outer, "node", None), ast.For)
             if near.outer is scope.site or (in_loop and near.node is near.block[0]):
                 for end in ["continue"] if in_loop else ends[:5]:
-                    text = f"{indent}if {test}:\n{indent}{step_in(scope)}{end}\n"
+                    text = f"{indent}if {test}:\n{indent}{scope.step_in}{end}\n"
                     yield added(offset, text, cost + rank / 8 + (f" {test}:" in own), near)
 
 

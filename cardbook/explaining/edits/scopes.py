@@ -11,13 +11,23 @@ from functools import cached_property
 from types import FunctionType
 from typing import Any
 
-from cardbook.explaining.drafts import Draft, Edit, Site, Slot, tokens
+from cardbook.explaining.drafts import (
+    LEAVING,
+    Draft,
+    Edit,
+    Site,
+    Slot,
+    is_docstring,
+    resemblance,
+    tokens,
+)
 from cardbook.explaining.models import parameters, variables
 
 Option = tuple[str, float, int]
 """New text for an expression, its cost, and how tightly it holds together."""
 
 ATOM = 16
+_ROWS = (list, tuple)
 SIZED = (list, tuple, str, dict, set)
 _BINDING: dict[type, int] = {
     **{ast.Tuple: 0, ast.NamedExpr: 0, ast.Yield: 0, ast.YieldFrom: 0, ast.Lambda: 1},
@@ -26,6 +36,7 @@ _BINDING: dict[type, int] = {
     **dict.fromkeys([ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.MatMult], 12),
     **{ast.USub: 13, ast.UAdd: 13, ast.Invert: 13, ast.Pow: 14},
 }
+_FILLING = re.compile(r"(\w+)\.(?:append|extend|insert|add)\(")
 _FREE_NAME = re.compile(r"""(?<![\w.'"!:])[A-Za-z_]\w*\b(?!=[^=]|['"])""")
 _PLAIN_TEXT = re.compile(r"""(?<!f)"[^"\n]*"|(?<!f)'[^'\n]*'|(?<=f")[^"{]*|(?<=})[^"{]*(?=[{"])""")
 
@@ -70,6 +81,7 @@ class Scope:
         namespace: Mapping[str, Any],
     ) -> None:
         self.draft, self.model, self.seen, self.namespace = draft, model, seen, namespace
+        self._names_at: dict[int, list[str]] = {}
         self.name = (name or "").rpartition(".")[2]
         self.site = draft.functions[name] if name else None
         self.sites = draft.bodies.get(self.site.node if self.site else None, [])
@@ -112,12 +124,62 @@ class Scope:
         return list(dict.fromkeys(short))[:16]
 
     @cached_property
-    def conversions(self) -> list[str]:
-        """The functions of one argument that the reference calls here, and the answer does not."""
-        calls = [s.node for site in self.theirs for s in site.slots if isinstance(s.node, ast.Call)]
-        names = dict.fromkeys(ast.unparse(call.func) for call in calls if len(call.args) == 1)
+    def steps(self) -> list[tuple[str, int]]:
+        """What the reference does to a value here and the answer does not, with `{}` for it."""
+        found = {}
+        for site in self.theirs:
+            for node, _, _ in site.slots:
+                match node:
+                    case ast.Call(ast.Attribute(_, name), []) if not node.keywords:
+                        found[f"{{}}.{name}()"] = ATOM
+                    case ast.Call(function, [_]) if "{" not in (name := site.draft.text(function)):
+                        found[f"{name}({{}})"] = ATOM
+                    case ast.BinOp(left, _, ast.Constant(int()) | ast.Name() | ast.Attribute()):
+                        tail = site.draft.source[
+                            site.draft.span(left)[1] : site.draft.span(node)[1]
+                        ]
+                        found["{}" + tail.lstrip(")")] = binding(node)
         own = "\n".join(site.text for site in self.sites)
-        return [name for name in names if f"{name}(" not in own and not self.unknown(name)][:6]
+        new = [each for each in found if max(each.split("{}"), key=len) not in own]
+        return [(each, found[each]) for each in new if not self.unknown(each.format("0 "))][:8]
+
+    @cached_property
+    def places(self) -> list[tuple[int, str, Site]]:
+        """Where a statement could go: each offset, its margin, and the statement that it is by."""
+        found = []
+        for site in self.sites:
+            if site.indent is not None and not site.is_elif:
+                found.append((site.rows[0], site.indent, site))
+                is_last = all(map(is_docstring, site.block[site.block.index(site.node) + 1 :]))
+                if is_last and not isinstance(site.node, LEAVING):
+                    found.append((site.rows[1], site.indent, site))
+        return found
+
+    @cached_property
+    def step_in(self) -> str:
+        """One level of indentation, as the student writes it."""
+        first = self.sites[0].indent if self.sites else None
+        return (first or "").removeprefix(self.site and self.site.indent or "") or "    "
+
+    def names_at(self, line: int) -> list[str]:
+        """The parameters and variables that can have a value by the time that a line runs."""
+        if line not in self._names_at:
+            last = max((s.node.end_lineno or 0 for s in self._loops_at(line)), default=line - 1)
+            known = {name for site in self.sites if site.line <= last for name in site.sets}
+            here = self.draft.site_at(line)
+            known.update(self.parameters, here.sets if here and " for " in here.text else ())
+            self._names_at[line] = [name for name in self.names if name in known]
+        return self._names_at[line]
+
+    def is_spent(self, name: str, line: int) -> bool:
+        """Whether a name is only that of the items of a loop, which is over by this line."""
+        setters = [site for site in self.sites if name in site.sets]
+        ended = (isinstance(s.node, ast.For) and (s.node.end_lineno or 0) < line for s in setters)
+        return bool(setters) and all(ended)
+
+    def _loops_at(self, line: int) -> list[Site]:
+        site = self.draft.site_at(line)
+        return [*site.loops, *[site] * isinstance(site.node, ast.While)] if site else []
 
     @cached_property
     def keys(self) -> list[str]:
@@ -126,6 +188,11 @@ class Scope:
         compared = [s.node for s in slots if isinstance(s.parent, ast.Compare | ast.Lambda)]
         ends = (re.search(r"(\[-?\d\]|\.\w+)$", ast.unparse(node)) for node in compared)
         return list(dict.fromkeys(end[0] for end in ends if end))[:4]
+
+    def key_of(self, node: ast.AST) -> str:
+        """The `[1]` or the `.rank` with which an expression ends, if it does."""
+        found = re.search(r"(?<!self)(\[-?\d\]|\.\w+)$", self.draft.text(node))
+        return found[0] if found else ""
 
     def is_foreign(self, site: Site) -> bool:
         """Whether a statement reads an attribute of which the reference makes no use at all."""
@@ -153,8 +220,10 @@ class Scope:
     @cached_property
     def unused(self) -> set[str]:
         """The parameters and variables that are never read. A mend is likely to read one."""
-        words = Counter(word for site in self.sites for word in site.words)
-        return {n for n in self.names if words[n] == (n not in self.parameters)} - {self.me, "_"}
+        reads = Counter(name for site in self.sites for name in site.reads)
+        filled = (_FILLING.match(site.text) for site in self.sites)
+        reads.subtract(each[1] for each in filled if each and each[1] not in self.parameters)
+        return {name for name in self.names if not reads[name]} - {self.me, "_"}
 
     @cached_property
     def inlined(self) -> dict[str, str]:
@@ -186,6 +255,12 @@ class Scope:
         return bool(self.twin) and ours == theirs
 
     @cached_property
+    def likeness(self) -> float:
+        """How far it goes about the job as the reference does, from 0 to 1."""
+        ours, theirs = ([w for s in side for w in s.words] for side in (self.sites, self.theirs))
+        return min(1, 2 * resemblance(ours, theirs))
+
+    @cached_property
     def _surplus(self) -> Counter[str]:
         surplus = Counter(word for site in self.sites for word in site.words)
         surplus.subtract(word for site in self.theirs for word in site.words)
@@ -198,17 +273,23 @@ class Scope:
             change[word] = change.get(word, 0) + 1
         for word in tokens(self.draft.source[edit.start : edit.end]):
             change[word] = change.get(word, 0) - 1
-        reads = any(change.get(name, 0) > 0 for name in self.unused)
-        if not self.theirs:
-            return reads
-        had = self._surplus.get
-        nearer = sum(abs(had(w, 0)) - abs(had(w, 0) + by) for w, by in change.items() if by)
-        return reads + 0.3 * max(-2, min(nearer, 2))
+        reads, nearer, surplus, unused = False, 0, self._surplus, self.unused
+        for word, by in change.items():
+            if by:
+                had = surplus.get(word, 0)
+                nearer += abs(had) - abs(had + by)
+                reads = reads or (by > 0 and word in unused)
+        return reads + 0.3 * max(-2, min(nearer, 2)) * self.likeness
 
     def value_of(self, node: ast.AST) -> Any:
-        """What a variable, or a stored attribute of one, was last seen to hold; or else None."""
+        """What a variable, or a stored attribute or an item of one, was last seen to hold; or else None."""
         if isinstance(node, ast.Attribute):
             return getattr(self.value_of(node.value), "__dict__", {}).get(node.attr)
+        if isinstance(node, ast.Subscript) and type(items := self.value_of(node.value)) in _ROWS:
+            at = getattr(node.slice, "value", 0)
+            if isinstance(node.slice, ast.Slice):
+                return items
+            return items[at] if type(at) is int and at < len(items) else None
         if isinstance(node, ast.Name):
             return self.seen.get(node.id, self.namespace.get(node.id))
         return None

@@ -50,7 +50,20 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
             tests = [start + scope.operand(each, 7) for each in [right, *rest]]
             for word in ("or", "and"):
                 yield f" {word} ".join(tests), 1.2 + (word != type(op).__name__.lower()), 3
+        case ast.Call(ast.Name(a), [*_, ast.Call(ast.Name(b)) as call]) if {a, b} == {"min", "max"}:
+            at = scope.draft.span(call)[0] - scope.draft.span(node)[0]
+            yield b + text[3:at] + a + text[at + 3 :], 1.2, ATOM
+        case ast.Call(ast.Attribute(_, "sort") | ast.Name("sorted"), [*_, ast.Lambda() as key]):
+            yield text.replace(scope.draft.text(key), f"key={scope.draft.text(key)}"), 0.2, ATOM
+        case ast.BinOp(ast.List([ast.Call() | ast.List() as item]), ast.Mult(), count):
+            yield f"[{scope.draft.text(item)} for _ in range({scope.draft.text(count)})]", 1.6, ATOM
         case ast.Call(function, [ast.BinOp(left, _, right) as inner]):
+            head = scope.draft.source[scope.draft.span(inner)[0] : scope.draft.span(right)[0]]
+            yield (
+                f"{head}{scope.draft.text(function)}({scope.draft.text(right)})",
+                3,
+                binding(inner),
+            )
             tail = scope.draft.source[scope.draft.span(left)[1] : scope.draft.span(inner)[1]]
             yield f"{scope.draft.text(function)}({scope.draft.text(left)}){tail}", 3, binding(inner)
         case ast.BinOp(left, ast.Mult(), ast.Constant(2)):
@@ -66,7 +79,12 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
             yield f"{scope.draft.text(function)}[{scope.draft.text(argument)}]", 1, ATOM
         case ast.Subscript(value, index) if not isinstance(index, ast.Slice):
             base, key = scope.operand(value, ATOM), scope.draft.text(index)
-            yield from ((f"{base}.get({key}{rest})", 3.4, ATOM) for rest in ("", ", 0"))
+            if isinstance(held := scope.value_of(value), dict | None):
+                yield from ((f"{base}.get({key}{rest})", 3, ATOM) for rest in ("", ", 0"))
+            if isinstance(held, str | None):
+                yield from (
+                    (f"{base}[{cut}]", 3.2, ATOM) for cut in (":-1", "1:", f":{key}", f"{key}:")
+                )
             if isinstance(value, ast.Attribute) and scope.value_of(value) is None:
                 yield f"{base}({key})", 2, ATOM
         case ast.Compare(left, [_], [right]) if not isinstance(right, ast.Constant):
@@ -78,7 +96,9 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
                     yield f"{a}{key}{sign.translate(_TURNED)}{b}{key}", 2.6, 6
         case ast.GeneratorExp() | ast.ListComp() | ast.SetComp() | ast.List() | ast.Tuple():
             inside = text[1:-1] if text[0] in "([{" else text
-            yield from ((f"{a}{inside}{b}", 3, ATOM) for a, b in ("[]", "()", "{}"))
+            # A generator that is added to the list that it reads would never end.
+            pairs = ("[]", "{}") if hasattr(node, "generators") else ("[]", "()", "{}")
+            yield from ((f"{a}{inside}{b}", 3, ATOM) for a, b in pairs)
     if isinstance(node, ast.BinOp | ast.BoolOp | ast.IfExp | ast.UnaryOp | ast.Compare):
         yield from _regrouped(scope, node)
 
