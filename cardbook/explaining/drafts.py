@@ -18,6 +18,10 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 LEAVING = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 LOOPS = (ast.For, ast.While)
 _TOKEN = re.compile(r"\w+|[-+*/<>=!&|^%]+|[^\s\w(),:.'\"]")
+_CHANGING = re.compile(
+    r"del ([\w.]+)|([\w.]+?)(?:(?:\[.*\])?(?:,.*?)? *[-+*/|&]*=[^=]"
+    r"|\.(?:append|extend|insert|add|remove|pop|clear|sort|reverse|update)\()"
+)
 _BLOCKS = ("body", "orelse", "finalbody")
 _NOT_CODE = {*_BLOCKS, "handlers", "cases", "annotation", "returns", "decorator_list", "msg"}
 
@@ -141,7 +145,14 @@ class Site:
     def reads(self) -> list[str]:
         """The variables and attributes whose values it uses, once for each use."""
         nodes = [s.node for s in self.slots if isinstance(getattr(s.node, "ctx", 0), ast.Load)]
-        return [name for node in nodes if (name := getattr(node, "id", getattr(node, "attr", "")))]
+        names = [name for node in nodes if (name := getattr(node, "id", getattr(node, "attr", "")))]
+        return [name for name in names if name != self.changes or name in self.sets]
+
+    @cached_property
+    def changes(self) -> str:
+        """The variable or the attribute, such as `self.cards`, whose value it sets or alters."""
+        found = _CHANGING.match(self.text)
+        return found[1] or found[2] if found and not hasattr(self.node, "body") else ""
 
     @cached_property
     def loops(self) -> list["Site"]:

@@ -34,10 +34,12 @@ from cardbook.results.exercises import Quote
 _SYMPTOMS = {"endless", "out-of-memory", "recursion", "spacing", "wrong-type", "missing-return"}
 _SYMPTOMS |= {"missing-attribute", "has-no-such", "wrong-error"}
 # General causes that are read from an error's wording, and the kinds of mend that bear each out.
+_ARGUMENTS = ("wrong-arguments", "wrong-name", *VAGUE)
 _BORNE_OUT_BY = {
     "not-stored": ("missing-self-dot", "missing-update", "sides-swapped"),
     "misspelt-attribute": ("wrong-attribute", "wrong-function", "misnamed", "missing-self-dot"),
     "not-called": ("not-called", "missing-decorator", "method-as-test"),
+    "super-arguments": ("argument-order", "missing-argument", "extra-argument", *_ARGUMENTS),
     "value-called": ("value-called", "wrong-decorator"),
 }
 # Slips in the use of Python. A chapter's cause, which is about the game or the design, does not
@@ -81,9 +83,8 @@ def findings_on(
         search = Search(survey, [trap.line for trap in traps])
         if claim and claim.cause.id in _SETTLED:
             return Findings((claim,), tuple(_named_line(draft, claim)))
-        # Where the chapter knows the cause, only the line is still to gain.
-        is_known = claim and claim.is_own and _is_firm(claim)
-        search.run(BUDGET / 5 if is_known else BUDGET)
+        # Where the cause is known, only the line is still to gain.
+        search.run(BUDGET, briefly=bool(claim and _is_firm(claim)))
         if change := search.mend or search.partial:
             found = _with_a_mend(survey, change, traps, claim)
             return replace(found, quotes=(*found.quotes, *quotes_for_a_rival(search, found.quotes)))
@@ -126,7 +127,8 @@ def _with_a_mend(
         more = [each for each in proven if each.cause.id != claim.cause.id]
         more = [each for each in more if each.cause.id not in VAGUE]
         claims = [claim, *more] if claim.cause.id in _SYMPTOMS else [claim]
-        claims.sort(key=lambda each: each.cause.id == "has-no-such")  # it says the least
+        if claim.cause.id == "has-no-such" and more:  # it says the least
+            claims = more
     return Findings(tuple(claims), tuple(quotes), change)
 
 
@@ -153,7 +155,10 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
     if not (claim and _is_firm(claim)) and _lets_through(survey):
         claims.insert(0, Claim(Cause("not-refused")))
     elif len(culprits) == 1 and len(survey.draft.functions) > 1:
-        claims.append(Claim(Cause("in-method", name=culprits[0])))
+        scopes = map(survey.scope, survey.draft.functions)
+        has_helpers = any(not scope.twin and survey.ran(scope) for scope in scopes)
+        helpers = ", or in a helper that it calls" * has_helpers
+        claims.append(Claim(Cause("in-method", name=culprits[0], helpers=helpers)))
     quotes = []
     if claim and _is_firm(claim):
         is_at_error = survey.error_lines and not claim.is_own

@@ -4,6 +4,7 @@ from cardbook.checking.probe import NOTHING, Mismatch
 from cardbook.checking.values import same, show
 from cardbook.explaining.meters import Exhausted
 from cardbook.explaining.trials import Outcome
+from cardbook.running.tracebacks import describe
 
 _SURE = 1.2  # an edit that costs less is likely to be needed, though it gains nothing that shows
 
@@ -22,7 +23,9 @@ def is_headway(before: Outcome, after: Outcome, cost: float) -> bool:
         return gain > 0 or (gain == 0 and cost < _SURE and show(new.got) != show(old.got))
     if isinstance(new, Mismatch):
         return True
-    return repr(new) != repr(old) and (isinstance(old, Exhausted) or after.depth > before.depth)
+    return describe(new) != describe(old) and (
+        isinstance(old, Exhausted) or after.depth > before.depth
+    )
 
 
 def nearness(mismatch: Mismatch) -> float:

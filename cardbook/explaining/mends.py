@@ -1,16 +1,26 @@
 """A change to an answer: one edit, or a few, each made to the result of the one before."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from cardbook.explaining.drafts import Draft, Edit, Site, lines_changed, tokens, words_changed
+from cardbook.explaining.drafts import (
+    Draft,
+    Edit,
+    Site,
+    lines_changed,
+    resemblance,
+    tokens,
+    words_changed,
+)
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.naming import VAGUE, cause_of
 from cardbook.results.causes import Cause
 
 MOST_LINES = 3
 """A larger change is no longer the student's own answer."""
+_BORROWED = ("", "missing-statement", "wrong-approach")
 
 
 @dataclass(frozen=True)
@@ -54,9 +64,25 @@ class Change:
         return [site for draft, edit in self.edits for site in _bypassed(draft, edit, self.model)]
 
     @cached_property
+    def duplicated(self) -> list[Site]:
+        """The student's own statements that are much like one that it brings in elsewhere."""
+        draft, edit = self.edits[0]
+        here = draft.site_at(self.line)
+        body = draft.bodies[here.function] if here and here.function else []
+        others = [site for site in body if not edit.start <= site.head[0] < edit.end]
+        rows = [tokens(row) for row in edit.text.split("\n")]
+        alike = [s for s in others if any(resemblance(s.words, row) >= 0.6 for row in rows)]
+        return [site for site in alike if site is not here and len(site.words) > 2][:1]
+
+    @cached_property
     def causes(self) -> list[Cause]:
         """What each of its edits proves."""
-        return [cause_of(*each) for each in self.edits]
+        return [Cause("wrong-approach") if _cut_off(*e) else cause_of(*e) for e in self.edits]
+
+    @property
+    def is_borrowed(self) -> bool:
+        """Whether its first edit is a good deal of new code, which may only make up for a fault."""
+        return words_changed(*self.edits[0]) > 2 and self.edits[0][1].kind in _BORROWED
 
     @property
     def is_vague(self) -> bool:
@@ -95,7 +121,11 @@ class Change:
 
 
 def _bypassed(draft: Draft, edit: Edit, model: Draft | None) -> Iterator[Site]:
-    """The statements that set a name of which an edit takes away every use."""
+    """The statements that an edit cuts off, or of whose result it takes away every use."""
+    if cut_off := _cut_off(draft, edit):
+        body, read = draft.bodies[cut_off[0].function], cut_off[-1].reads
+        yield from [site for site in cut_off if site.loops][-1:]
+        yield from [site for site in body if site.changes in read][:1]
     old, here = (
         tokens(draft.source[edit.start : edit.end]),
         draft.site_at(draft.line_at(edit.start)),
@@ -109,4 +139,14 @@ def _bypassed(draft: Draft, edit: Edit, model: Draft | None) -> Iterator[Site]:
             setters = [site for site in draft.setters[name] if not site.function]
         setters = [s for s in setters if not edit.start <= s.head[0] < edit.end and s is not here]
         if setters and sum(site.reads.count(name) for site in readers) <= old.count(name):
-            yield setters[0]
+            yield [*setters[:1], *(s for s in readers if s.changes == name and s is not here)][-1]
+
+
+def _cut_off(draft: Draft, edit: Edit) -> list[Site]:
+    """The statements that are kept from running by a new `return` which does the whole job."""
+    is_new = "return " in edit.text and "return " not in draft.source[edit.start : edit.end]
+    home = draft.functions.get(draft.place(draft.line_at(edit.start))) if is_new else None
+    if not home or not (edit.start < edit.end or re.search(r"return .* for ", edit.text)):
+        return []
+    later = [site for site in draft.bodies[home.node] if site.head[0] >= edit.end]
+    return later if edit.kind in _BORROWED and later and "return " in later[-1].text else []

@@ -6,13 +6,16 @@ and loop. The few runs that have to be followed line by line are traced, which i
 
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import count
 from types import FrameType
 from typing import Any
 
 from cardbook.running.deadline import Stopped
 
 TICK = "__tick__"
+RANGE = "__r__"  # as long as "range", so that every column stays where it is
+EACH = "__each__"
 Watcher = Callable[[FrameType, str, Any], None]
 
 _LARGEST_VALUE = 100_000
@@ -23,6 +26,8 @@ _DOCSTRING = r"""(?:[ \t]+r?(?:\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)''')[ \t]*\n)?"""
 _HEADER = r"^[ \t]*(?:for .*|def [^\n]*?\((?s:.*?)\)(?: *->.*)?):"
 _BODY = re.compile(rf"({_HEADER}{_BLANK})(?=([ \t]+)){_DOCSTRING}", re.MULTILINE)
 _WHILE = re.compile(r"^([ \t]*while\b)(?:(.*:=.*)(?=:))?", re.MULTILINE)
+_RANGE = re.compile(r"(?<![\w.'\"])(?<!def )(?<! in )range(?=\()")
+_CLAUSE = re.compile(r"(?<=[\w)\]}]) for [\w, ()]+? in (?![^\n]*(?: or |\|))(?=[^\n]*[)\]}])")
 _CATCH_ALL = re.compile(r"\bexcept\s*(BaseException\s*)?(?=:|as\b)")
 
 
@@ -31,12 +36,20 @@ class Exhausted(Stopped):
 
 
 def stoppable(source: str) -> str:
-    """Code in which no `except` swallows `Exhausted`."""
+    """Code in which no `except` swallows `Exhausted`, and no `range` is vast."""
+    source = _RANGE.sub(RANGE, source) if "range(" in source else source
     return _CATCH_ALL.sub("except Exception ", source) if "except" in source else source
 
 
+def short_range(*bounds: int) -> range:
+    """A `range` for changed code: one call of `list` on a vast one could not be stopped."""
+    if (numbers := range(*bounds))[_LARGEST_VALUE:]:
+        raise Exhausted("did not finish")
+    return numbers
+
+
 def ticking(source: str) -> str:
-    """Code that ticks on entering a function, and on each pass of a loop.
+    """Code that ticks on entering a function, and on each pass of a loop or a comprehension.
 
     >>> print(ticking("def f(n):\\n    while n:\\n        n -= 1"))
     def f(n):
@@ -46,7 +59,14 @@ def ticking(source: str) -> str:
     """
     if "while" in source:
         source = _WHILE.sub(_ticking_while, source)
+    source = _CLAUSE.sub(_ticking_clause, source)
     return _BODY.sub(lambda found: f"{found[0]}{found[2]}{TICK}()\n", source)
+
+
+def _ticking_clause(found: re.Match[str]) -> str:
+    before = found.string[found.string.rfind("\n", 0, found.start()) + 1 : found.start()]
+    is_text = before.count('"') % 2 or before.count("'") % 2
+    return found[0] if is_text else f"{found[0]}{EACH} | "
 
 
 def _ticking_while(found: re.Match[str]) -> str:
@@ -75,6 +95,14 @@ class Ticker:
         """The most ticks that a lap has taken."""
         return max(self._longest, self.ticks - self._lap_start)
 
+    def __or__(self, items: Iterable[Any]) -> Iterator[Any]:
+        """The items, with a tick for each. An operator needs no closing bracket to be found."""
+        return (item for item in items if self.tick())
+
+    def rest(self) -> None:
+        """Leave room for what is done with a run's results, such as showing one."""
+        self.limit = self.ticks + _LARGEST_VALUE
+
     def tick(self) -> bool:
         self.ticks += 1
         if self.ticks > self.limit:
@@ -82,6 +110,30 @@ class Ticker:
         if self.ticks - self._lap_start in _LOOKS and _has_swollen(sys._getframe(1)):
             self.limit = 0
         return True
+
+
+class Sample:
+    """How many `ticks` a run takes over its first so many calls; 0 if it makes fewer."""
+
+    CALLS = 10_000
+
+    def __init__(self, ticker: Ticker) -> None:
+        self._ticker, self.ticks = ticker, 0
+
+    def run(self, work: Callable[[], object]) -> None:
+        """Do some work, and count its calls for as long as the sample lasts."""
+        previous, calls = sys.gettrace(), count(1)
+
+        def on_call(frame: FrameType, event: str, value: Any) -> None:
+            if next(calls) == self.CALLS:
+                self.ticks = self._ticker.ticks + 1
+                sys.settrace(previous)
+
+        sys.settrace(on_call)
+        try:
+            work()
+        finally:
+            sys.settrace(previous)
 
 
 class Tracer:

@@ -45,6 +45,8 @@ def cause_of(draft: Draft, edit: Edit) -> Cause:
     old, new = sites
     if kind := _OTHER_STATEMENTS.get((type(old.node), type(new.node))):
         return Cause(kind, part=old.text.partition(" =")[0])
+    if isinstance(old.node, ast.AnnAssign) and not old.node.value:
+        return Cause("wrong-default")
     path = differences(old, new)
     pairs = reversed(list(zip(path[1:], path, strict=False)))
     causes = (cause for pair, around in pairs for cause in _causes(*pair, old, around[0]))
@@ -214,6 +216,14 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             yield "fixed-value"
         case ast.Name(name), ast.Attribute(ast.Name("self"), attr) if attr.endswith(name):
             yield "missing-self-dot"
+        case ast.Call(a), ast.Subscript(b) if _dump(a) == _dump(b):
+            yield "called-for-indexed"
+        case ast.Subscript(a), ast.Call(b) if _dump(a) == _dump(b):
+            yield "indexed-for-called"
+        case ast.List([item]), _ if _dump(item)[0] in ast.dump(new) and not isinstance(
+            new, ast.List
+        ):
+            yield "list-of-one"
         case ast.Subscript(), ast.Call(ast.Attribute(_, "get")):
             yield "no-fallback"
         case ast.Call(ast.Attribute(a, x)), ast.Call(ast.Attribute(b, y)) if x != y and _dump(

@@ -9,6 +9,7 @@ from types import FrameType
 from typing import Any
 
 from cardbook.base.text import shorten
+from cardbook.checking.probe import NOTHING
 from cardbook.checking.values import show
 from cardbook.explaining.compiling import FILE
 from cardbook.explaining.drafts import Draft, Edit, Site, changes, tokens
@@ -21,6 +22,7 @@ from cardbook.explaining.trials import ENDLESS
 from cardbook.results.exercises import Quote
 
 _MOST_VALUES = 4
+_FEW_LINES = 5
 _LONGEST_VALUE = 48
 
 
@@ -48,15 +50,20 @@ def quotes_for(survey: Survey, change: Change, *, is_vague: bool) -> list[Quote]
         return []
     (draft, edit), lead = change.edits[0], ""
     adds_lines = edit.start == edit.end and edit.text.endswith("\n") and "@" not in edit.text
-    if adds_lines and len(change.edits) == 1:
+    if adds_lines and len(change.edits) == 1 and (hidden := change.bypassed or change.duplicated):
+        numbers = [hidden[0].line, *numbers]
+    elif adds_lines and len(change.edits) == 1:
         line, body = draft.line_at(edit.start), survey.scope(draft.place(numbers[0])).sites
         above = [site.line for site in body if site.line < line][-1:]
         below = [site.line for site in body if site.line >= line][:1]
         side = "between" if above and below else "after" if above else "before"
         numbers, lead = [*below, *above] or numbers, f"Something is missing {side} {{}}"
     elif len(numbers) == 1:
-        numbers += [site.line for site in change.bypassed] + _updates(survey, numbers[0])
-        numbers += _bearing_on(survey, numbers[0], edit) if is_vague else []
+        numbers = [site.line for site in change.bypassed if draft is survey.draft] + numbers
+        numbers += _updates(survey, numbers[-1]) + _sharers(survey, change)
+        if is_vague or change.is_borrowed:
+            numbers += [site.line for site in change.duplicated]
+            numbers += _bearing_on(survey, change.line, edit)
     turn = _turn_that_differs(survey, change, numbers[0])
     return [quote(survey, list(dict.fromkeys(numbers))[:MOST_LINES], lead, turn)]
 
@@ -74,10 +81,20 @@ def _bearing_on(survey: Survey, line: int, edit: Edit) -> list[int]:
     site, ran = survey.draft.site_at(line), survey.trace.lines
     if not site or not site.function:
         return []
+    body = [each for each in survey.draft.bodies[site.function] if each.line in ran]
     words = {*site.words, *tokens(edit.text)}
-    above = [each for each in survey.draft.bodies[site.function] if each.line < line]
-    setting = [each.line for each in above if each.line in ran and words.intersection(each.sets)]
-    return [*_test_of(survey, line), *setting[::-1]]
+    setting = [each.line for each in body if each.line < line and words.intersection(each.sets)]
+    storing = [each.line for each in body if "." in each.changes and each.changes in edit.text]
+    return [*_test_of(survey, line), *storing, *setting[::-1]]
+
+
+def _sharers(survey: Survey, change: Change) -> list[int]:
+    """For a list that has to be copied, the line that then changes it."""
+    cause, site = change.causes[0], survey.draft.site_at(change.line)
+    if cause.id != "not-copied" or not site:
+        return []
+    later = [each for each in survey.draft.bodies[site.function] if each.line > site.line]
+    return [each.line for each in later if each.changes == cause.fields["part"]][:1]
 
 
 def _test_of(survey: Survey, line: int) -> list[int]:
@@ -126,27 +143,42 @@ def _lines_of(first: Draft, draft: Draft, edit: Edit) -> list[int]:
 
 
 def quotes_without_a_mend(search: Search) -> list[Quote]:
-    """Where the run first goes wrong, and the lines most likely to be the reason."""
+    """Where the run first goes wrong, and why that may be, if few lines are left to choose from."""
     survey = search.survey
-    culprit = max(search.culprits, key=search.culprits.__getitem__, default=None)
     if survey.is_endless and (loop := _endless_loop(survey)):
         return [quote(survey, loop, "The run never gets out of the loop at {}")]
+    culprit = max(search.culprits, key=search.culprits.__getitem__, default=None)
     wrong = survey.error_lines[-1:] or (_first_wrong_line(survey, culprit) if culprit else [])
-    ran, costs = survey.trace.lines, {}
-    for name in survey.draft.functions:
-        if culprit not in (None, name) and survey.scope(name).twin:
-            continue
-        scope = survey.scope(name)
-        for site in scope.sites:
-            if site.line not in wrong and site not in scope.matched and ran & {*site.lines}:
-                costs[site.line] = survey.doubt(site) - min(search.helped[site.line], 4) / 4
-                costs[site.line] += (len(site.words) <= 3) / 2 - scope.is_foreign(site)
-    costs |= dict.fromkeys(_test_of(survey, wrong[0]) if wrong else (), -1)
+    costs = _suspicion(search, culprit, wrong)
+    is_narrow = len(costs) <= _FEW_LINES and (culprit or len(survey.draft.functions) == 1)
+    mismatch = survey.outcome.run.mismatch
+    is_plain = mismatch.wanted is not NOTHING and type(mismatch.got) is not type(mismatch.wanted)
+    if not (is_narrow or is_plain or survey.error_lines):
+        return []  # a wrong line is worse than none
     likely = sorted(costs, key=costs.__getitem__)[: MOST_LINES - len(wrong)]
     quotes = [quote(survey, wrong, "The run first goes wrong at {}")] if wrong else []
-    if likely and (culprit or not wrong) and len(costs) <= 12:
+    if likely and is_narrow:
         quotes.append(quote(survey, likely, "The reason may lie in {}"))
     return quotes
+
+
+def _suspicion(search: Search, culprit: str | None, wrong: list[int]) -> dict[int, float]:
+    """A cost for each other line that ran and may be at fault: the likeliest has the least."""
+    survey, costs = search.survey, {}
+    at_fault = survey.draft.site_at(wrong[0]) if wrong else None
+    for name in survey.draft.functions:
+        scope = survey.scope(name)
+        for site in scope.sites if culprit in (None, name) or not scope.twin else ():
+            if (
+                site.line in wrong
+                or site in scope.matched
+                or survey.trace.lines.isdisjoint(site.lines)
+            ):
+                continue
+            feeds = at_fault is not None and site.changes in at_fault.reads
+            costs[site.line] = survey.doubt(site) - min(search.helped[site.line], 4) / 4
+            costs[site.line] += -1 if feeds else (len(site.words) <= 3) / 2 - scope.is_foreign(site)
+    return costs | dict.fromkeys(_test_of(survey, wrong[0]) if wrong else (), -1)
 
 
 def _endless_loop(survey: Survey) -> list[int]:

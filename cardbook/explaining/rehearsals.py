@@ -18,7 +18,7 @@ class Rehearsal:
         self._lines, mismatch = survey.last_tried, survey.outcome.run.mismatch
         self._results: list[object] = []
         self._is_exact = mismatch.wanted is not NOTHING
-        is_late = survey.outcome.tries >= _SAVING * len(self._lines)
+        is_late = survey.outcome.tries >= _SAVING * len(self._lines) or not survey.is_followed
         if workshop.reference and is_late and self._lines[-1:] == (mismatch.call,):
             workshop.build(workshop.reference, is_ours=True)
             right = experiments.results(workshop, [self._lines])

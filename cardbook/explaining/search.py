@@ -20,14 +20,16 @@ from cardbook.explaining.headway import is_headway, nearness
 from cardbook.explaining.mends import Change
 from cardbook.explaining.plans import Plan, culprits_in, finer_plans, plans_for
 from cardbook.explaining.starts import Start
-from cardbook.explaining.surveys import Survey, Unbuildable
+from cardbook.explaining.surveys import FOLLOWED, Survey, Trace, Unbuildable
 from cardbook.explaining.trials import Outcome
+from cardbook.explaining.values import is_error_class
 
 BUDGET = 420_000
 _PATIENCE = 0.09  # of the budget: what may be spent on bettering a mend
 _HOPELESS = 7.5  # an edit that costs more is not worth a trial
 _BYPASSING = 1.5
 _UNREHEARSED = 4  # many a search ends within so many trials
+_FEW_TRIALS, _PROMISING = 130, 2.5
 _MOST_EDITS = 3
 _COST_OF_AN_EDIT, _COST_OF_A_TRIAL = 16, 60
 
@@ -53,20 +55,29 @@ class Search:
         self._tried = {survey.draft.source}
         self._reached = Counter[object]()
         self._doubted: tuple[int, Change] | None = None
+        self._is_under_way = False
         self._limit = self._budget = 0.0
 
-    def run(self, budget: float = BUDGET) -> None:
-        """Search until there is a mend, or nothing is left to try or to spend."""
+    def run(self, budget: float = BUDGET, *, briefly: bool = False) -> None:
+        """Search until there is a mend, or nothing is left to try or to spend.
+
+        To search `briefly` is to give up after a few trials, unless one of them was promising.
+        """
         self._limit = self._budget = budget
-        if self.survey.is_costly:
-            self._stop_after(1 / 4)
-        else:
+        if not self.survey.is_costly:
             self.culprits = culprits_in(self.survey)
         self._plan(self._first)
-        while self._queue and self.workshop.spent < self._limit:
+        while self._queue and self.workshop.spent < min(self._limit, self._most):
             heapq.heappop(self._queue)[2]()
+            if briefly and len(self._tried) > _FEW_TRIALS and not self._is_under_way:
+                break
         if not self.mend and self._doubted:
             self.mend = self._doubted[1]
+
+    @property
+    def _most(self) -> float:
+        """The budget, less what it will take to run the dearest step twice more."""
+        return self._budget - 2 * self.workshop.dearest
 
     def _stop_after(self, share: float) -> None:
         self._limit = min(self._limit, self.workshop.spent + share * self._budget)
@@ -99,7 +110,9 @@ class Search:
             return
         self._tried.add(source)
         workshop.spent += _COST_OF_A_TRIAL
-        is_hopeful = len(self._tried) <= _UNREHEARSED or start.rehearsal.is_hopeful(edit)
+        is_hopeful = (
+            len(self._tried) <= _UNREHEARSED and survey.is_followed
+        ) or start.rehearsal.is_hopeful(edit)
         if not is_hopeful or not workshop.build(survey.draft, edit):
             return
         for step in survey.failing:
@@ -165,10 +178,15 @@ class Search:
             self._later(cost + lost, partial(self._plan, Start(survey, change, cost + lost)))
             return
         mends_first = self.survey.step in passing and not self.partial
-        if mends_first and self._comparer.disagreements(change, [self.survey.step]) == 0:
+        if (
+            mends_first
+            and not _dodges(self.survey, change)
+            and self._comparer.disagreements(change, [self.survey.step]) == 0
+        ):
             self.partial = change
             is_unwritten = isinstance(survey.outcome.run.error, NotImplementedError)
             self._stop_after(0 if is_unwritten else 2 * _PATIENCE)
+        self._is_under_way |= cost < _PROMISING
         self._plan(Start(survey, change, cost))
 
     def _weigh(self, change: Change) -> None:
@@ -195,7 +213,9 @@ class Search:
         if best and best.line != change.line and best.weight <= 3:
             self.rival = best
         self.mend, lines = change, [site.line for site in change.bypassed]
-        lines += [change.line] * change.is_vague
+        if change.is_vague or change.is_borrowed:
+            lines += [*self.survey.error_lines[-1:], change.line] if change.is_vague else []
+            lines += [site.line for site in change.duplicated]
         for line in lines if len(change.edits) == 1 else ():
             for plan in finer_plans(self.survey, line):
                 self._later(plan.cost, partial(self._make, self._first, plan))
@@ -217,6 +237,19 @@ def _with_its_kind(survey: Survey, change: Change) -> Change:
 
 
 def _lines_lost(before: Survey, after: Survey, change: Change) -> int:
-    """How many fewer lines a step runs. An edit that only keeps the code from running is no help."""
+    """How many fewer lines a step runs. An edit that only keeps code from running is no help."""
     removed = len(before.draft.rows) - len(change.draft.rows)
     return len(before.trace.lines) - max(removed, 0) - len(after.trace.lines)
+
+
+def _dodges(survey: Survey, change: Change) -> bool:
+    """Whether a step passes only because the line that Python stopped at is no longer reached."""
+    site = survey.draft.site_at(survey.error_lines[-1]) if survey.error_lines else None
+    if not site or survey.is_endless or is_error_class(survey.outcome.run.mismatch.wanted):
+        return False
+    copies = {each.line for each in change.draft.sites if each.text == site.text}
+    if site.text.startswith("raise") or not copies or "if " in change.edits[-1][1].text:
+        return False
+    survey.workshop.build(change.draft, ticks=False)
+    survey.workshop.traced(survey.step, trace := Trace(survey.workshop), FOLLOWED)
+    return copies.isdisjoint(trace.lines)

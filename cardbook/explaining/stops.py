@@ -10,6 +10,7 @@ from cardbook.explaining.drafts import Site
 from cardbook.explaining.naming import text_of
 from cardbook.explaining.surveys import Survey
 from cardbook.results.causes import Cause
+from cardbook.running.tracebacks import describe
 
 # The groups of a pattern are the cause's `found` and `wanted`.
 _WORDINGS = {
@@ -41,13 +42,14 @@ def cause_of_stop(survey: Survey) -> Cause | None:
 
 def _causes(survey: Survey, site: Site) -> Iterator[Cause]:
     error = survey.outcome.run.error
+    assert error is not None
     node, is_innermost = _failing_node(error, site)
     if isinstance(error, UnboundLocalError):
         yield Cause("no-first-value", part=survey.lacking)
     if isinstance(error, AttributeError) and isinstance(node, ast.Attribute) and is_innermost:
         yield Cause("no-such-attribute", part=text_of(site, node.value), name=node.attr)
     for pattern, id in _WORDINGS.items() if is_innermost else ():
-        if found := re.search(pattern, f"{type(error).__name__}: {error}"):
+        if found := re.search(pattern, describe(error)):
             named = node.func if isinstance(node, ast.Call) and "argument" in id else node
             part = text_of(site, named) if named else site.text
             groups = zip(("found", "wanted"), filter(None, found.groups()), strict=False)

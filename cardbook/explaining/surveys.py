@@ -14,6 +14,7 @@ from cardbook.explaining.drafts import Draft, Site, tokens
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.meters import Exhausted
 from cardbook.explaining.trials import ENDLESS, Workshop
+from cardbook.running.tracebacks import describe
 
 FOLLOWED = 5000
 """For how many events a failing step is traced."""
@@ -99,7 +100,7 @@ class Survey:
         """The variable or attribute for want of which the step stopped, if it did."""
         error = self.outcome.run.error
         is_lack = isinstance(error, AttributeError | NameError) and not self.outcome.passed
-        return "".join(re.findall(r"'(\w+)'[^']*$", str(error))) if is_lack else ""
+        return "".join(re.findall(r"'(\w+)'[^']*$", describe(error))) if error and is_lack else ""
 
     def scope(self, name: str | None) -> Scope:
         """The scope of one function, or of what is outside them all."""
@@ -110,7 +111,12 @@ class Survey:
 
     def ran(self, scope: Scope) -> bool:
         """Whether the first failing step runs any of a function."""
-        return any(not self.trace.lines.isdisjoint(site.lines) for site in scope.sites)
+        is_seen = any(not self.trace.lines.isdisjoint(site.lines) for site in scope.sites)
+        return is_seen or self._is_called_unseen(scope.name)
+
+    def _is_called_unseen(self, function: str) -> bool:
+        """Whether the failing call names a function, and the trace ended too soon to show it."""
+        return not self.is_followed and function in tokens(self.outcome.run.mismatch.call)
 
     def missed(self, site: Site) -> bool:
         """Whether the first failing step is known never to reach a statement of a function."""
@@ -126,7 +132,10 @@ class Survey:
             }
             return 0.3 if read.intersection(site.sets) else 1.2
         if self.trace.lines.isdisjoint(lines):
-            return 0 if site.is_cut_off or self._follows_an_endless_loop(site) else 1.8
+            if site.is_elif and site.outer:  # it may be just what should have been reached
+                return self.doubt(site.outer)
+            is_likely = site.is_cut_off or self._follows_an_endless_loop(site)
+            return 0 if is_likely or self._is_called_unseen(site.function.name) else 1.8
         fine, failing = self._spectrum
         passes = sum(not lines.isdisjoint(ran) for ran in fine)
         cost = 0.8 * passes / (len(fine) or 1) + 0.25 * bool(passes)

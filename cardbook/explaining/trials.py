@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from inspect import isroutine
 from typing import Any, NamedTuple
 
@@ -19,7 +20,17 @@ from cardbook.course.exercises import Step
 from cardbook.explaining.compiling import FILE, Compiler
 from cardbook.explaining.confinement import Contents, confined
 from cardbook.explaining.drafts import Draft, Edit, tokens
-from cardbook.explaining.meters import TICK, Exhausted, Ticker, Tracer, Watcher
+from cardbook.explaining.meters import (
+    EACH,
+    RANGE,
+    TICK,
+    Exhausted,
+    Sample,
+    Ticker,
+    Tracer,
+    Watcher,
+    short_range,
+)
 from cardbook.explaining.models import draft_of
 from cardbook.running.deadline import TimedOut
 from cardbook.running.guard import Guard
@@ -29,12 +40,13 @@ from cardbook.source.statements import Statement
 ENDLESS = (TimedOut, MemoryError, RecursionError)
 _LABEL = "mend"  # one for all exercises, so that a supervisor starts again once at most
 _LAST_RESORT_SECONDS = 3
-_TICKS, _TO_DEFINE, _MOST_TICKS = 100, 4000, 100_000
+_TICKS, _TO_DEFINE, _MOST_TICKS = 150, 20_000, 100_000
 
 # What things cost, in units of about a microsecond on the machine where they were measured.
 _BUILD, _CHARACTER, _DATACLASS, _STATEMENT = 110, 0.55, 1400, 60
 _RUN, _TRY, _TICK, _CALL, _TRACED = 30, 12, 2, 0.6, 2
-_BRIEF = 8000
+_DEAREST = 100_000  # steps are written to be quick, so a higher estimate is a mistaken one
+_BRIEF, _ENOUGH_EVENTS = 8000, 60
 
 
 @dataclass(frozen=True)
@@ -68,11 +80,13 @@ class _Price(NamedTuple):
     a_try: float = _TRY
     a_tick: float = _TICK
     is_long: bool = False
+    is_rough: bool = False
+    """Whether it comes from a mere glimpse of a long step."""
 
     def of(self, tries: int, ticks: int) -> float:
         """The cost of a run. One that was too long to trace is given the higher estimate."""
         low, high = sorted((self.a_try * tries, self.a_tick * ticks))
-        return high if self.is_long else low + (high - low) / 4
+        return min(high if self.is_long else low + (high - low) / 4, _DEAREST)
 
 
 class _Counting(Probe):
@@ -118,6 +132,8 @@ class Workshop:
 
     def __init__(self, examination: Examination) -> None:
         self.examination, self.spent = examination, 0.0
+        self.dearest = 0.0
+        """The most that one run of a step has cost."""
         script, chapter, name = examination.script, examination.chapter, examination.exercise.name
         self.original = Draft(examination.source)
         self.reference = None if chapter.withheld else draft_of(chapter.answer(name))
@@ -133,9 +149,14 @@ class Workshop:
         needed = [each for each in script.needed_for(seen) if each.binds.isdisjoint(replaced)]
         self._later = _built_on(parts, needed)
         self._ticker, self._compiler = Ticker(), Compiler()
-        self._blank = self.namespace | {TICK: self._ticker.tick}
+        self._blank = self.namespace | {
+            TICK: self._ticker.tick,
+            EACH: self._ticker,
+            RANGE: short_range,
+        }
         used = set(tokens(examination.source)).difference(*(part.binds for part in parts))
         self._shared = Contents(self._blank[each] for each in sorted(used & self._blank.keys()))
+        self._is_endless = any(isinstance(r.error, ENDLESS) for r in examination.runs.values())
         self._allowances: dict[Step, int] = {}
         self._prices: dict[Step, _Price] = {}
         self._on_reference: dict[Step, tuple[int, list[tuple[str, ...]]]] = {}
@@ -189,7 +210,7 @@ class Workshop:
 
     def run(self, step: Step, *, patiently: bool = False) -> Outcome:
         """Run a step on the version at hand. One that is likely to end can be run `patiently`."""
-        if patiently and step not in self._allowances:
+        if patiently and step not in self._allowances and not self._is_endless:
             outcome = self._outcome(step, _MOST_TICKS)
             if not isinstance(outcome.run.error, Exhausted) and self._ticker.longest > 2000:
                 self._allowances[step] = _MOST_TICKS
@@ -213,7 +234,9 @@ class Workshop:
         self.spent += _RUN + _TRACED * (tracer.events + tracer.calls)
         foreign = _CALL * tracer.calls
         shares = foreign / (len(self.tried) or 1), foreign / (tracer.events / 3 + 1)
-        self._prices.setdefault(step, _Price(*shares, isinstance(error, Exhausted)))
+        is_cut = isinstance(error, Exhausted)
+        is_rough = is_cut and tracer.events < _ENOUGH_EVENTS
+        self._prices.setdefault(step, _Price(*shares, is_cut and not is_rough, is_rough))
         return Outcome(Run(probe, error, ""), len(self.tried))
 
     def lines_tried(self, step: Step) -> list[tuple[str, ...]]:
@@ -232,7 +255,9 @@ class Workshop:
             return error
         finally:
             self.spent += _TICK * ticker.ticks
-        return Exhausted("did not finish") if ticker.ticks > ticker.limit else None
+            is_over = ticker.ticks > ticker.limit
+            ticker.rest()
+        return Exhausted("did not finish") if is_over else None
 
     def briefly(self, work: Callable[[], object]) -> BaseException | None:
         """Do a little work apart from any step, at the price of the dearest long step."""
@@ -253,9 +278,17 @@ class Workshop:
 
     def _outcome(self, step: Step, allowance: int) -> Outcome:
         probe = self._probe()
-        error = self.ticked(lambda: step.test(probe), allowance)
-        price, tries = self._prices.get(step, _Price()), len(self.tried)
-        self.spent += _RUN + _TRY * tries + price.of(tries, self._ticker.ticks)
+        price, work = self._prices.get(step, _Price()), partial(step.test, probe)
+        if allowance == _MOST_TICKS and price.is_rough:
+            sample = Sample(self._ticker)
+            error = self.ticked(partial(sample.run, work), allowance)
+            if sample.ticks:
+                price = self._prices[step] = _Price(0, _CALL * Sample.CALLS / sample.ticks, True)
+        else:
+            error = self.ticked(work, allowance)
+        tries = len(self.tried)
+        self.spent += (cost := _RUN + _TRY * tries + price.of(tries, self._ticker.ticks))
+        self.dearest = max(self.dearest, cost)
         return Outcome(Run(probe, error, ""), tries, self._ticker.ticks)
 
     def _ticks_needed(self, step: Step) -> int:

@@ -25,6 +25,8 @@ _LONGEST_DISPLAY = 14
 def expression_edits(scope: Scope, site: Site) -> Iterator[Edit]:
     """Every edit of the expressions in one statement."""
     yield from _whole_items(scope, site)
+    # A list that is extended with an iterator over itself grows for ever, and cannot be stopped.
+    is_growing = isinstance(site.node, ast.AugAssign) or ".extend(" in site.text
     for slot in site.slots:
         yield from _operators(scope, slot.node)
         yield from (edits := list(_lists(scope, slot.node)))
@@ -34,7 +36,7 @@ def expression_edits(scope: Scope, site: Site) -> Iterator[Edit]:
         text = scope.draft.text(slot.node)
         runs = _repeats(scope, site, slot, text)
         for new, cost, holds in _options(scope, slot, text):
-            if new != text:
+            if new != text and not (is_growing and (new == scope.me or new.startswith("iter("))):
                 yield (edit := scope.replaced(slot, new, cost, holds))
                 for twins in runs if cost < 3.5 else ():
                     others = [scope.replaced(twin, new, cost, holds) for twin in twins]
@@ -138,6 +140,10 @@ def _lists(scope: Scope, node: ast.expr) -> Iterator[Edit]:
     for (a, b), (c, d) in combinations(spans, 2):
         if len(spans) <= 4 or not source[b:c].strip(", \n"):
             yield Edit(a, d, source[c:d] + source[b:c] + source[a:b], 1.6 + len(spans) / 5)
+    if len(spans) > 2 and isinstance(node, ast.Tuple | ast.List):
+        texts, whole = [source[a:b] for a, b in spans], (spans[0][0], spans[-1][1])
+        for turned in ([*texts[1:], texts[0]], [texts[-1], *texts[:-1]], texts[::-1]):
+            yield Edit(*whole, ", ".join(turned), 2.6)
     if not isinstance(node, ast.Call | ast.Tuple | ast.List | ast.Set):
         return
     for at, (start, end) in enumerate(spans):

@@ -44,7 +44,9 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
     for name, cost in _WRAPS.items():
         if not is_number or name in ("str", "int", "abs"):
             yield f"{name}({text})", cost + (value is None) * 0.6 - 0.8 * handed_on, ATOM
-    for step, holds in scope.steps:
+    site = scope.draft.site_at(node.lineno)
+    feeds_itself = site and site.loops and site.changes in site.words[1:]  # and so may explode
+    for step, holds in () if feeds_itself else scope.steps:
         if value is None or step[2] != "." or hasattr(value, step[3:-2]):
             inner = scope.operand(node, holds) if step[0] == "{" else text
             yield step.replace("{}", inner), 2.8 - 0.8 * handed_on, holds

@@ -12,7 +12,8 @@ _MIXED_UP = [
     "min max", "any all", "sum len max", "sorted reversed list", "list tuple set iter",
     "str repr", "int float round", "append extend add", "pop remove index", "keys values items",
     "strip lstrip rstrip", "upper lower", "rjust ljust", "randint randrange", "sort reverse",
-    "floor ceil", "combinations permutations", "sample choices", "index count find", "iter next",
+    "floor ceil", "combinations permutations",
+    "sample choices shuffle", "index count find", "iter next",
     "ValueError TypeError", "ValueError IndexError KeyError RuntimeError StopIteration",
     "NotImplemented NotImplementedError", "isinstance issubclass", "__str__ __repr__",
 ]  # fmt: skip
@@ -39,6 +40,8 @@ def constants(scope: Scope, value: object) -> Iterator[Option]:
             )
         if value.isdecimal():
             yield value, 2.4, ATOM
+    if value == 0 and isinstance(value, int):  # where the least is looked for
+        yield 'float("inf")', 3, ATOM
     for name in scope.names[:8]:
         yield name, 4, ATOM
 
@@ -55,7 +58,8 @@ def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
     others = scope.names if is_stored else scope.names_at(slot.node.lineno)
     for other in others if slot.field != "func" or is_local else ():
         alike = value is None or type(scope.seen.get(other, value)) is type(value)
-        yield other, (2 if alike else 3.8) + more, ATOM
+        if not (_is_a_size(slot) and _is_vast(scope.seen.get(other))):
+            yield other, (2 if alike else 3.8) + more, ATOM
     if isinstance(value, int | float) and isinstance(slot.parent, ast.AugAssign) and not is_stored:
         yield "1", 2.4, ATOM
     for group in map(str.split, _MIXED_UP):
@@ -85,6 +89,14 @@ def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
         words = dict.fromkeys(w for site in [*scope.theirs, *scope.sites] for w in site.words)
         kin = [w for w in words if w in scope.namespace and type(scope.namespace[w]) is type(value)]
         yield from ((other, 2.4, ATOM) for other in kin)
+
+
+def _is_a_size(slot: Slot) -> bool:
+    return isinstance(getattr(slot.parent, "op", None), ast.LShift | ast.Pow | ast.Mult)
+
+
+def _is_vast(value: object) -> bool:
+    return isinstance(value, int) and value > 10_000
 
 
 def attributes(scope: Scope, slot: Slot, node: ast.Attribute) -> Iterator[Option]:

@@ -56,7 +56,8 @@ def updates(scope: Scope) -> Iterator[Edit]:
         if not isinstance(site.node, ast.Assign) or not site.function:
             continue
         name, is_here = scope.draft.text(site.node.targets[0]), site in scope.sites
-        if is_here == ("." in name) or not _stands_still(scope, name, is_here):
+        around = scope.sites if is_here else scope.draft.sites
+        if is_here == ("." in name) or sum(each.changes == name for each in around) != 1:
             continue
         for rank, line in enumerate(_next_values(scope, site, name)):
             for offset, indent, near in scope.places:
@@ -64,14 +65,6 @@ def updates(scope: Scope) -> Iterator[Edit]:
                 if not is_here or (is_within and near.block is not site.block):
                     edit = added(offset, f"{indent}{line}\n", 1.8 + rank / 4, near)
                     yield edit._replace(kind="never-updated", part=name)
-
-
-def _stands_still(scope: Scope, name: str, is_local: bool) -> bool:
-    changing = (
-        rf"(?<![\w.]){re.escape(name)}(\[.*\])?(, [\w.]+)*( *[-+*|&]?=[^=]|\.(app|ext|ins|add))"
-    )
-    sites = scope.sites if is_local else scope.draft.sites
-    return sum(bool(re.search(changing, site.text)) for site in sites) == 1
 
 
 def _next_values(scope: Scope, site: Site, name: str) -> list[str]:

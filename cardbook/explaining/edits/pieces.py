@@ -25,10 +25,25 @@ def statement_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
             text = text if same_kind else other.text
             for fitted, more in _fitted(scope, text):
                 yield Edit(*site.head, fitted, cost + more)
+        if isinstance(other.node, ast.If) and (at := _else_of(site)):
+            for fitted, more in _fitted(scope, other.draft.text(other.node.test)):
+                line = scope.draft.line_at(at)
+                yield Edit(
+                    at, at + 4, f"elif {fitted}", 2 + more, "else-takes-too-much", at=(line,)
+                )
         has_body = is_compound or hasattr(other.node, "body")
         if has_body and not site.is_elif and _is_short(other) and _is_short(site):
             for fitted, more in _fitted(scope, other.indented(site.indent or "")):
                 yield Edit(*site.rows, fitted, cost + more + 1.5)
+
+
+def _else_of(site: Site) -> int:
+    """The offset of an `if`'s own `else`, or 0 if it has none."""
+    if not isinstance(site.node, ast.If) or not site.node.orelse:
+        return 0
+    span = site.draft.span(site.node.body[-1])[1], site.draft.span(site.node.orelse[0])[0]
+    found = re.compile(r"\belse(?=\s*:)").search(site.draft.source, *span)
+    return found.start() if found else 0
 
 
 def expression_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
@@ -39,6 +54,7 @@ def expression_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
         for slot in other.slots
         if _is_value(slot) and not isinstance(slot.node, ast.Name | ast.Constant)
     }
+    pieces |= {half: slot for slot in list(pieces.values()) for half in _halves(slot.node)}
     usable = [
         (text, more, slot, tokens(text))
         for piece, slot in list(pieces.items())[:_MOST_PIECES]
@@ -59,6 +75,15 @@ def expression_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
                     kept = scope.operand(slot.node, holds)
                     yield scope.replaced(slot, f"{kept} {word} {new}", 3 + more, holds)
                     yield scope.replaced(slot, f"{new} {word} {kept}", 3.6 + more, holds)
+
+
+def _halves(node: ast.expr) -> list[str]:
+    """The two comparisons in `a < b <= c`."""
+    match node:
+        case ast.Compare(a, [first, second], [b, c]):
+            halves = ast.Compare(a, [first], [b]), ast.Compare(b, [second], [c])
+            return list(map(ast.unparse, halves))
+    return []
 
 
 def missing_pieces(scope: Scope) -> Iterator[Edit]:

@@ -36,7 +36,6 @@ _BINDING: dict[type, int] = {
     **dict.fromkeys([ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.MatMult], 12),
     **{ast.USub: 13, ast.UAdd: 13, ast.Invert: 13, ast.Pow: 14},
 }
-_FILLING = re.compile(r"(\w+)\.(?:append|extend|insert|add)\(")
 _FREE_NAME = re.compile(r"""(?<![\w.'"!:])[A-Za-z_]\w*\b(?!=[^=]|['"])""")
 _PLAIN_TEXT = re.compile(r"""(?<!f)"[^"\n]*"|(?<!f)'[^'\n]*'|(?<=f")[^"{]*|(?<=})[^"{]*(?=[{"])""")
 
@@ -220,10 +219,9 @@ class Scope:
     @cached_property
     def unused(self) -> set[str]:
         """The parameters and variables that are never read. A mend is likely to read one."""
-        reads = Counter(name for site in self.sites for name in site.reads)
-        filled = (_FILLING.match(site.text) for site in self.sites)
-        reads.subtract(each[1] for each in filled if each and each[1] not in self.parameters)
-        return {name for name in self.names if not reads[name]} - {self.me, "_"}
+        used = {name for site in self.sites for name in site.reads}
+        used.update(site.changes for site in self.sites if site.changes in self.parameters)
+        return set(self.names) - used - {self.me, "_"}
 
     @cached_property
     def inlined(self) -> dict[str, str]:
@@ -282,7 +280,7 @@ class Scope:
         return reads + 0.3 * max(-2, min(nearer, 2)) * self.likeness
 
     def value_of(self, node: ast.AST) -> Any:
-        """What a variable, or a stored attribute or an item of one, was last seen to hold; or else None."""
+        """What a variable, or an attribute or item of one, was last seen to hold, or None."""
         if isinstance(node, ast.Attribute):
             return getattr(self.value_of(node.value), "__dict__", {}).get(node.attr)
         if isinstance(node, ast.Subscript) and type(items := self.value_of(node.value)) in _ROWS:
@@ -297,7 +295,9 @@ class Scope:
     def unknown(self, text: str) -> list[str]:
         """The names in a piece of code that mean nothing here, and that it does not set itself."""
         code = _PLAIN_TEXT.sub("", text)
-        sets = re.findall(r"(?:for|lambda) ([\w, ()]+?)(?: in |:)|(?m:^\s*([\w, ]+?) = )", code)
+        sets = re.findall(
+            r"(?:for|lambda) ([\w, ()]+?)(?: in |:)|(?m:^\s*([\w, ]+?)(?:: .+?)? = )", code
+        )
         own = {name for pair in sets for name in tokens(" ".join(pair))}
         return [
             name

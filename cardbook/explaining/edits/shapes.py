@@ -1,6 +1,7 @@
 """An expression cut down to one of its parts, or its parts put together in another way."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from cardbook.explaining.edits.scopes import ATOM, SIZED, Option, Scope, binding
@@ -53,8 +54,8 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
         case ast.Call(ast.Name(a), [*_, ast.Call(ast.Name(b)) as call]) if {a, b} == {"min", "max"}:
             at = scope.draft.span(call)[0] - scope.draft.span(node)[0]
             yield b + text[3:at] + a + text[at + 3 :], 1.2, ATOM
-        case ast.Call(ast.Attribute(_, "sort") | ast.Name("sorted"), [*_, ast.Lambda() as key]):
-            yield text.replace(scope.draft.text(key), f"key={scope.draft.text(key)}"), 0.2, ATOM
+        case ast.Call(ast.Attribute(_, "sort") | ast.Name("sorted"), [*_, ast.Lambda() as order]):
+            yield text.replace(scope.draft.text(order), f"key={scope.draft.text(order)}"), 0.2, ATOM
         case ast.BinOp(ast.List([ast.Call() | ast.List() as item]), ast.Mult(), count):
             yield f"[{scope.draft.text(item)} for _ in range({scope.draft.text(count)})]", 1.6, ATOM
         case ast.Call(function, [ast.BinOp(left, _, right) as inner]):
@@ -94,11 +95,13 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
                 yield f"{a}{key}{sign}{b}{key}", 2, 6
                 if "<" in sign or ">" in sign:
                     yield f"{a}{key}{sign.translate(_TURNED)}{b}{key}", 2.6, 6
+        case ast.Tuple([_, ast.Compare(), _]) if mark := re.search(r" *[=!<>]=? *", text):
+            yield f"({text[: mark.start()]}){mark[0]}({text[mark.end() :]})", 1, 6  # a, b == c, d
         case ast.GeneratorExp() | ast.ListComp() | ast.SetComp() | ast.List() | ast.Tuple():
             inside = text[1:-1] if text[0] in "([{" else text
             # A generator that is added to the list that it reads would never end.
             pairs = ("[]", "{}") if hasattr(node, "generators") else ("[]", "()", "{}")
-            yield from ((f"{a}{inside}{b}", 3, ATOM) for a, b in pairs)
+            yield from ((pair[0] + inside + pair[1], 3, ATOM) for pair in pairs)
     if isinstance(node, ast.BinOp | ast.BoolOp | ast.IfExp | ast.UnaryOp | ast.Compare):
         yield from _regrouped(scope, node)
 

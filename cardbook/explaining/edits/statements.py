@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from cardbook.explaining.drafts import LEAVING, LOOPS, Edit, Function, Site
+from cardbook.explaining.drafts import LOOPS, Edit, Function, Site
 from cardbook.explaining.edits.expressions import OPERATORS
 from cardbook.explaining.edits.moves import moves, removal
 from cardbook.explaining.edits.omissions import loop_endings
@@ -61,6 +61,9 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
                 line = f"{text(target)} {new}= {text(value)}"
                 yield Edit(start, end, line, 1.2 + rank, "wrong-operator", f"{sign}=")
             yield Edit(start, end, f"{text(target)} = {text(value)}", 2.4, "adds-for-sets")
+            if isinstance(scope.value_of(target), list):
+                line = f"{text(target)}.append({text(value)})"
+                yield Edit(start, end, line, 0.8, "adds-its-parts", text(value))
             line = f"{text(target)} = {text(target)} {sign} {scope.operand(value, 13)}"
             yield Edit(start, end, line, 3, "changed-in-place", text(target))
         case ast.Assign([target], value):
@@ -83,6 +86,9 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
                 yield Edit(start, end, text(value), 2.4, "result-is-none", text(value))
             line = f"{text(target)}[:] = {text(value)}"
             yield Edit(start, end, line, 2.8, "rebinds", text(target))
+        case ast.AnnAssign(target, _, ast.Constant() as value) if not site.function:
+            line = f"{text(target)} = {text(value)}"
+            yield Edit(start, end, line, 1.6, "constant-as-field", text(target))
         case ast.Return(ast.Call(ast.Attribute(value)) as call) if site.indent is not None:
             lines = f"{text(call)}\n{site.indent}return {text(value)}"
             yield Edit(start, end, lines, 2.6, "result-is-none", text(call))
@@ -92,6 +98,10 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
         case ast.For(body=[ast.For() as inner]) if nested := scope.draft.site_at(inner.lineno):
             swap = [Edit(start, end, nested.text, 0), Edit(*nested.head, site.text, 0)]
             yield together(scope, swap, 1.6)._replace(kind="loops-swapped")
+        case ast.Return(ast.Name(name)) if scope.name in ("__init__", "__post_init__"):
+            for attribute in scope.attributes[:8]:
+                line = f"{scope.me}.{attribute} = {name}"
+                yield Edit(start, end, line, 1.2, "returned-for-stored")
         case ast.Return(None):
             for name in scope.names:
                 yield Edit(start, end, f"return {name}", 2.4, "missing-return")
@@ -102,7 +112,7 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
 def _is_last(site: Site) -> bool:
     """Whether a `return` here would cut off nothing that matters."""
     rest = site.block[site.block.index(site.node) + 1 :]
-    return all(isinstance(node, (ast.Pass, *LEAVING)) for node in rest)
+    return all(isinstance(node, ast.Pass | ast.Break | ast.Continue) for node in rest)
 
 
 def _error(scope: Scope) -> str:
