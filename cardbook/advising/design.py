@@ -17,7 +17,7 @@ _COMMONPLACE = (0, 1, 2, "", " ", None)
 
 def nodes_in(roots: Iterable[ast.AST]) -> list[ast.AST]:
     """All the nodes, but for annotations, docstrings and the wording of errors."""
-    nodes = [n for n in roots if not (type(n) is ast.Expr and type(n.value) is ast.Constant)]
+    nodes = [node for node in roots if not _is_text(node)]
     for node in nodes:
         for name in _fields_of(type(node)):
             value = getattr(node, name, None)
@@ -26,6 +26,10 @@ def nodes_in(roots: Iterable[ast.AST]) -> list[ast.AST]:
             elif isinstance(value, ast.AST):
                 nodes.append(value)
     return nodes
+
+
+def _is_text(node: ast.AST) -> bool:
+    return type(node) is ast.Expr and type(node.value) is ast.Constant
 
 
 @cache
@@ -95,7 +99,7 @@ def _parameters_of(function: ast.FunctionDef) -> list[str]:
 def codes_in(statement: Statement) -> list[Code]:
     """A statement's code: one piece, or for a class, one for each thing in its body."""
     if isinstance(node := statement.node, ast.ClassDef):
-        return [Code(statement, member, node) for member in node.body]
+        return [Code(statement, member, node) for member in node.body if not _is_text(member)]
     return [] if statement.is_import else [Code(statement, node)]
 
 

@@ -25,8 +25,10 @@ def works_out_again(design: Design) -> Iterator[Finding]:
         is_function = codes[0].owner is None
         is_class = not is_function and codes[0].name.strip("_") != name
         for code in design.functions if name in unused or is_function else ():
+            if name in code.words or words.isdisjoint(code.words):
+                continue
             shared = {w: node for w, node in code.words.items() if w in words and w not in own}
-            if name in code.words or not shared:
+            if not shared:
                 continue
             if name not in unused:  # as with a factory, when this too picks among the classes
                 tested = "isinstance" in code.words

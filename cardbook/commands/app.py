@@ -20,9 +20,9 @@ app = typer.Typer(
 
 def _show_release(is_asked: bool) -> None:
     if is_asked:
-        from cardbook.course.editions import release
+        from importlib.metadata import version
 
-        typer.echo(f"cardbook {release()}")
+        typer.echo(f"cardbook {version('cardbook')}")
         raise typer.Exit
 
 

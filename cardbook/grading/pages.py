@@ -81,6 +81,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # folding constants costs more than it saves on pages like these
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     for name, html in {"prose": prose_html, "report": report_html, "answer": answer_html}.items():

@@ -115,13 +115,13 @@ class Session:
     def judge(self, chapter: Chapter, namespace: dict[str, Any]) -> Judge:
         """A judge of the objects as they are now. No verdict is kept from one check to the next."""
         script, guard = self._script(chapter, self.history.cells()), Guard()
-        guard.shared = libraries(script.packages, script.words)
+        guard.look_out_for(script)
         self._undone = self._installed.restore(guard.shared)
         self.resume(namespace)
         if self._work.cells:
             script = self._script(chapter, [*self._work.cells, *script.cells])
             self._work.rebuild(script, namespace)
-            guard.shared = libraries(script.packages, script.words)
+            guard.look_out_for(script)
         loaded = Loaded(namespace)
         for name in script.owners:
             is_old, error = self.history.left_over(name, namespace.get(name))

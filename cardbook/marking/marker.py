@@ -76,7 +76,9 @@ class Marker:
 
     def _job(self, attempt: Attempt, chapters: list[Chapter]) -> Job:
         lessons = [c.number for c in attempt.found.chapters] if attempt.found.from_lesson else []
-        return Job(attempt.cells, [c.number for c in chapters], lessons, self.settings.limits)
+        given = {cell.source for chapter in chapters for cell in chapter.lesson.cells}
+        cells = [cell for cell in attempt.cells if cell.is_code or cell.source not in given]
+        return Job(cells, [c.number for c in chapters], lessons, self.settings.limits)
 
     def _record(
         self,
@@ -88,7 +90,7 @@ class Marker:
         marked: Marked,
     ) -> None:
         """Add a file's outcome, its private checks and its written answers to `marked`."""
-        name, job = attempt.entry.name, self._job(attempt, chapters)
+        name = attempt.entry.name
         _require_expected_steps(outcome, chapters, name)
         if outcome.too_new:
             why = f"{outcome.too_new[0]}, and this is {platform.python_version()}"
@@ -96,7 +98,7 @@ class Marker:
         passed = {}
         for check in self.settings.private:
             if check.chapter in chapters:
-                private = replace(job, private=check.source)
+                private = replace(self._job(attempt, chapters), private=check.source)
                 try:
                     passed[check] = supervisor.run(private, name, choice.modules).private
                 except UnreadableError as error:  # its words could quote the private source
@@ -104,7 +106,7 @@ class Marker:
                     raise UnreadableError(error.status, message) from None
         marked.results += outcome.results
         marked.results += [r for chapter in chapters for r in self._private(chapter, passed)]
-        marked.files.update(dict.fromkeys(map(str, job.chapters), name))
+        marked.files.update({str(chapter.number): name for chapter in chapters})
         marked.notes += [f"{name}, {note}" for note in outcome.notes]
         for chapter in chapters:
             code = {n: outcome.answers[n] for n in chapter.exercises if n in outcome.answers}

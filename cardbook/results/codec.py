@@ -1,7 +1,8 @@
 """Plain dataclasses to JSON and back, for crossing between processes and for the cache."""
 
 import json
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 Record = TypeVar("Record")
 
@@ -13,9 +14,15 @@ def to_json(record: object) -> str:
 
 def from_json(text: str, kind: type[Record]) -> Record:
     """The inverse of `to_json`. Text of any other form raises ValueError."""
+    try:
+        record: Record = _converter().structure(json.loads(text), kind)
+    except Exception as error:
+        raise ValueError(f"not a {kind.__name__}") from error
+    return record
+
+
+@cache
+def _converter() -> Any:
     import cattrs  # here, since the processes that check a student's work only ever write
 
-    try:
-        return cattrs.structure(json.loads(text), kind)
-    except (cattrs.BaseValidationError, TypeError, RecursionError) as error:
-        raise ValueError(f"not a {kind.__name__}") from error
+    return cattrs.Converter(detailed_validation=False)

@@ -11,9 +11,13 @@ from types import CodeType, FrameType
 from typing import NoReturn
 
 from cardbook.running.deadline import Stopped, TimedOut, deadline
-from cardbook.running.libraries import Snapshot, libraries
+from cardbook.running.libraries import Snapshot, libraries, shared_packages
+from cardbook.running.script import Script
 
 __all__ = ["Guard", "Limits", "Output", "Stopped"]
+
+_INDIRECT = {"setattr", "delattr", "__setattr__", "__delattr__", "vars", "__dict__", "__builtins__"}
+_INDIRECT |= {"exec", "eval", "__import__", "importlib", "mock", "get_ipython"}
 
 
 @dataclass(frozen=True)
@@ -60,14 +64,25 @@ class Guard:
         self.stopped = False
         """Whether some block ran out of time or memory."""
         self._endless: set[CodeType] = set()
+        self._names: frozenset[str] | None = None
         self._ready: Snapshot | None = None
+
+    def look_out_for(self, script: Script) -> None:
+        """Guard the libraries that a script can reach.
+
+        Most code can replace only the members that it names, and those are quick to look over.
+        """
+        self.shared = libraries(script.packages, script.words)
+        imported = {module.partition(".")[0] for s in script.own for module in s.modules}
+        is_plain = imported <= shared_packages(script.packages) and not script.words & _INDIRECT
+        self._names = script.words if is_plain else None
 
     @contextmanager
     def series(self) -> Iterator[Snapshot]:
         """Get ready once for several blocks. Only the kit's own code may run between them."""
         saved = builtins.input, random.getstate(), self._ready
         builtins.input = _no_input
-        self._ready = before = Snapshot(self.shared)
+        self._ready = before = Snapshot(self.shared, self._names)
         try:
             yield before
         finally:

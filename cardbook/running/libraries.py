@@ -8,7 +8,6 @@ import random
 import sys
 from collections.abc import Collection, Iterable
 from functools import cache
-from itertools import chain
 from operator import is_
 from types import ModuleType
 
@@ -21,7 +20,7 @@ _IMMUTABLE_TYPE = 1 << 8
 
 def libraries(packages: Collection[str], words: Collection[str] | None = None) -> list[_Owner]:
     """The modules and classes, Python's and those of `packages`, that these words can reach."""
-    shared = _shared(frozenset(packages))
+    shared = shared_packages(frozenset(packages))
     tops = shared if words is None else shared.intersection(words)
     loaded = (sys.modules[name] for name in sorted(tops) if name in sys.modules)
     found: list[_Owner] = list(dict.fromkeys([builtins, sys, random, *loaded]))
@@ -36,7 +35,8 @@ def libraries(packages: Collection[str], words: Collection[str] | None = None) -
 
 
 @cache
-def _shared(packages: frozenset[str]) -> frozenset[str]:
+def shared_packages(packages: frozenset[str]) -> frozenset[str]:
+    """Python's own packages, the kit's, and these."""
     return (sys.stdlib_module_names | {"cardbook", "pytest", *packages}) - {"__main__"}
 
 
@@ -51,36 +51,40 @@ def _home(member: object) -> str:
 
 
 class Snapshot:
-    """Modules and classes, and the interpreter's settings, as they are at one moment."""
+    """Modules and classes, and the interpreter's settings, as they are at one moment.
 
-    def __init__(self, owners: Iterable[_Owner]) -> None:
+    With `names`, only the members of those names are kept.
+    """
+
+    def __init__(self, owners: Iterable[_Owner], names: frozenset[str] | None = None) -> None:
         self._saved: dict[int, tuple[_Owner, dict[str, object]]] = {}
+        self._names = names
         self.add(owners)
         self._path, self._depth = sys.path.copy(), sys.getrecursionlimit()
 
     def add(self, owners: Iterable[_Owner]) -> None:
         """Take in those of the owners that are new."""
         for owner in owners:
-            self._saved.setdefault(id(owner), (owner, vars(owner).copy()))
-        # All members in one row, as they will be and as they were, for a quick first look.
-        self._live = [*(vars(owner).values() for owner, _ in self._saved.values()), [_ABSENT]]
-        self._row = [*chain(*(saved.values() for _, saved in self._saved.values())), _ABSENT]
+            members = vars(owner)
+            if self._names is None:
+                self._saved.setdefault(id(owner), (owner, members.copy()))
+            elif names := self._names.intersection(members):
+                self._saved.setdefault(id(owner), (owner, {n: members[n] for n in sorted(names)}))
 
     def restore(self, only: Iterable[_Owner] | None = None) -> list[str]:
         """Put back what has been replaced or deleted, and name it. What was added does no harm."""
         undone = []
-        keys = self._saved.keys() if only is None else self._saved.keys() & map(id, only)
-        is_untouched = only is None and all(map(is_, chain(*self._live), self._row))
-        for key in () if is_untouched else keys:
+        for key in self._saved if only is None else self._saved.keys() & map(id, only):
             owner, saved = self._saved[key]
             members = vars(owner)
-            if len(members) < len(saved) or not all(map(is_, members.values(), saved.values())):
-                for name, value in saved.items():
-                    # A library's private data, and the streams in sys, change in the ordinary way.
-                    is_fixed = callable(value) or not (name.startswith("_") or owner is sys)
-                    if is_fixed and members.get(name, _ABSENT) is not value:
-                        setattr(owner, name, value)
-                        undone.append(f"{owner.__name__}.{name}")
+            if all(map(is_, map(members.get, saved), saved.values())):
+                continue
+            for name, value in saved.items():
+                # A library's private data, and the streams in sys, change in the ordinary way.
+                is_fixed = callable(value) or not (name.startswith("_") or owner is sys)
+                if is_fixed and members.get(name, _ABSENT) is not value:
+                    setattr(owner, name, value)
+                    undone.append(f"{owner.__name__}.{name}")
         sys.setrecursionlimit(self._depth)
         if sys.path != self._path:
             sys.path += [path for path in self._path if path not in sys.path]

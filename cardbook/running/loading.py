@@ -12,7 +12,6 @@ from typing import Any
 
 from cardbook.results.exercises import Failure
 from cardbook.running.guard import Guard, Stopped
-from cardbook.running.libraries import libraries
 from cardbook.running.linking import stand_in
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import definition_failure, describe
@@ -43,7 +42,7 @@ def load(script: Script, guard: Guard) -> Loaded:
     used = script.needed_for(name for s in own - essential for name in s.uses)
     chosen = essential | own | set(used)
     loader = _Loader(script, guard, essential, replaced=())
-    loader.run([statement for statement in script.statements if statement in chosen])
+    loader.run(_each_import_once([s for s in script.statements if s in chosen], own))
     loader.loaded.only_answers = chosen == essential
     notes = loader.loaded.notes
     notes += [f"{broken.cell.label}: {describe(broken.error)}" for broken in script.broken]
@@ -73,6 +72,17 @@ def load_into(
     loader = _Loader(script, guard, set(script.needed_for(script.owners)), (), namespace)
     loader.run(statements)
     return loader.loaded
+
+
+def _each_import_once(statements: list[Statement], own: Collection[Statement]) -> list[Statement]:
+    """Without the lesson's imports that would only set their names to what they are already."""
+    kept, setters = [], dict[str, str]()
+    for s in statements:
+        is_repeat = s.is_import and s.binds and all(setters.get(n) == s.source for n in s.binds)
+        if s in own or not is_repeat:
+            kept.append(s)
+            setters = {} if s.is_always_needed else setters | dict.fromkeys(s.binds, s.source)
+    return kept
 
 
 def _with_other_packages(script: Script) -> set[Statement]:
@@ -111,7 +121,7 @@ class _Loader:
         self.absent = {n for n in script.owners if n in replaced or n not in script.bound}
         self.defined: dict[str, Any] = {}
         self.spare_seconds = 5 * guard.limits.cell_seconds
-        guard.shared = libraries(script.packages, script.words)
+        guard.look_out_for(script)
 
     def run(self, statements: Sequence[Statement]) -> None:
         # What meets a name too early waits for the rest: cells are often out of order.

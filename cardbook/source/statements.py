@@ -174,16 +174,23 @@ def _globals_in(table: symtable.SymbolTable) -> Iterable[str]:
 
 def needed_for(names: Iterable[str], statements: Sequence[Statement]) -> list[Statement]:
     """Those of the statements, in order, that it takes to define these names and fill them in."""
+    setters = _setters(tuple(statements))
+    wanted, seen, chosen = [None, *names], set[str | None](), set[Statement]()
+    for name in wanted:
+        if name in setters and name not in seen:
+            seen.add(name)
+            chosen.update(setters[name])
+            wanted += [used for statement in setters[name] for used in statement.uses]
+    return [statement for statement in statements if statement in chosen]
+
+
+@lru_cache(maxsize=16)
+def _setters(statements: tuple[Statement, ...]) -> dict[str | None, list[Statement]]:
     setters: dict[str | None, list[Statement]] = {}
-    for statement, sets in what_each_sets(tuple(statements)).items():
+    for statement, sets in what_each_sets(statements).items():
         for name in sets:
             setters.setdefault(name, []).append(statement)
-    wanted, chosen = [None, *names], set[Statement]()
-    for name in wanted:
-        for statement in setters.pop(name, []):
-            chosen.add(statement)
-            wanted += statement.uses
-    return [statement for statement in statements if statement in chosen]
+    return setters
 
 
 @lru_cache(maxsize=16)

@@ -200,7 +200,7 @@ def test_cut(probe: Probe) -> None:
         return lambda: 52 * decks - len(take(shoe))
 
     for decks, stop in [(2, 1), (3, 2), (4, 3)]:
-        probe.start(f"shoe = Shoe({decks}, {stop})")
+        probe.setup[:] = [probe.name(f"shoe = Shoe({decks}, {stop})")]
         call, what = f"{52 * decks} - len(list(shoe))", "these numbers held back"
         expect_even_cut(probe, call, partial(trial, decks, stop), 52 * stop, what)
 
