@@ -4,7 +4,7 @@ import ast
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from cardbook.course.reference import statements_of
@@ -15,11 +15,19 @@ _BESIDE_THE_POINT = {"annotation", "returns", "exc", "msg", "ctx", "attr", "type
 _COMMONPLACE = (0, 1, 2, "", " ", None)
 
 
+def _kinds(kind: type[ast.AST]) -> list[type[ast.AST]]:
+    return [kind, *(each for child in kind.__subclasses__() for each in _kinds(child))]
+
+
+_FIELDS = {k: [f for f in k._fields if f not in _BESIDE_THE_POINT] for k in _kinds(ast.AST)}
+_FIELDS |= {ast.Name: [], ast.Constant: []}
+
+
 def nodes_in(roots: Iterable[ast.AST]) -> list[ast.AST]:
     """All the nodes, but for annotations, docstrings and the wording of errors."""
     nodes = [node for node in roots if not _is_text(node)]
     for node in nodes:
-        for name in _fields_of(type(node)):
+        for name in _FIELDS[type(node)]:
             value = getattr(node, name, None)
             if type(value) is list:
                 nodes += [each for each in value if isinstance(each, ast.AST)]
@@ -30,13 +38,6 @@ def nodes_in(roots: Iterable[ast.AST]) -> list[ast.AST]:
 
 def _is_text(node: ast.AST) -> bool:
     return type(node) is ast.Expr and type(node.value) is ast.Constant
-
-
-@cache
-def _fields_of(kind: type[ast.AST]) -> list[str]:
-    """The fields that may lead to more nodes."""
-    is_leaf = kind in (ast.Name, ast.Constant)
-    return [] if is_leaf else [name for name in kind._fields if name not in _BESIDE_THE_POINT]
 
 
 class Code:

@@ -94,7 +94,7 @@ def _versions(text: str, filename: str, flags: int) -> dict[CodeType, CodeType]:
             codes += [each for each in code.co_consts if isinstance(each, CodeType)]
         return {(code.co_qualname, code.co_firstlineno): code for code in reversed(codes)}
 
-    versions = {}
+    versions: dict[CodeType, CodeType] = {}
     with suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
         for statement in ast.parse(text).body:  # one by one, as a notebook compiles them
             with suppress(SyntaxError):

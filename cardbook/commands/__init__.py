@@ -9,7 +9,7 @@ from cardbook.base.errors import CardbookError
 
 def main() -> None:
     """Run the command line. A fault that is the user's to mend is one line, and exit status 2."""
-    gc.set_threshold(50_000)  # most of what a command makes is imported, and stays
+    gc.set_threshold(100_000)  # most of what a command makes is imported, and stays
     atexit.register(gc.freeze)  # and none of it need be looked through at the end
     from cardbook.commands.app import app
     from cardbook.rendering.console import complain

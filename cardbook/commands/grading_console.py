@@ -1,12 +1,13 @@
 """What `cardbook grade` says while it works, and when it is done."""
 
+import sys
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import typer
-from rich import progress
-from rich.console import Console
 
 from cardbook.base.machine import cores
 from cardbook.grading.batch import Records, mark_all
@@ -33,26 +34,32 @@ class Progress:
         if settings.path:
             say(f"Settings: {settings.path}")
         say(f"Protection: {protection()}.")
-        console = Console(stderr=True)
-        columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
-        bar = progress.Progress(
-            *columns, console=console, transient=True, disable=not console.is_terminal
-        )
-        task = bar.add_task("Grading", total=total)
-
-        def advance() -> None:
-            bar.advance(task)
-            done = len(records.chapters)
-            if not console.is_terminal and done % max(total // 10, 25) == 0:
-                typer.echo(f"Graded {done} of {total}", err=True)
-
         workers, extra = min(self.jobs or cores(), total) or 1, settings.book.extra
         try:
-            with bar:
+            with _counting(total, lambda: len(records.chapters)) as advance:
                 self.reused = mark_all(intake.submissions, records, extra, workers, advance)
         except KeyboardInterrupt:
             complain(f"stopped after {len(records.chapters)} of {total}; run it again to resume")
             raise typer.Exit(130) from None
+
+
+@contextmanager
+def _counting(total: int, done: Callable[[], int]) -> Iterator[Callable[[], None]]:
+    """Gives a function to call as each student is finished."""
+
+    def tell() -> None:
+        if done() % max(total // 10, 25) == 0:
+            typer.echo(f"Graded {done()} of {total}", err=True)
+
+    if not sys.stderr.isatty():
+        yield tell
+        return
+    from rich import console, progress
+
+    columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Grading", total=total)
+        yield lambda: bar.advance(task)
 
 
 def summarise(report: Report, out: Path, reused: int) -> None:

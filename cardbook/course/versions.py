@@ -1,6 +1,7 @@
 """A key for caches of anything that the kit, the answers or the chapters produce."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
@@ -29,9 +30,11 @@ def product_folders() -> dict[str, Path]:
 
 def files_in(folder: Path) -> Iterator[Path]:
     """The files under a folder, in order, without Python's and Jupyter's caches."""
-    for path in sorted(folder.rglob("*")):
-        if path.is_file() and not {"__pycache__", ".ipynb_checkpoints"} & set(path.parts):
-            yield path
+    found = []
+    for home, folders, files in os.walk(folder):
+        folders[:] = set(folders) - {"__pycache__", ".ipynb_checkpoints"}
+        found += [Path(home, name) for name in files]
+    return filter(Path.is_file, sorted(found))
 
 
 def code_version(extra: Iterable[Path] = ()) -> str:

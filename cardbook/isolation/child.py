@@ -17,7 +17,6 @@ from cardbook.advising import advised
 from cardbook.base.files import write_new
 from cardbook.checking.judge import Judge
 from cardbook.course.book import Book
-from cardbook.explaining import Explainer
 from cardbook.isolation import sandbox
 from cardbook.isolation.jobs import FINISHED, JOB, MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
 from cardbook.results.codec import to_json
@@ -82,14 +81,15 @@ def work_on(job: Job, book: Book, guard: Guard, report: Callable[[str], object])
         with suppress(OSError):
             write_new(Path(name), text)
     with chdir("."):  # come back, wherever the student's cells go
-        judge = Judge(script, load(script, guard), guard, Explainer())
+        judge = Judge(script, load(script, guard), guard)
     if job.private is not None:
         from cardbook.checking.private import run_private
 
         report(FINISHED + to_json(Outcome(private=run_private(job.private, judge))))
         return False
     names = [name for chapter in chapters for name in chapter.lesson.names]
-    results = [judge.mark(name) for name in names]
+    with guard.series():
+        results = [judge.mark(name) for name in names]
     failed = [result.exercise for result in results if result.status == "failed"]
     failing = set(script.needed_for(failed) if failed else ()).intersection(script.own)
     marks = Outcome(
@@ -100,6 +100,9 @@ def work_on(job: Job, book: Book, guard: Guard, report: Callable[[str], object])
     )
     if failed:
         report(to_json(marks))
+        from cardbook.explaining import Explainer  # right answers need none of it
+
+        judge.explainer = Explainer()
     report(
         FINISHED
         + to_json(replace(marks, results=[advised(judge, judge.verdict(n)) for n in names]))

@@ -10,9 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from cardbook.course.book import Book
-from cardbook.explaining import prepare
 from cardbook.isolation import child, sandbox
-from cardbook.isolation.jobs import ALIVE, STATUS, reference_job
+from cardbook.isolation.jobs import ALIVE, FAILED, STATUS, reference_job
 from cardbook.running.guard import Guard
 
 
@@ -21,7 +20,7 @@ def main(folder: str | None, extra: list[str]) -> None:
 
     A request is a line: the chapters to warm up and a job's folder, or `STATUS` and a child's id.
     """
-    gc.set_threshold(20_000)  # these processes are short, and make little cyclic garbage
+    gc.set_threshold(100_000)  # these processes are short, and make little cyclic garbage
     book = Book(map(Path, extra))
     readable = sandbox.readable_paths(book.extra)
     if folder:
@@ -53,7 +52,9 @@ def _warm_up(book: Book, number: str) -> None:
     with suppress(Exception):  # a child meets the same fault, and reports it
         if number == "pytest":
             import cardbook.checking.private  # noqa: F401
+        elif number.startswith(FAILED):
+            from cardbook.explaining import prepare
+
+            prepare(book.chapter(int(number.removeprefix(FAILED))))
         else:
-            chapter = book.chapter(int(number))
-            child.work_on(reference_job(chapter), book, Guard(), len)
-            prepare(chapter)
+            child.work_on(reference_job(book.chapter(int(number))), book, Guard(), len)

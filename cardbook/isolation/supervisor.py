@@ -14,7 +14,17 @@ from typing import Any
 import psutil
 
 from cardbook.base.errors import UnreadableError
-from cardbook.isolation.jobs import FINISHED, JOB, MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
+from cardbook.isolation.jobs import (
+    FAILED,
+    FINISHED,
+    JOB,
+    MARKER,
+    MARKER_SIZE,
+    OUTCOME,
+    WORK,
+    Job,
+    Outcome,
+)
 from cardbook.isolation.launchers import Forker, ForkServer, Spawner, can_fork
 from cardbook.isolation.sandbox import has_seccomp
 from cardbook.results.codec import from_json
@@ -44,6 +54,7 @@ class Supervisor:
         if can_fork():
             self._launcher = Forker(server or ForkServer(extra), is_shared=server is not None)
         self._warm, self._clock = warm, WakingClock()
+        self._has_met_failure = False
         self._stop = stop or threading.Event()
 
     def close(self) -> None:
@@ -71,6 +82,7 @@ class Supervisor:
                 marker, (finished, marks) = _marker(folder), _outcomes(folder)
             finally:
                 shutil.rmtree(folder, ignore_errors=True)
+            self._has_met_failure |= any(r.status == "failed" for o in finished for r in o.results)
             if finished:
                 return finished[: len(jobs)]
             label = str(marker.get("label", ""))
@@ -90,8 +102,9 @@ class Supervisor:
     def _watch(self, folder: Path, jobs: Sequence[Job], give_up: float) -> tuple[int, _End | None]:
         """Run one try. Returns its exit status, and why it was killed if it was."""
         job, numbers = jobs[0], [str(number) for each in jobs for number in each.chapters]
-        warm = [*numbers, *["pytest"] * bool(job.private)] if self._warm else []
-        pid = self._launcher.start(folder, warm)
+        warm = [*numbers, *["pytest"] * bool(job.private)]
+        warm += [FAILED + number for number in numbers if self._has_met_failure]
+        pid = self._launcher.start(folder, warm if self._warm else [])
         end, last, since = None, dict[str, Any](), self._clock()
         try:
             while (status := self._launcher.wait(_POLL)) is None:

@@ -6,8 +6,9 @@ needs no style sheet and suits any theme.
 
 import keyword
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from html import escape
+from itertools import zip_longest
 
 from cardbook.base.text import printable
 from cardbook.rendering.report import Line, lines_of
@@ -25,15 +26,13 @@ _STYLES = {
     "remark": "margin:0.4em 0 0.4em 1.5em;max-width:46em",
     "note": "margin-top:0.4em;max-width:46em",
 }
-_LONG_STRING = r"(?:\"\"\"(?:\\.|[^\\])*?\"\"\"|'''(?:\\.|[^\\])*?''')"
-_STRING = r"\"(?:\\.|[^\\\n\"])*\"|'(?:\\.|[^\\\n'])*'"
-# Each group is named for its tag, since no colour is readable in every theme. Pygments' lexer
-# for Python would cost a fifth of grading a class.
-_TOKEN = re.compile(
-    rf"(?P<i>^ *[rR]?{_LONG_STRING}|#[^\n]*)|{_LONG_STRING}|{_STRING}"
-    rf"|\b(?P<b>{'|'.join(keyword.kwlist)})\b",
-    re.MULTILINE | re.DOTALL,
-)
+# Pygments' lexer for Python would cost a fifth of grading a class, and little is styled here:
+# no colour is readable in every theme.
+_LONG_STRINGS = [rf"{q * 3}(?:[^{q}\\]++|\\.|{q}(?!{q * 2}))*+(?:{q * 3})?" for q in "'\""]
+_STRINGS = [rf"{q}(?:[^{q}\\\n]++|\\.)*+{q}?" for q in "'\""]
+_NOT_CODE = re.compile(f"({'|'.join(['#.*?$', *_LONG_STRINGS, *_STRINGS])})", re.S | re.M)
+_WORD = re.compile(r"(\w+)")
+_BOLD = {word: f"<b>{word}</b>" for word in keyword.kwlist}
 
 
 def report_html(result: ExerciseResult, *, points: bool = True) -> str:
@@ -69,7 +68,7 @@ def answer_html(source: str, result: ExerciseResult) -> str:
 def code_html(source: str, marked: Collection[int | str] = ()) -> str:
     """Highlighted code. A line is in a `<mark>` if `marked` has its text, or its number from 1."""
     source = printable(source.replace("\r\n", "\n")).rstrip()
-    rows = _TOKEN.sub(_styled, escape(source, quote=False)).split("\n")
+    rows = "".join(_styled(escape(source, quote=False))).split("\n")
     wanted = {each.strip() if isinstance(each, str) else each for each in marked} - {""}
     pairs = enumerate(zip(source.split("\n"), rows, strict=False), start=1)
     body = "\n".join(
@@ -80,10 +79,16 @@ def code_html(source: str, marked: Collection[int | str] = ()) -> str:
     return f'<div class="cardbook-source tex2jax_ignore" style="{style}">{body}</div>'
 
 
-def _styled(token: re.Match[str]) -> str:
-    if not (tag := token.lastgroup):
-        return token[0]
-    return "\n".join(piece and f"<{tag}>{piece}</{tag}>" for piece in token[0].split("\n"))
+def _styled(source: str) -> Iterator[str]:
+    """Keywords in bold, and comments and docstrings in italics. No tag spans two lines."""
+    parts = _NOT_CODE.split(source)
+    for code, text in zip_longest(parts[::2], parts[1::2], fillvalue=""):
+        words = _WORD.split(code)
+        yield "".join(map(_BOLD.get, words, words))
+        starts_line = code.rpartition("\n")[2].lstrip() in ("", "r", "R")
+        if text.startswith("#") or (starts_line and text.startswith(('"""', "'''"))):
+            text = "\n".join(line and f"<i>{line}</i>" for line in text.split("\n"))
+        yield text
 
 
 def _line_html(kind: str, line: str) -> str:

@@ -80,13 +80,16 @@ class Guard:
     @contextmanager
     def series(self) -> Iterator[Snapshot]:
         """Get ready once for several blocks. Only the kit's own code may run between them."""
-        saved = builtins.input, random.getstate(), self._ready
+        if self._ready:
+            yield self._ready
+            return
+        saved = builtins.input, random.getstate()
         builtins.input = _no_input
-        self._ready = before = Snapshot(self.shared, self._names)
+        self._ready = Snapshot(self.shared, self._names)
         try:
-            yield before
+            yield self._ready
         finally:
-            builtins.input, state, self._ready = saved
+            self._ready, (builtins.input, state) = None, saved
             random.setstate(state)
 
     @contextmanager

@@ -20,6 +20,7 @@ from support import BOOK, ROOT, answer, cardbook, edited, full_marks, notebook, 
 
 FULL = full_marks(1)
 CHIP = answer("Chip")
+SPOIL = "import random\ndef spoil(): random.seed = 1"
 VALIDATING = edited(
     "DataCard",
     "    def __post_init__(self) -> None:\n",
@@ -79,6 +80,11 @@ def test_nothing_done_to_a_library_breaks_the_checker(mark, cell):
     "answers",
     [
         {"Chip": worth("__import__('random').seed = 1\n        return self.value * count")},
+        {"Chip": worth("import random; random.seed = 1\n        return self.value * count")},
+        {"Chip": worth("setattr(random, 'se' + 'ed', 1)\n        return self.value * count")}
+        | {"first": ["import random"]},
+        {"Chip": worth("spoil()\n        return self.value * count")}
+        | {"first": [f"%%writefile helps.py\n{SPOIL}", "from helps import spoil"]},
         {"DataCard": VALIDATING},
         {"Chip": "from __future__ import annotations\n" + edited("Chip", "-> int", "-> 1 / 0")},
         {"Chip": f'if __name__ == "__main__":\n{indented(CHIP)}\n    print(Chip("red", 1))'},

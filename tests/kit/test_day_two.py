@@ -125,3 +125,12 @@ def test_a_slow_cell_leaves_no_half_result(reopen, run):
     slow = "seen = []\nwhile True: seen.append(0); seen.pop()\nsize = len(seen)"
     assert "run the cells above it" in reopen(notebook(last=[slow, "def report(): return size"]))
     assert "NameError" in run("seen") and "NameError" in run("size")
+
+
+def test_a_file_that_is_run_is_read_again_at_each_check(reopen, run, kernel):
+    reopen(notebook(**stubs(1, "Chip")))
+    for count in ("count", "(count + 0)"):
+        write(kernel[1] / "mychip.py", edited("Chip", "* count", f"* {count}"))
+        assert f"* {count}" in run(
+            "%run mychip.py", "print(__import__('cardbook').source_of('Chip'))"
+        )

@@ -4,6 +4,8 @@ import html
 import re
 from dataclasses import replace
 
+import pytest
+
 from cardbook.rendering.markup import answer_html, code_html, lines_html, report_html
 from cardbook.rendering.report import as_text, exercise_json, lines_of
 from cardbook.results.exercises import ExerciseResult, Failure, Quote, Remark, StepResult
@@ -73,3 +75,17 @@ def test_code_is_escaped_and_marked_across_long_strings():
     assert "&lt;b&gt;" in page
     assert "\x1b" not in page
     assert marks(page) == ["end = 1"]
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [
+        ("if notable is None: pass", "<b>if</b> notable <b>is</b> <b>None</b>: <b>pass</b>"),
+        ("x = 'if # <' # it's or", "x = 'if # &lt;' <i># it's or</i>"),
+        ('"""A "b"\n\nor c."""\nnot a', '<i>"""A "b"</i>\n\n<i>or c."""</i>\n<b>not</b> a'),
+        ('x = """if\nin"""', 'x = """if\nin"""'),
+        ('x = "left open\nif a', 'x = "left open\n<b>if</b> a'),
+    ],
+)
+def test_keywords_are_bold_only_in_code(code, shown):
+    assert f">{shown}</div>" in code_html(code)
