@@ -17,12 +17,14 @@ class Comparer:
     def __init__(self, survey: Survey) -> None:
         self.survey, self.workshop = survey, survey.workshop
         self._expected: dict[Experiment, Any] = {}
+        self._latest: list[Any] = []
 
     def disagreements(self, change: Change, steps: list[Step]) -> int | None:
         """On how many new inputs a change differs from the reference; None if that damns it.
 
         A brief may leave a result open, and then no right answer need agree with the reference. So
-        a few differences are borne, if the answer had them before.
+        a few differences are borne, if the answer had them before; and a few more where the change
+        raises an error, since a new input may well break a promise of the brief's.
         """
         if not self.workshop.reference or change.gives_the_model:
             return 0
@@ -33,8 +35,10 @@ class Comparer:
         others = [e for e in self._known(others) if not isinstance(self._expected[e], Raised)]
         if not (now := self._wrong(others, *change.edits[-1])):
             return 0
+        raised = {at for at in now if isinstance(self._latest[at], Raised)}
         before = self._wrong(others, self.survey.draft)
-        return len(now) if now <= before and len(now) <= max(1, len(before) / 8) else None
+        are_few = len(now - raised) <= max(1, len(before) / 8) and len(raised) <= len(others) / 3
+        return len(now) if now <= before and are_few else None
 
     def shortfall(self, change: Change) -> float:
         """How little a change gains, from 0 to 2, on all the lines of the first failing step."""
@@ -54,8 +58,8 @@ class Comparer:
     def _wrong(self, tried: list[Experiment], draft: Draft, edit: Edit | None = None) -> set[int]:
         """The experiments on which a version differs from the reference."""
         self.workshop.build(draft, edit)
-        found = experiments.results(self.workshop, tried)
-        return experiments.differences(found, [self._expected[each] for each in tried])
+        self._latest = experiments.results(self.workshop, tried)
+        return experiments.differences(self._latest, [self._expected[each] for each in tried])
 
     def _known(self, tried: list[Experiment]) -> list[Experiment]:
         """As many of the experiments as it is affordable to make on the reference."""

@@ -1,18 +1,21 @@
-"""What a mend of no known shape does to a value: the same expression, watched with and without."""
+"""The cause that a mend of no known shape proves: by the names and the values that it changes."""
 
 import ast
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from cardbook.base.text import shorten
 from cardbook.checking.values import show
-from cardbook.explaining.drafts import Edit, Site
+from cardbook.explaining.drafts import Edit, Site, resemblance, tokens
 from cardbook.explaining.mends import Change
+from cardbook.explaining.models import parameters
 from cardbook.explaining.naming import differences, sites_of, text_of
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.values import kind_of
 from cardbook.results.causes import Cause
 
+_ALIKE = 0.4
 _NOTE = "__note__"
 _MOST_NOTED, _LONGEST_SHOWN = 300, 30
 
@@ -27,11 +30,12 @@ class _Noted(NamedTuple):
 
 
 def contrast(survey: Survey, change: Change) -> Cause | None:
-    """The cause, from the first value that the first edit of a change makes different."""
-    sites = sites_of(*change.edits[0])
-    if not sites or survey.is_costly or survey.is_endless:
+    """The cause, from what the first edit of a change makes different."""
+    if change.edits[0][1].kind or not (sites := sites_of(*change.edits[0])):
         return None
     old, new = differences(*sites)[-1]
+    if (cause := next(_by_words(*sites, old, new), None)) or survey.is_costly or survey.is_endless:
+        return cause
     if not isinstance(old, ast.expr) or not isinstance(new, ast.expr):
         return None
     pairs = list(zip(_noted(survey, sites[0], old), _noted(survey, sites[1], new), strict=False))
@@ -40,10 +44,48 @@ def contrast(survey: Survey, change: Change) -> Cause | None:
         was = next((a.is_true for a, b in pairs if a.is_true != b.is_true), None)
         kind = "true-too-often" if was else "false-too-often"
         return None if was is None else Cause(kind, part=part)
-    return next((cause for a, b in pairs if a != b for cause in _causes(a, b, part)), None)
+    return next((cause for a, b in pairs if a != b for cause in _by_values(a, b, part)), None)
 
 
-def _causes(ours: _Noted, theirs: _Noted, part: str) -> Iterator[Cause]:
+def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[Cause]:
+    """Which of the student's own names come in, and go out."""
+    if stored := [each for each in _stores(mended) if each not in _stores(site)]:
+        if type(old) is type(new) and set(_stores(site)) < set(_stores(mended)):
+            yield Cause("missing-update", part=stored[0])
+        return
+    if resemblance(site.words, mended.words) < _ALIKE:
+        return
+    ours, theirs = (_things(node, site) for node in (site, mended))
+    come, gone = [t for t in theirs if t not in ours], [t for t in ours if t not in theirs]
+    part = text_of(site, old) if isinstance(old, ast.expr) else shorten(site.text)
+    if len(come) == 1 and not gone:
+        yield Cause("takes-no-account", part=part, name=come[0])
+    elif len(gone) == 1 and not come:
+        yield Cause("does-not-belong", part=part, name=gone[0])
+    elif len(gone) == 1 == len(come) and len(site.words) == len(mended.words):
+        yield Cause("wrong-attribute" if "." in gone[0] else "wrong-name", part=gone[0], within="")
+
+
+def _stores(site: Site) -> list[str]:
+    stored = [s for s in site.slots if isinstance(getattr(s.node, "ctx", None), ast.Store)]
+    own = [s.node for s in stored if not isinstance(s.parent, ast.comprehension)]
+    return [ast.unparse(node) for node in own if not isinstance(node, ast.Tuple)]
+
+
+def _things(site: Site, original: Site) -> list[str]:
+    """The variables that a statement reads, and the attributes that the answer has a word for."""
+    known, found = set(tokens(original.draft.source)), []
+    variables = {name for each in original.draft.bodies[original.function] for name in each.sets}
+    variables.update(parameters(original.function) if original.function else ())
+    for node, parent, _ in site.slots:
+        if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in variables:
+            found += [ast.unparse(node)] * (node.attr in known)
+        elif isinstance(node, ast.Name) and not isinstance(parent, ast.Attribute):
+            found += [node.id] * (node.id in variables and isinstance(node.ctx, ast.Load))
+    return list(dict.fromkeys(found))
+
+
+def _by_values(ours: _Noted, theirs: _Noted, part: str) -> Iterator[Cause]:
     if ours.items is not None and theirs.items is not None:
         have, want = Counter(ours.items), Counter(theirs.items)
         if have == want and ours.items != theirs.items:

@@ -4,6 +4,7 @@ import ast
 import re
 from dataclasses import dataclass, replace
 from itertools import islice
+from math import inf
 
 from cardbook.checking.engine import Examination
 from cardbook.course.exercises import Step
@@ -83,12 +84,18 @@ def findings_on(
         search = Search(survey, [trap.line for trap in traps])
         if claim and claim.cause.id in _SETTLED:
             return Findings((claim,), tuple(_named_line(draft, claim)))
-        # Where the cause is known, only the line is still to gain.
-        search.run(BUDGET, briefly=bool(claim and _is_firm(claim)))
+        search.run(BUDGET, _trials_for(claim))
         if change := search.mend or search.partial:
             found = _with_a_mend(survey, change, traps, claim)
             return replace(found, quotes=(*found.quotes, *quotes_for_a_rival(search, found.quotes)))
         return _without_a_mend(search, traps, claim)
+
+
+def _trials_for(claim: Claim | None) -> float:
+    """How many trials to make. Where a chapter knows the cause, only the line is still to gain."""
+    if claim and claim.is_own:
+        return 300 if claim.is_guess else 150
+    return 500 if claim and _is_firm(claim) else inf
 
 
 def _is_firm(claim: Claim) -> bool:
@@ -111,7 +118,7 @@ def _with_a_mend(
     if causes[0].id in VAGUE:
         is_at_error = change.line in survey.error_lines[-1:]
         stop = cause_of_stop(survey) if is_at_error else None
-        causes[0] = stop or contrast(survey, change) or causes[0]
+        causes[0] = stop or (None if change.bypassed else contrast(survey, change)) or causes[0]
     left = {trap.cause.id for trap in _traps_after(survey, change)} if traps else set()
     for trap in traps:
         if trap.cause.id not in left and causes[0].id != "returns-in-loop":
@@ -164,7 +171,10 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         is_at_error = survey.error_lines and not claim.is_own
         at_error = [quote(survey, survey.error_lines[-1:])] if is_at_error else []
         quotes = at_error or _named_line(survey.draft, claim)
-    return Findings(tuple(claims), tuple(quotes or quotes_without_a_mend(search)))
+    # A general rule that has no line to show has not found the fault where a ranking would look.
+    if not quotes and not (claim and _is_firm(claim) and not claim.is_own):
+        quotes = quotes_without_a_mend(search)
+    return Findings(tuple(claims), tuple(quotes))
 
 
 def _lets_through(survey: Survey) -> bool:

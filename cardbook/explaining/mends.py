@@ -56,7 +56,7 @@ class Change:
     @cached_property
     def size(self) -> int:
         """How many words it changes. Leaving some of the student's work unused counts a lot."""
-        return sum(max(1, words_changed(*each)) for each in self.edits) + 6 * len(self.bypassed)
+        return sum(max(1, words_changed(*each)) for each in self.edits) + 6 * bool(self.bypassed)
 
     @cached_property
     def bypassed(self) -> list[Site]:
@@ -77,7 +77,17 @@ class Change:
     @cached_property
     def causes(self) -> list[Cause]:
         """What each of its edits proves."""
-        return [Cause("wrong-approach") if _cut_off(*e) else cause_of(*e) for e in self.edits]
+        if len(self.edits) == 1 and (_cut_off(*self.edits[0]) or self._repeats_a_statement):
+            return [Cause("wrong-approach")]
+        return [cause_of(*each) for each in self.edits]
+
+    @property
+    def _repeats_a_statement(self) -> bool:
+        edit = self.edits[0][1]
+        rows = [tuple(tokens(row)) for row in edit.text.split("\n")]
+        return edit.kind == "missing-statement" and any(
+            site.words in rows and not site.text.startswith("return") for site in self.duplicated
+        )
 
     @property
     def is_borrowed(self) -> bool:
@@ -88,6 +98,13 @@ class Change:
     def is_vague(self) -> bool:
         """Whether it is of no known kind, and so may only get round the fault."""
         return any(cause.id in VAGUE for cause in self.causes)
+
+    def is_like(self, other: "Change") -> bool:
+        """Whether both only add the same statement, in places that are well apart."""
+        ours, theirs = self.edits[-1][1], other.edits[-1][1]
+        only_adds = len(self.edits) == len(other.edits) == 1 and ours.start == ours.end
+        is_same = ours.text.endswith("\n") and ours.text.split() == theirs.text.split()
+        return only_adds and is_same and abs(self.line - other.line) > 1
 
     @cached_property
     def excess(self) -> int:
@@ -125,11 +142,15 @@ def _bypassed(draft: Draft, edit: Edit, model: Draft | None) -> Iterator[Site]:
     if cut_off := _cut_off(draft, edit):
         body, read = draft.bodies[cut_off[0].function], cut_off[-1].reads
         yield from [site for site in cut_off if site.loops][-1:]
-        yield from [site for site in body if site.changes in read][:1]
+        yield from [site for site in body if site.changes in read][:1] or cut_off[-1:]
     old, here = (
         tokens(draft.source[edit.start : edit.end]),
         draft.site_at(draft.line_at(edit.start)),
     )
+    if here and edit.start == edit.end and (stored := re.match(r" +(\w+) = (.{8,})", edit.text)):
+        earlier = [site for site in draft.bodies[here.function] if site.head[0] < edit.start]
+        if stored[1] not in tokens(stored[2]):  # it overwrites what those have worked out
+            yield from [site for site in earlier if site.changes == stored[1]][:1]
     for name in dict.fromkeys(old):
         if not here or name not in draft.setters or name in tokens(edit.text):
             continue
@@ -139,7 +160,8 @@ def _bypassed(draft: Draft, edit: Edit, model: Draft | None) -> Iterator[Site]:
             setters = [site for site in draft.setters[name] if not site.function]
         setters = [s for s in setters if not edit.start <= s.head[0] < edit.end and s is not here]
         if setters and sum(site.reads.count(name) for site in readers) <= old.count(name):
-            yield [*setters[:1], *(s for s in readers if s.changes == name and s is not here)][-1]
+            filling = [site for site in readers if site.changes == name and site is not here]
+            yield from dict.fromkeys([*filling[-1:], setters[0]])
 
 
 def _cut_off(draft: Draft, edit: Edit) -> list[Site]:

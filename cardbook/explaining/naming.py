@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator
 
 from cardbook.base.text import shorten
-from cardbook.explaining.drafts import Draft, Edit, Site, resemblance, tokens
-from cardbook.explaining.models import parameters
+from cardbook.explaining.drafts import Draft, Edit, Site, tokens
 from cardbook.results.causes import Cause
 
 VAGUE: tuple[str, ...] = (
@@ -30,7 +29,6 @@ _OTHER_STATEMENTS: dict[tuple[type, type], str] = {
     (ast.Return, ast.Assign): "returned-for-stored",
     (ast.Return, ast.AugAssign): "returned-for-stored",
 }
-_ALIKE = 0.4
 _COPIES = ("list", "dict", "set", "tuple")
 
 
@@ -43,15 +41,15 @@ def cause_of(draft: Draft, edit: Edit) -> Cause:
     if not (sites := sites_of(draft, edit)):
         return Cause("wrong-statement")
     old, new = sites
-    if kind := _OTHER_STATEMENTS.get((type(old.node), type(new.node))):
+    kind = _OTHER_STATEMENTS.get((type(old.node), type(new.node)), "")
+    if kind and (not kind.startswith("result") or set(old.reads) <= set(new.reads)):
         return Cause(kind, part=old.text.partition(" =")[0])
     if isinstance(old.node, ast.AnnAssign) and not old.node.value:
         return Cause("wrong-default")
     path = differences(old, new)
     pairs = reversed(list(zip(path[1:], path, strict=False)))
     causes = (cause for pair, around in pairs for cause in _causes(*pair, old, around[0]))
-    cause = next(causes, Cause("wrong-statement"))
-    return next(_by_words(old, new, *path[-1]), cause) if cause.id in VAGUE else cause
+    return next(causes, Cause("wrong-statement"))
 
 
 def sites_of(draft: Draft, edit: Edit) -> tuple[Site, Site] | None:
@@ -71,44 +69,6 @@ def differences(old: Site, new: Site) -> list[tuple[ast.AST, ast.AST]]:
     if len(unlike) > 1 and len({tuple(map(ast.dump, pair)) for pair in _leaves(unlike)}) == 1:
         path += _leaves(unlike)[:1]  # the same slip, several times over
     return path
-
-
-def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[Cause]:
-    """For a change of no known shape: which of the student's own names come in, and go out."""
-    if stored := [each for each in _stores(mended) if each not in _stores(site)]:
-        if type(old) is type(new) and set(_stores(site)) < set(_stores(mended)):
-            yield Cause("missing-update", part=stored[0])
-        return
-    if resemblance(site.words, mended.words) < _ALIKE:
-        return
-    ours, theirs = (_things(node, site) for node in (site, mended))
-    come, gone = [t for t in theirs if t not in ours], [t for t in ours if t not in theirs]
-    part = text_of(site, old) if isinstance(old, ast.expr) else shorten(site.text)
-    if len(come) == 1 and not gone:
-        yield Cause("takes-no-account", part=part, name=come[0])
-    elif len(gone) == 1 and not come:
-        yield Cause("does-not-belong", part=part, name=gone[0])
-    elif len(gone) == 1 == len(come):
-        yield Cause("wrong-attribute" if "." in gone[0] else "wrong-name", part=gone[0], within="")
-
-
-def _stores(site: Site) -> list[str]:
-    stored = [s for s in site.slots if isinstance(getattr(s.node, "ctx", None), ast.Store)]
-    own = [s.node for s in stored if not isinstance(s.parent, ast.comprehension)]
-    return [ast.unparse(node) for node in own if not isinstance(node, ast.Tuple)]
-
-
-def _things(site: Site, original: Site) -> list[str]:
-    """The variables that a statement reads, and the attributes that the answer has a word for."""
-    known, found = set(tokens(original.draft.source)), []
-    variables = {name for each in original.draft.bodies[original.function] for name in each.sets}
-    variables.update(parameters(original.function) if original.function else ())
-    for node, parent, _ in site.slots:
-        if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in variables:
-            found += [ast.unparse(node)] * (node.attr in known)
-        elif isinstance(node, ast.Name) and not isinstance(parent, ast.Attribute):
-            found += [node.id] * (node.id in variables and isinstance(node.ctx, ast.Load))
-    return list(dict.fromkeys(found))
 
 
 def _lack(added: str) -> Cause:

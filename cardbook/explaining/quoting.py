@@ -152,7 +152,9 @@ def quotes_without_a_mend(search: Search) -> list[Quote]:
     costs = _suspicion(search, culprit, wrong)
     is_narrow = len(costs) <= _FEW_LINES and (culprit or len(survey.draft.functions) == 1)
     mismatch = survey.outcome.run.mismatch
-    is_plain = mismatch.wanted is not NOTHING and type(mismatch.got) is not type(mismatch.wanted)
+    is_plain = mismatch.wanted is not NOTHING and not isinstance(
+        mismatch.got, type(mismatch.wanted)
+    )
     if not (is_narrow or is_plain or survey.error_lines):
         return []  # a wrong line is worse than none
     likely = sorted(costs, key=costs.__getitem__)[: MOST_LINES - len(wrong)]

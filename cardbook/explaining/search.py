@@ -16,20 +16,19 @@ from cardbook.checking.values import show
 from cardbook.course.exercises import Step
 from cardbook.explaining.comparing import Comparer
 from cardbook.explaining.drafts import Edit
+from cardbook.explaining.evasions import dodges, lines_lost, starves_a_loop
 from cardbook.explaining.headway import is_headway, nearness
 from cardbook.explaining.mends import Change
 from cardbook.explaining.plans import Plan, culprits_in, finer_plans, plans_for
 from cardbook.explaining.starts import Start
-from cardbook.explaining.surveys import FOLLOWED, Survey, Trace, Unbuildable
+from cardbook.explaining.surveys import Survey, Unbuildable
 from cardbook.explaining.trials import Outcome
-from cardbook.explaining.values import is_error_class
 
 BUDGET = 420_000
 _PATIENCE = 0.09  # of the budget: what may be spent on bettering a mend
 _HOPELESS = 7.5  # an edit that costs more is not worth a trial
 _BYPASSING = 1.5
 _UNREHEARSED = 4  # many a search ends within so many trials
-_FEW_TRIALS, _PROMISING = 130, 2.5
 _MOST_EDITS = 3
 _COST_OF_AN_EDIT, _COST_OF_A_TRIAL = 16, 60
 
@@ -55,21 +54,17 @@ class Search:
         self._tried = {survey.draft.source}
         self._reached = Counter[object]()
         self._doubted: tuple[int, Change] | None = None
-        self._is_under_way = False
         self._limit = self._budget = 0.0
 
-    def run(self, budget: float = BUDGET, *, briefly: bool = False) -> None:
-        """Search until there is a mend, or nothing is left to try or to spend.
-
-        To search `briefly` is to give up after a few trials, unless one of them was promising.
-        """
+    def run(self, budget: float, trials: float) -> None:
+        """Search until there is a mend, or so much is spent, or so many `trials` are made."""
         self._limit = self._budget = budget
         if not self.survey.is_costly:
             self.culprits = culprits_in(self.survey)
         self._plan(self._first)
         while self._queue and self.workshop.spent < min(self._limit, self._most):
             heapq.heappop(self._queue)[2]()
-            if briefly and len(self._tried) > _FEW_TRIALS and not self._is_under_way:
+            if len(self._tried) > trials:
                 break
         if not self.mend and self._doubted:
             self.mend = self._doubted[1]
@@ -129,7 +124,8 @@ class Search:
         if not self.mend or change.size < self.mend.weight:
             return True
         is_small = len(change.edits) == 1 and change.size <= min(self.mend.size + 1, 3)
-        return is_small and not self.rival and change.line != self.mend.line
+        is_rival = change.is_like(self.mend) or (is_small and change.line != self.mend.line)
+        return is_rival and not self.rival
 
     def _breaks_nothing(self, survey: Survey) -> bool:
         """Whether the version at hand passes all that a surveyed one did."""
@@ -174,19 +170,18 @@ class Search:
             survey = Survey(workshop, change.draft, before.model, failing, passing)
         except Unbuildable:
             return
-        if survey.step is before.step and (lost := _lines_lost(before, survey, change)) > 0:
+        if survey.step is before.step and (lost := lines_lost(before, survey, change)) > 0:
             self._later(cost + lost, partial(self._plan, Start(survey, change, cost + lost)))
             return
         mends_first = self.survey.step in passing and not self.partial
         if (
             mends_first
-            and not _dodges(self.survey, change)
+            and not dodges(self.survey, change)
             and self._comparer.disagreements(change, [self.survey.step]) == 0
         ):
             self.partial = change
             is_unwritten = isinstance(survey.outcome.run.error, NotImplementedError)
             self._stop_after(0 if is_unwritten else 2 * _PATIENCE)
-        self._is_under_way |= cost < _PROMISING
         self._plan(Start(survey, change, cost))
 
     def _weigh(self, change: Change) -> None:
@@ -195,6 +190,8 @@ class Search:
         steps = [*self.survey.failing, *self.survey.passing]
         if alone and self.workshop.build(*alone.edits[0]) and all(map(self.workshop.passes, steps)):
             change = alone
+        if len(change.edits) > 1 and starves_a_loop(self.survey, change):
+            return
         change = replace(change, is_whole=True)
         doubts = self._comparer.disagreements(change, self.survey.failing)
         if doubts == 0:
@@ -208,22 +205,29 @@ class Search:
         change, best = _with_its_kind(self.survey, change), self.mend
         if best and change.weight >= best.weight:
             is_close = change.line != best.line and change.weight <= min(best.weight + 1, 3)
-            self.rival = change if is_close else self.rival
+            self.rival = change if is_close or change.is_like(best) else self.rival
             return
         if best and best.line != change.line and best.weight <= 3:
             self.rival = best
         self.mend, lines = change, [site.line for site in change.bypassed]
-        if change.is_vague or change.is_borrowed:
-            lines += [*self.survey.error_lines[-1:], change.line] if change.is_vague else []
-            lines += [site.line for site in change.duplicated]
-        for line in lines if len(change.edits) == 1 else ():
+        if change.is_borrowed or change.is_vague:  # a smaller edit may hit the fault itself
+            lines += [site.line for site in change.duplicated] + self.survey.error_lines[-1:]
+        lines += [change.line] * (
+            change.is_vague or (change.size > 1 and not change.edits[0][1].kind)
+        )
+        for line in dict.fromkeys(lines) if len(change.edits) == 1 else ():
             for plan in finer_plans(self.survey, line):
                 self._later(plan.cost, partial(self._make, self._first, plan))
-        if change.gives_the_model:
-            self._stop_after(_PATIENCE / 4 * change.is_vague)
-        else:
-            is_doubtful = lines or change.excess
-            self._stop_after(_PATIENCE * (3 if change.bypassed else 2 if is_doubtful else 1 / 3))
+        self._stop_after(_PATIENCE * _doubt_of(change))
+
+
+def _doubt_of(change: Change) -> float:
+    """For how long it is worth looking for a likelier mend."""
+    if change.gives_the_model:
+        return change.is_vague / 4
+    if change.bypassed or change.excess:
+        return 3
+    return 2 if change.is_vague else 1 if change.is_borrowed else 1 / 3
 
 
 def _with_its_kind(survey: Survey, change: Change) -> Change:
@@ -234,22 +238,3 @@ def _with_its_kind(survey: Survey, change: Change) -> Change:
     edits = (each for plan in finer_plans(survey, change.line)[-1:] for each in plan.make())
     alike = next((each for each in edits if draft.after(each) == change.source), edit)
     return replace(change, edits=((draft, alike),))
-
-
-def _lines_lost(before: Survey, after: Survey, change: Change) -> int:
-    """How many fewer lines a step runs. An edit that only keeps code from running is no help."""
-    removed = len(before.draft.rows) - len(change.draft.rows)
-    return len(before.trace.lines) - max(removed, 0) - len(after.trace.lines)
-
-
-def _dodges(survey: Survey, change: Change) -> bool:
-    """Whether a step passes only because the line that Python stopped at is no longer reached."""
-    site = survey.draft.site_at(survey.error_lines[-1]) if survey.error_lines else None
-    if not site or survey.is_endless or is_error_class(survey.outcome.run.mismatch.wanted):
-        return False
-    copies = {each.line for each in change.draft.sites if each.text == site.text}
-    if site.text.startswith("raise") or not copies or "if " in change.edits[-1][1].text:
-        return False
-    survey.workshop.build(change.draft, ticks=False)
-    survey.workshop.traced(survey.step, trace := Trace(survey.workshop), FOLLOWED)
-    return copies.isdisjoint(trace.lines)

@@ -50,6 +50,15 @@ def _likely_values(scope: Scope, name: str) -> list[str]:
     )
 
 
+def other_first_values(scope: Scope, site: Site) -> Iterator[Edit]:
+    """Another start for a variable that later lines add to."""
+    later = [each for each in scope.sites if each.line > site.line and each.changes == site.changes]
+    if isinstance(site.node, ast.Assign) and site.changes in scope.names and later:
+        for rank, value in enumerate(_likely_values(scope, site.changes)[:2]):
+            span = scope.draft.span(site.node.value)
+            yield Edit(*span, value, 2 + rank, "wrong-first-value", site.changes)
+
+
 def updates(scope: Scope) -> Iterator[Edit]:
     """A change to a flag, a count or a list that is given a first value and then never another."""
     for site in scope.draft.sites:

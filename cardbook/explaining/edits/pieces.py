@@ -14,9 +14,12 @@ _MOST_PIECES = 60
 def statement_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
     """A statement of the reference's in the place of this one."""
     is_compound = hasattr(site.node, "body")
+    elsewhere = set(scope.names).difference(site.sets)
     for other in scope.theirs:
         if other.text == site.text or isinstance(other.node, Function | ast.ClassDef):
             continue
+        if len(other.sets) > 1 and isinstance(other.node, ast.Assign) and elsewhere & {*other.sets}:
+            continue  # it would overwrite what another line has worked out
         alike = resemblance(site.words, other.words)
         same_kind = type(other.node) is type(site.node)
         cost = 3 - 3 * alike + (not same_kind) + 1.5 * (other in scope.matched)

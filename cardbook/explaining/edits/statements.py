@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from cardbook.explaining.drafts import LOOPS, Edit, Function, Site
 from cardbook.explaining.edits.expressions import OPERATORS
 from cardbook.explaining.edits.moves import moves, removal
-from cardbook.explaining.edits.omissions import loop_endings
+from cardbook.explaining.edits.omissions import loop_endings, other_first_values
 from cardbook.explaining.edits.scopes import Scope, together
 
 _KEYWORDS: dict[str, list[tuple[str, float, str]]] = {
@@ -25,6 +25,7 @@ _KEYWORDS: dict[str, list[tuple[str, float, str]]] = {
 def statement_edits(scope: Scope, site: Site) -> Iterator[Edit]:
     """Every edit of one statement as a whole."""
     yield from _reworded(scope, site)
+    yield from other_first_values(scope, site)
     if site.indent is not None and not isinstance(site.node, Function | ast.ClassDef):
         yield from _dropped(scope, site)
         yield from moves(scope, site)

@@ -1,0 +1,39 @@
+"""Telling a change that mends the student's code from one that only keeps it from running."""
+
+from cardbook.explaining.drafts import LOOPS
+from cardbook.explaining.mends import Change
+from cardbook.explaining.surveys import FOLLOWED, Survey, Trace
+from cardbook.explaining.values import is_error_class
+
+
+def lines_lost(before: Survey, after: Survey, change: Change) -> int:
+    """How many fewer lines a step runs. An edit that only keeps code from running is no help."""
+    removed = len(before.draft.rows) - len(change.draft.rows)
+    return len(before.trace.lines) - max(removed, 0) - len(after.trace.lines)
+
+
+def dodges(survey: Survey, change: Change) -> bool:
+    """Whether a step passes only because the line that Python stopped at is no longer reached."""
+    site = survey.draft.site_at(survey.error_lines[-1]) if survey.error_lines else None
+    if not site or survey.is_endless or is_error_class(survey.outcome.run.mismatch.wanted):
+        return False
+    copies = {each.line for each in change.draft.sites if each.text == site.text}
+    if site.text.startswith("raise") or not copies or "if " in change.edits[-1][1].text:
+        return False
+    return copies.isdisjoint(_lines_run(survey, change))
+
+
+def starves_a_loop(survey: Survey, change: Change) -> bool:
+    """Whether one of the student's loops, which the first failing step reached, now never runs."""
+    reached = sum(isinstance(s.node, LOOPS) and not survey.missed(s) for s in survey.draft.sites)
+    loops = [site.node for site in change.draft.sites if isinstance(site.node, LOOPS)]
+    if not reached or not survey.is_followed and not survey.is_endless:
+        return False
+    ran = _lines_run(survey, change)
+    return sum(vars(loop)["body"][0].lineno in ran for loop in loops) < min(reached, len(loops))
+
+
+def _lines_run(survey: Survey, change: Change) -> set[int]:
+    survey.workshop.build(change.draft, ticks=False)
+    survey.workshop.traced(survey.step, trace := Trace(survey.workshop), FOLLOWED)
+    return trace.lines
