@@ -4,6 +4,7 @@ This guards against accidents, in a student's own kernel. Under the grader, the 
 is confined as well.
 """
 
+import gc
 import os
 import sys
 import threading
@@ -50,6 +51,9 @@ def confined() -> Iterator[None]:
         if logging := sys.modules.get("logging"):
             stack.callback(logging.disable, logging.root.manager.disable)
             logging.disable()
+        if gc.isenabled():  # a notebook's many objects would be gone through again and again
+            stack.callback(gc.enable)
+            gc.disable()
         stack.callback(setattr, time, "sleep", time.sleep)
         vars(time)["sleep"] = lambda seconds: None
         stack.callback(_confined.discard, threading.get_ident())

@@ -92,6 +92,8 @@ class Survey:
             spent = workshop.spent
             self.outcome, self.error_lines = workshop.run(self.step, patiently=True), []
             self.is_costly = workshop.spent - spent > _COSTLY
+        elif self.is_endless and workshop.build(draft):
+            workshop.run(self.step)  # and so learn how long a trial should be given
         self.last_tried = workshop.tried[-1] if workshop.tried else ()
         """The last line that the step tried, after those that prepared for it."""
 

@@ -262,7 +262,8 @@ class Workshop:
     def briefly(self, work: Callable[[], object]) -> BaseException | None:
         """Do a little work apart from any step, at the price of the dearest long step."""
         a_tick = max((each.a_tick for each in self._prices.values() if each.is_long), default=0)
-        error = self.ticked(work, int(_BRIEF / (_TICK + a_tick)))
+        needed = 2 * max(self._allowances.values(), default=_MOST_TICKS)
+        error = self.ticked(work, min(needed, int(_BRIEF / (_TICK + a_tick))))
         self.spent += a_tick * self._ticker.ticks
         return error
 
