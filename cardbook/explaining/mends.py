@@ -1,5 +1,6 @@
 """A change to an answer: one edit, or a few, each made to the result of the one before."""
 
+import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ from cardbook.explaining.naming import VAGUE, cause_of
 from cardbook.results.causes import Cause
 
 MOST_LINES = 3
-"""A larger change is no longer the student's own answer."""
+"""A larger change is no longer the student's own answer, unless it only moves lines."""
 _BORROWED = ("", "missing-statement", "wrong-approach")
 
 
@@ -158,6 +159,8 @@ def _bypassed(draft: Draft, edit: Edit, model: Draft | None) -> Iterator[Site]:
         readers = draft.bodies[here.function] if setters and here.function else draft.sites
         if not setters and not (model and f".{name}" in model.source):  # steps may read that
             setters = [site for site in draft.setters[name] if not site.function]
+            if setters and isinstance(setters[0].node, ast.Assign):  # a table may be partly wrong
+                readers = draft.bodies[here.function]
         setters = [s for s in setters if not edit.start <= s.head[0] < edit.end and s is not here]
         if setters and sum(site.reads.count(name) for site in readers) <= old.count(name):
             filling = [site for site in readers if site.changes == name and site is not here]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from cardbook.base.text import shorten
 from cardbook.explaining.drafts import Draft, Edit, Site, tokens
+from cardbook.explaining.values import look_alikes
 from cardbook.results.causes import Cause
 
 VAGUE: tuple[str, ...] = (
@@ -108,6 +109,9 @@ def _causes(old: ast.AST, new: ast.AST, site: Site, around: ast.AST) -> Iterator
         if isinstance(old, ast.comprehension) and isinstance(new, ast.comprehension):
             yield Cause("wrong-filter")
         return
+    match old, new:
+        case ast.Constant(str(ours)), ast.Constant(str(theirs)):
+            yield from look_alikes(ours, theirs)
     part = text_of(site, old)
     within = f" in `{text_of(site, around)}`" if isinstance(around, ast.expr) else ""
     for kind in _kinds(old, new, site):
@@ -172,7 +176,7 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             yield "wrong-text" if isinstance(old.value, str) else "wrong-constant"
         case _, ast.Slice() if not isinstance(old, ast.Slice):
             yield "one-for-several"
-        case ast.Constant(), _ if not isinstance(site.node, ast.Return):
+        case ast.Constant(value), _ if value is not None or not isinstance(site.node, ast.Return):
             yield "fixed-value"
         case ast.Name(name), ast.Attribute(ast.Name("self"), attr) if attr.endswith(name):
             yield "missing-self-dot"

@@ -3,11 +3,14 @@
 import inspect
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from cardbook.checking.probe import NOTHING
 from cardbook.checking.values import Pattern, equals_everything, show
 from cardbook.results.causes import Cause
+
+_OTHER_COLOUR = {"BLACK": "WHITE", "WHITE": "BLACK"}
 
 
 def value_cause(got: Any, wanted: Any, printed: str) -> Cause | None:
@@ -51,11 +54,28 @@ def _text_causes(got: str, wanted: str) -> Iterator[Cause]:
             yield Cause("invisible-character", found=f"U+{ord(character):04X}")
     if got.split() == wanted.split() or got.replace(" ", "") == wanted.replace(" ", ""):
         yield Cause("spacing")
+    yield from look_alikes(got, wanted)
+
+
+def look_alikes(got: str, wanted: str) -> Iterator[Cause]:
+    """The cause, if two texts differ only in characters that look alike."""
     if len(got) == len(wanted):
         pairs = [(a, b) for a, b in zip(got, wanted, strict=True) if a != b]
         if pairs and all(_outline(a) == _outline(b) for a, b in pairs):
             found, right = (f"{c} (U+{ord(c):04X})" for c in pairs[0])
             yield Cause("look-alike", found=found, wanted=right)
+
+
+def other_form(character: str) -> str:
+    """A filled symbol made hollow, or a hollow one filled.
+
+    >>> other_form("♦"), other_form("♡"), other_form("a")
+    ('♢', '♥', 'a')
+    """
+    colour, _, shape = unicodedata.name(character, "").partition(" ")
+    with suppress(KeyError):
+        return unicodedata.lookup(f"{_OTHER_COLOUR[colour]} {shape}")
+    return character
 
 
 def _outline(character: str) -> str:

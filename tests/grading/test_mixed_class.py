@@ -106,11 +106,11 @@ ONE_BROKEN = {
     "recurses": (edited("Card", "self._rank = rank", "Card(rank, suit)"), "recursion"),
     "syntax error": (edited("Card", "class Card:", "class Card"), "syntax-error"),
     "deleted": ("", "not-in-file"),
-    "always equal": (edited("Card", "self.rank == other.rank", "True"), "wrong-value"),
+    "always equal": (edited("Card", "self.rank == other.rank", "True"), "fixed-value"),
     "agreeable": (edited("Card", "chr(base + self.rank + knight)", AGREEABLE), "equals-everything"),
     "markup": (
         edited("Card", "return hash(self.rank)", "raise OSError('<img src=x>\\x1b[2J')"),
-        "wrong-statement",
+        "wrong-approach",
     ),
 }
 NOT_GRADABLE = {

@@ -2,6 +2,7 @@
 
 # ruff: noqa: E501  (each row of a table, and each answer, reads best on one line)
 
+import itertools
 import json
 import sys
 import tomllib
@@ -13,10 +14,20 @@ from cardbook.base.errors import CardbookError
 from cardbook.course.book import Book
 from cardbook.explaining import Explainer, findings
 from cardbook.explaining.drafts import lines_changed
-from cardbook.explaining.meters import TICK, ticking
+from cardbook.explaining.meters import (
+    EACH,
+    RANGE,
+    TICK,
+    Exhausted,
+    Ticker,
+    short_range,
+    stoppable,
+    ticking,
+)
 from cardbook.live.hints import Hints
 from cardbook.proving.verify import judge_of
 from cardbook.rendering.report import as_text, exercise_json, lines_text
+from cardbook.running.guard import Guard, Limits
 from support import BOOK, ROOT, answer, edited, full_marks, notebook, python, write
 
 ANSWERS = tomllib.loads((ROOT / "benchmarks/mistakes/tuning.toml").read_text(encoding="utf-8"))
@@ -48,6 +59,12 @@ def judged(name, code, chapter=None, book=BOOK):
 def mistaken(name, old, new):
     assert old in RIGHT[name]["code"]
     return judged(name, RIGHT[name]["code"].replace(old, new, 1))
+
+
+def function(body, head="rank_of(a, b)"):
+    """A function, from lines that are parted by bars and indented by single spaces."""
+    rows = ("    " * (1 + len(row) - len(row.lstrip())) + row.strip() for row in body.split("|"))
+    return "\n".join([f"def {head}:", *rows])
 
 
 def own_book(folder, step=EQUAL, more=""):
@@ -141,6 +158,141 @@ def test_a_cause_that_the_mend_contradicts_is_not_given(chapter, name, code, lin
     assert any(line in shown for shown in result.lines)
     assert result.failures[0].explanation
     assert untrue not in result.failures[0].explanation
+
+
+@pytest.mark.parametrize(
+    ("body", "lines", "cause"),
+    [
+        ("for s in b:| if s > a:|  n += 1|return n", ["for s in b:"], "missing-update"),
+        ("n = 0|for s in b:| if s > a:|  print(s)|return n", ["print(s)"], "missing-update"),
+        ("n = 0|for s in b:| if s > a:|  n =+ 1|return n", ["n =+ 1"], "operator-backwards"),
+        ("n = 0|for s in b:| if s > a:|  n += n|return n", ["n += n"], "does-not-belong"),
+        ("n = 0|for s in b:| up = s > a|k = int(up)|n += k|return n", ["k = int(up)", "n += k"], "outside-loop"),
+        ("up = []|for s in b:| if s > a:|  up += str(s * 10)|return len(up)", ["up += str(s * 10)"], "adds-its-parts"),
+        ("up = {}|for s in b:| if s > a:|  up.add(s)|return len(up)", ["up = {}"], "wrong-first-value"),
+        ("return sum(b(i) > a for i in range(len(b)))", ["return sum(b(i) > a for i in range(len(b)))"], "called-for-indexed"),
+    ],
+)  # fmt: skip
+def test_slips_in_loops_that_count_or_collect(book, body, lines, cause):
+    result = judged("rank_of", function(body), 20, book)
+    assert set(lines) <= set(result.lines)
+    assert result.failures[0].cause == cause
+    assert judged("rank_of", result.mended, 20, book).status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("body", "added"),
+    [
+        ("for s in b:| if s > a:|  up.append(s)|return len(up)", "up = []"),
+        ("up = []|for s in b:| if s > a:|  print(s)|return len(up)", "up.append(s)"),
+    ],
+)
+def test_a_left_out_statement_that_the_reference_has_no_match_for(book, body, added):
+    assert added in judged("rank_of", function(body), 20, book).mended
+
+
+def test_three_faults_are_mended_one_after_another(book):
+    result = judged("rank_of", function("n = 0|for s in c:| if s < a:|  n += 1|print(n)"), 20, book)
+    assert result.mended == function("n = 0|for s in b:| if s > a:|  n += 1|return n")
+
+
+def test_an_endless_loop_gets_its_mend_or_else_its_line(book):
+    def verdict(body):
+        guard, chapter = Guard(Limits(step_seconds=0.1)), book.chapter(20)
+        judge = judge_of(book, chapter, function(body), guard, Explainer(strict=True))
+        return judge.verdict("rank_of")
+
+    result = verdict("n = 0|while n < len(b) and b[n] > a:| n + 1|return n")
+    assert result.lines == ("n + 1",)
+    assert "n = n + 1" in result.mended
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(findings, "BUDGET", 0)
+        assert verdict("n = 0|while b:| n = 1|return n").lines == ("while b:",)
+
+
+def test_a_table_is_mended_and_not_got_round():
+    result = mistaken("FaceCard", '12: "Q", 13: "K"', '12: "K", 13: "Q"')
+    assert any('12: "K"' in line for line in result.lines)
+
+
+def test_a_small_slip_is_not_named_after_a_larger_piece_of_the_reference():
+    code = (
+        answer("Hand", 7)
+        + "\n\n    def blackjack(self):\n        return self.size == 2 and self.value() == 21"
+    )
+    code = code.replace("def blackjack", "def unused", 1)
+    assert judged("Hand", code, 7).failures[0].cause == "not-called"
+
+
+def test_a_condition_is_told_what_it_leaves_out():
+    result = mistaken(
+        "Bet", RIGHT["Bet"]["code"].split("if ")[1].split(":")[0], "amount < self.Minimum"
+    )
+    assert "takes no account of `self.Maximum`" in result.failures[0].explanation
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("return b[len(b) + 7] * 3 - 2", "`b[len(b) + 7]` asks for an item that is not there"),
+        ("return {1: 2}[a] * 3", "`{1: 2}[a]` looks up 4"),
+        ("return (b > a) * 3", "`b > a` puts together two kinds of value"),
+    ],
+)
+def test_without_a_mend_an_error_is_put_in_the_answers_own_terms(book, monkeypatch, body, words):
+    monkeypatch.setattr(findings, "BUDGET", 0)
+    result = judged("rank_of", function(body), 20, book)
+    assert result.lines == (body,)
+    assert words in result.failures[0].explanation
+
+
+def test_no_line_is_shown_where_many_are_as_likely(book, monkeypatch):
+    monkeypatch.setattr(findings, "BUDGET", 0)
+    body = "|".join(f"n{at} = a * {at} + len(b)" for at in range(8)) + "|return n7 - 3 * n1"
+    assert judged("rank_of", function(body), 20, book).lines == ()
+
+
+@pytest.mark.parametrize(
+    ("chapter", "name", "old", "new", "cause"),
+    [
+        (2, "AceCard", "(Card):", "(FaceCard):", "wrong-parents"),
+        (5, "PiquetDeck", "(Deck):", "(list):", "wrong-parents"),
+        (2, "OneEyedJack", "self.Hearts", '"♥"', "look-alike"),
+        (15, "RedDog", "burn: int = 0", "burn: int = 1", "wrong-default"),
+    ],
+)
+def test_a_slip_in_a_declaration_or_a_symbol(chapter, name, old, new, cause):
+    result = judged(name, BOOK.chapter(chapter).answer(name).replace(old, new, 1), chapter)
+    assert len(result.lines) == 1
+    assert new in result.lines[0]
+    assert result.failures[0].cause == cause
+
+
+def test_a_filled_suit_is_named_in_an_exercise_with_no_rule_for_it(tmp_path):
+    book = own_book(tmp_path, '\n    probe.equal(\'rank_of("♢", ["♣"])\', 1)\n')
+    code = function('return 1 if a == "♦" else 0')
+    assert judged("rank_of", code, 20, book).failures[0].cause == "look-alike"
+
+
+def test_a_case_that_takes_in_too_much_gets_its_line():
+    test = (
+        "if ranks[:4] == list(range(ranks[0], ranks[0] + 4)) and ranks[4] == 12 and ranks[3] != 11:"
+    )
+    body = f"ranks = sorted(card.rank for card in cards)|{test}| return 3"
+    body += "|if ranks == list(range(ranks[0], ranks[0] + 5)):| return ranks[4]"
+    result = judged("straight_top", function(body, "straight_top(cards)"), 13)
+    assert test in result.lines
+    assert result.mended
+
+
+def test_a_trial_cannot_run_on_in_a_comprehension_or_a_vast_range():
+    ticker = Ticker()
+    names = {TICK: ticker.tick, EACH: ticker, RANGE: short_range, "count": itertools.count}
+    for code in ("[n for n in count()]", "list(range(10**9))"):
+        ticker.start(100)
+        with pytest.raises(Exhausted):
+            eval(stoppable(ticking(code)), names)
+    assert ticking("f('wait for it in [1]')") == "f('wait for it in [1]')"
 
 
 def test_a_constructor_with_other_parameters_is_named():

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from cardbook.explaining.drafts import Slot
 from cardbook.explaining.edits.scopes import ATOM, Option, Scope, members_of
+from cardbook.explaining.values import other_form
 
 _MIXED_UP = [
     "min max", "any all", "sum len max", "sorted reversed list", "list tuple set iter",
@@ -38,6 +39,8 @@ def constants(scope: Scope, value: object) -> Iterator[Option]:
                 2.4,
                 ATOM,
             )
+        for symbol in dict.fromkeys(value) if not value.isascii() else ():
+            yield repr(value.replace(symbol, other_form(symbol))), 0.8, ATOM
         if value.isdecimal():
             yield value, 2.4, ATOM
     if value == 0 and isinstance(value, int):  # where the least is looked for
