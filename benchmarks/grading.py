@@ -14,7 +14,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -27,20 +28,27 @@ from cardbook.grading.sample_class import Maker, write_sample_class
 
 ROOT = Path(__file__).resolve().parent.parent
 CHAPTERS = Book().select("1-5")
-TURNS = 4
+SECONDS_BETWEEN_TURNS = 12
+SETTINGS = """c.ClearSolutions.enforce_metadata = False
+c.Execute.iopub_timeout = 120  # or it would take a pause for lost output
+"""
 
 
-def measure(*command: str | Path, folder: Path) -> tuple[float, float, float]:
+def measure(
+    *command: str | Path, folder: Path, meanwhile: Callable[[int], None] = lambda pid: None
+) -> tuple[float, float, float]:
     """CPU seconds with all children, seconds by the clock, and the main process's peak MB."""
     paths = os.pathsep.join([str(ROOT), str(ROOT / "solutions")])  # nbgrader's kernel runs `check`
     programs = os.pathsep.join([str(Path(command[0]).parent), os.environ["PATH"]])
     env = {**os.environ, "PYTHONPATH": paths, "PATH": programs}
+    env.pop("PYTHONDONTWRITEBYTECODE", None)  # pip has compiled nbgrader, but not this checkout
     before, peak = os.times(), 0
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, psutil.Process(process.pid).memory_info().rss)
+            meanwhile(process.pid)
             time.sleep(0.05)
         if process.returncode:
             log.seek(0)
@@ -65,6 +73,32 @@ def for_nbgrader(notebook: dict[str, Any], chapter: Chapter) -> str:
     return json.dumps(notebook)
 
 
+def in_turns(python: Path, folder: Path) -> tuple[float, list[float]]:
+    """The CPU seconds of nbgrader's one run, and of each of ours, for which that one is paused.
+
+    A shared machine's speed changes from minute to minute, and so both meet the same changes.
+    """
+    turns, due = list[float](), 0.0
+
+    def our_turn(pid: int) -> None:
+        nonlocal due
+        if time.monotonic() < due:
+            return
+        with ExitStack() as paused:
+            with suppress(psutil.Error):
+                for process in [(top := psutil.Process(pid)), *top.children(recursive=True)]:
+                    process.suspend()
+                    paused.callback(process.resume)
+            shutil.rmtree(folder / "out", ignore_errors=True)  # so that nothing is remembered
+            command = (sys.executable, "-m", "cardbook", "grade", "submitted", "--out", "out")
+            turns.append(measure(*command, folder=folder)[0])
+        due = time.monotonic() + SECONDS_BETWEEN_TURNS
+
+    command = (python, "-m", "nbgrader", "autograde", "cards")
+    both = measure(*command, folder=folder, meanwhile=our_turn)[0]
+    return both - sum(turns), turns
+
+
 def against_nbgrader(python: Path, students: int, solved: bool, folder: Path) -> None:
     """Grade one class with both, and compare the CPU time and the verdicts."""
     rng, files = random.Random(0), {}
@@ -74,21 +108,12 @@ def against_nbgrader(python: Path, students: int, solved: bool, folder: Path) ->
         for student in range(students):
             made = editions.solved(chapter) if solved else json.loads(maker.notebook(rng, 0.8))
             files[f"submitted/s{student}/cards/{name}"] = for_nbgrader(made, chapter)
-    files["nbgrader_config.py"] = "c.ClearSolutions.enforce_metadata = False"
+    files["nbgrader_config.py"] = SETTINGS
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
     measure(python, "-m", "nbgrader", "generate_assignment", "cards", folder=folder)
-
-    def our_turn() -> float:
-        shutil.rmtree(folder / "out", ignore_errors=True)  # so that nothing is remembered
-        command = (sys.executable, "-m", "cardbook", "grade", "submitted", "--out", "out")
-        return measure(*command, folder=folder)[0]
-
-    # One run of ours is too short to even out a machine's changing load, as nbgrader's does.
-    turns = [our_turn() for _ in range(TURNS)]
-    theirs = measure(python, "-m", "nbgrader", "autograde", "cards", folder=folder)[0]
-    turns += [our_turn() for _ in range(TURNS)]
+    theirs, turns = in_turns(python, folder)
     ours = statistics.mean(turns)
     with closing(sqlite3.connect(folder / "gradebook.db")) as database:
         (their_passes,) = database.execute("select sum(auto_score) from grade").fetchone()
