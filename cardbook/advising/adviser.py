@@ -17,24 +17,27 @@ from cardbook.source.statements import needed_for
 
 _MOST_REMARKS = 2
 _LONGEST_ANSWER = 50_000  # characters
-RULES = [
-    *(
-        inheritance.false_is_a,
-        inheritance.repeats_parent,
-        inheritance.names_parent,
-        inheritance.redoes_parents_part,
-    ),
-    *(kinds.asks_for_class, kinds.switches_on_kind),
-    *(state.shared_state, state.scratch_attributes, state.reaches_in, state.does_its_work),
-    *(
-        repetition.works_out_again,
-        repetition.copies_a_sibling,
-        repetition.passes_over_an_exercise,
-        repetition.written_out,
-        repetition.repeats_itself,
-    ),
-    *(jobs.talks_as_it_works, jobs.long_function, jobs.class_of_many_jobs),
-]
+# Each rule, with the earliest remark that it can make. No rule runs before that has been taught.
+RULES = {
+    inheritance.false_is_a: "false-is-a",
+    inheritance.repeats_parent: "repeats-parent",
+    inheritance.names_parent: "names-parent",
+    inheritance.redoes_parents_part: "redoes-parent",
+    kinds.asks_for_class: "asks-class",
+    kinds.switches_on_kind: "switches-on-kind",
+    state.shared_state: "global-state",
+    state.scratch_attributes: "scratch-attributes",
+    state.reaches_in: "reaches-in",
+    state.does_its_work: "does-its-work",
+    repetition.works_out_again: "works-out-again",
+    repetition.copies_a_sibling: "works-out-again",
+    repetition.passes_over_an_exercise: "works-out-again",
+    repetition.written_out: "written-out",
+    repetition.repeats_itself: "repeats-itself",
+    jobs.talks_as_it_works: "talks-as-it-works",
+    jobs.long_function: "long-function",
+    jobs.class_of_many_jobs: "many-jobs",
+}
 
 
 def advised(judge: Judge, result: ExerciseResult) -> ExerciseResult:
@@ -44,9 +47,10 @@ def advised(judge: Judge, result: ExerciseResult) -> ExerciseResult:
     if result.status != "passed" or chapter.exam or name.lower().startswith("test"):
         return result
     try:
-        return replace(result, advice=tuple(remarks_on(judge, name))[:_MOST_REMARKS])
+        advice = tuple(remarks_on(judge, name))[:_MOST_REMARKS]
     except Exception:  # a class can answer a look at it in any way, and advice is only a bonus
         return result
+    return replace(result, advice=advice) if advice else result
 
 
 def remarks_on(judge: Judge, name: str) -> Iterator[Remark]:
@@ -64,10 +68,11 @@ def remarks_on(judge: Judge, name: str) -> Iterator[Remark]:
     design = Design(
         name, parts, judge.namespace_of(name), before, model, is_open, frozenset(script.owners)
     )
-    findings = {f.id: f for f in reversed(_findings(design)) if f.key not in _excused(model)}
+    place = _book()["read_after"].get(str(chapter.number), chapter.number)
+    noticed = reversed(_findings(design, place))
+    findings = {f.id: f for f in noticed if f.key not in _excused(model, place)}
     if not findings:
         return
-    place = _book()["read_after"].get(str(chapter.number), chapter.number)
     lines = (
         set() if is_open else {"", *map(str.strip, chapter.lesson.stubs[name].source.split("\n"))}
     )
@@ -81,8 +86,9 @@ def remarks_on(judge: Judge, name: str) -> Iterator[Remark]:
             yield Remark(id, finding.line, f"{text} (Chapter {number}: “{heading}”)")
 
 
-def _findings(design: Design) -> list[Finding]:
-    return [finding for rule in RULES for finding in rule(design)]
+def _findings(design: Design, place: int) -> list[Finding]:
+    due = (rule for rule, id in RULES.items() if place >= _book()["remarks"][id]["from"])
+    return [finding for rule in due for finding in rule(design)]
 
 
 @cache
@@ -106,9 +112,9 @@ def _model(chapter: Chapter, name: str) -> Design | None:
 
 
 @cache
-def _excused(model: Design | None) -> set[tuple[str, object]]:
+def _excused(model: Design | None, place: int) -> set[tuple[str, object]]:
     """The remarks that the reference would get itself."""
-    return {finding.key for finding in _findings(replace(model, model=model))} if model else set()
+    return {each.key for each in _findings(replace(model, model=model), place)} if model else set()
 
 
 def _is_written(value: Any, beside: Any) -> bool:

@@ -41,10 +41,11 @@ def repeats_parent(design: Design) -> Iterator[Finding]:
     for statement, cls in design.classes():
         inherited = [code for parent in cls.__mro__[1:] for code in design.code_of(parent)]
         for code in codes_in(statement) if inherited else ():
+            if not code.name or "super" in code.words or _names_up(code):
+                continue
             model = design.counterpart(code)
             called = _called_up(model) if model else None
-            parents = _method(inherited, called or code.name)
-            if not code.name or not parents or "super" in code.words or _names_up(code):
+            if not (parents := _method(inherited, called or code.name)):
                 continue
             fields = {"parent": parents.title, "name": parents.name}
             shared = len(code.words.keys() & parents.words.keys()) / max(len(parents.words), 1)
@@ -100,8 +101,11 @@ def _method(codes: list[Code], name: str) -> Code | None:
 
 def _called_up(code: Code) -> str | None:
     """The method that this one calls on `super()`."""
-    calls = (n for n in code.all(ast.Attribute) if isinstance(n.value, ast.Call))
-    return next((n.attr for n in calls if ast.unparse(n.value) == "super()"), None)
+    for node in code.all(ast.Attribute):
+        match node.value:
+            case ast.Call(ast.Name("super"), []):
+                return node.attr
+    return None
 
 
 def _names_up(code: Code) -> bool:

@@ -150,7 +150,7 @@ class Examination:
                 seen |= keys
                 run = self.runs[step.id]
                 basics_fail = basics_fail or (step.basic and run.error is not run.probe.slip)
-            settled.append(replace(result, state=state))
+            settled.append(result if state == result.state else replace(result, state=state))
         return tuple(settled)
 
     def watch(self, step: Step, doing: str = "") -> Any:

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from types import CodeType, ModuleType
 from typing import Any
-from unittest import TestCase
 
 from cardbook.checking.anatomy import functions_of
 from cardbook.results.causes import Cause
@@ -78,7 +77,8 @@ def _unfit(name: str, script: Script, namespace: Mapping[str, Any]) -> Cause | N
     if (
         len(family) > 2
         and len(answer.__bases__) == 1
-        and family[1] is not TestCase  # it hands down no tests, and the steps say so better
+        # unittest's TestCase hands down no tests, and the steps say so better.
+        and family[1].__module__ != "unittest.case"
         and _is_empty(answer)
         and not _is_empty(model)
     ):

@@ -13,6 +13,7 @@ from cardbook.source.statements import DEFINITION
 
 _HEADER = re.compile(r"^class (\w+\(\w+)", re.MULTILINE)
 _BINDS = re.compile(r"^(?:(\w+)\s*=|from\s+([\w.]+)\s+import\s+(\([^)]*|.*))", re.MULTILINE)
+_BEGIN = re.compile(r'begin\("(.*?)"\)')
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ def recognise(cells: Sequence[Cell], book: Book, wanted: Sequence[Chapter]) -> R
     changed = "\n".join(cell.source for cell in cells if cell.source not in homes)
     written = {name.lower() for name in DEFINITION.findall(changed)}
     votes = Counter(homes[c.source][0] for c in cells if len(homes.get(c.source, ())) == 1)
-    votes.update({c: 3 for c in book.chapters if f'begin("{c.name}")' in code})
+    begun = _BEGIN.findall(code)
+    votes.update({chapter: 3 for chapter in book.chapters if chapter.name in begun})
     enough = max(3, max(votes.values(), default=0) / 3)
     if lessons := [chapter for chapter in book.chapters if votes[chapter] >= enough]:
         return Recognition(lessons, True, written)

@@ -8,8 +8,9 @@ import random
 import sys
 from collections.abc import Collection, Iterable
 from functools import cache
-from operator import is_
+from operator import getitem, is_
 from types import ModuleType
+from typing import Any
 
 # A copy, so that this module still works when a student has replaced one of the built-ins.
 globals()["__builtins__"] = vars(builtins).copy()
@@ -59,6 +60,8 @@ class Snapshot:
     def __init__(self, owners: Iterable[_Owner], names: frozenset[str] | None = None) -> None:
         self._saved: dict[int, tuple[_Owner, dict[str, object]]] = {}
         self._names = names
+        # The same again in three rows, which can be looked over without a loop in Python.
+        self._homes, self._keys, self._values = list[Any](), list[str](), list[object]()
         self.add(owners)
         self._path, self._depth = sys.path.copy(), sys.getrecursionlimit()
 
@@ -66,15 +69,22 @@ class Snapshot:
         """Take in those of the owners that are new."""
         for owner in owners:
             members = vars(owner)
+            if id(owner) in self._saved:
+                continue
             if self._names is None:
-                self._saved.setdefault(id(owner), (owner, members.copy()))
-            elif names := self._names.intersection(members):
-                self._saved.setdefault(id(owner), (owner, {n: members[n] for n in sorted(names)}))
+                saved = members.copy()
+            else:
+                saved = {name: members[name] for name in sorted(members.keys() & self._names)}
+            self._saved[id(owner)] = owner, saved
+            self._homes += [members] * len(saved)
+            self._keys += saved
+            self._values += saved.values()
 
     def restore(self, only: Iterable[_Owner] | None = None) -> list[str]:
         """Put back what has been replaced or deleted, and name it. What was added does no harm."""
         undone = []
-        for key in self._saved if only is None else self._saved.keys() & map(id, only):
+        keys = self._saved.keys() & map(id, only) if only is not None else self._saved.keys()
+        for key in () if only is None and self._is_intact() else keys:
             owner, saved = self._saved[key]
             members = vars(owner)
             if all(map(is_, map(members.get, saved), saved.values())):
@@ -89,3 +99,9 @@ class Snapshot:
         if sys.path != self._path:
             sys.path += [path for path in self._path if path not in sys.path]
         return undone
+
+    def _is_intact(self) -> bool:
+        try:
+            return all(map(is_, map(getitem, self._homes, self._keys), self._values))
+        except KeyError:
+            return False

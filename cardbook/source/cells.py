@@ -75,7 +75,7 @@ def _source(cell: dict[str, Any]) -> str:
     source = cell.get("source") or cell.get("input") or ""
     source = source if isinstance(source, str) else "".join(source)
     source = source.encode("utf-8", errors="replace").decode("utf-8")  # JSON allows half a pair
-    return source.replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    return (re.sub(r"\r\n?", "\n", source) if "\r" in source else source).rstrip()
 
 
 def _damage(error: ValueError, text: str, name: str) -> UnreadableError:
