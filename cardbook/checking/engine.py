@@ -70,7 +70,7 @@ class Examination:
         self.names = self.names_in(namespace)
         self.answer, self.model = self.names[name], self.chapter.reference.names[name]
         self.unfinished: list[str] = []
-        self.used: set[str] = set()
+        self._used: list[tuple[str, ...]] = []
         self.memo: dict[Any, Any] = {}
         self.runs: dict[str, Run] = {}
         """The run of each step that `result` found to fail, by its id."""
@@ -86,6 +86,11 @@ class Examination:
         if self.script.lessons:
             return set()
         return self.chapter.reference.names.keys() & {s.defines or "" for s in self.script.own}
+
+    @property
+    def used(self) -> set[str]:
+        """Every name in the lines that the steps have tried."""
+        return set[str]().union(*self._used)
 
     @property
     def taken(self) -> set[str]:
@@ -169,7 +174,7 @@ class Examination:
             error = raised
             for frame, _ in student_frames(raised, self.answer.__module__)[-1:]:
                 self.guard.found_endless(raised, frame.f_code)
-        self.used |= probe.used
+        self._used += probe.used
         return Run(probe, error, output.text if output else "")
 
     def _failure(self, step: Step, run: Run) -> Failure:

@@ -87,12 +87,12 @@ class Judge:
         result, first = self._examine(name, self.loaded)
         if first:
             self.examinations[name] = first
-        used = set(first.used if first else ())
         stale = result.obstacle is not None and result.obstacle.cause == "stale-parent"
         if result.status != "failed" or stale or name not in self.script.answers:
             return result
         if apart := self._with_its_own_helpers(name, result):
             return apart
+        used = first.used if first else set()
         used.update(*(s.uses for s in self.script.needed_for(used | {name})))
         order = list(self.script.owners)
         faulty = [n for n in order[: order.index(name)] if n in used and self._is_faulty(n)]

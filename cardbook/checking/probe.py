@@ -84,7 +84,8 @@ class Probe:
         self._pending: tuple[Any, ...] = _NO_CALL
         self.slip: Mismatch | None = None
         self.notes: list[str] = []
-        self.used: set[str] = set()
+        self.used: list[tuple[str, ...]] = []
+        """The names in each line that has been tried."""
 
     @property
     def pending(self) -> Mismatch:
@@ -120,7 +121,7 @@ class Probe:
 
     def __getitem__(self, name: str) -> Any:
         """An exercise's object, or a variable that an earlier line has set."""
-        self.used.add(name := self.name(name))
+        self.used.append((name := self.name(name),))
         return self._names[name]
 
     def name(self, text: str) -> str:
@@ -276,7 +277,7 @@ class Probe:
     def _try(self, call: str, expected: str, cause: Suspects, wanted: object = NOTHING) -> Any:
         call = self.name(call)
         code = compile_line(call)
-        self.used.update(code.co_names)
+        self.used.append(code.co_names)
         self._pending = (call, expected, wanted, cause)
         got = eval(code, self._names)
         self._pending = _NO_CALL

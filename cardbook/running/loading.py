@@ -12,6 +12,7 @@ from typing import Any
 
 from cardbook.results.exercises import Failure
 from cardbook.running.guard import Guard, Stopped
+from cardbook.running.libraries import shared_packages
 from cardbook.running.linking import stand_in
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import definition_failure, describe
@@ -87,7 +88,7 @@ def _each_import_once(statements: list[Statement], own: Collection[Statement]) -
 
 def _with_other_packages(script: Script) -> set[Statement]:
     """The statements that import or use a package such as matplotlib, which is slow to load."""
-    known = sys.stdlib_module_names | script.packages | {"cardbook", "pytest"}
+    known = shared_packages(script.packages)
 
     def is_other(module: str) -> bool:
         top = module.partition(".")[0]

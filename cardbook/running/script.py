@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from cardbook.base.errors import UnreadableError
@@ -41,8 +41,7 @@ class Script:
         """The files that cells write with `%%writefile`."""
         self.unread: list[str] = []
         """Why each file that `%run` asks for could not be read."""
-        self._given = set[str]().union(*(chapter.lesson.sources for chapter in lessons))
-        known = {text: s for c in lessons for text, s in c.lesson.statements.items()}
+        self._given, known = _given_by(*lessons)
         # The lesson's imports come first, in case the student deleted the cells that held them.
         found = [statement for chapter in lessons for statement in chapter.lesson.imports]
         for cell in cells:
@@ -221,6 +220,13 @@ class Script:
             [name], [s for s in among if s is statement or s.defines not in self.owners]
         )
         return all(s.source in lesson.sources or s.shape in shapes for s in needed)
+
+
+@cache
+def _given_by(*lessons: Chapter) -> tuple[set[str], dict[str, list[Statement]]]:
+    """The source of each of the lessons' statements, and the statements of each of their cells."""
+    sources = set[str]().union(*(chapter.lesson.sources for chapter in lessons))
+    return sources, {text: s for c in lessons for text, s in c.lesson.statements.items()}
 
 
 def _without_replaced(statements: list[Statement], names: Collection[str]) -> list[Statement]:

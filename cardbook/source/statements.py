@@ -205,13 +205,18 @@ def what_each_sets(statements: tuple[Statement, ...]) -> dict[Statement, set[str
         if statement.defines or statement.is_import:
             continue
         sets[statement] |= statement.changes & data
-        # Merely to hand a class to a function is to show it, or to test it.
-        if not isinstance(statement.node, ast.Expr) or _CHANGES_A_CLASS.match(statement.source):
-            sets[statement] |= statement.changes & defined.keys()
+        if (changed := statement.changes.intersection(defined)) and _may_change_a_class(statement):
+            sets[statement] |= changed
         called = [defined[name] for name in statement.uses if name in defined]
         for function in (s for s in called if not isinstance(s.node, ast.ClassDef)):
             sets[statement] |= function.changes & (data | function.declares)
     return sets
+
+
+def _may_change_a_class(statement: Statement) -> bool:
+    """Merely to hand a class to a function is to show it, or to test it."""
+    is_call = isinstance(statement.node, ast.Expr)
+    return not is_call or bool(_CHANGES_A_CLASS.match(statement.source))
 
 
 def as_cell(statements: Sequence[Statement]) -> str:
