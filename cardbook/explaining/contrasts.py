@@ -31,11 +31,37 @@ class _Noted(NamedTuple):
 
 def contrast(survey: Survey, change: Change) -> Cause | None:
     """The cause, from what the first edit of a change makes different."""
-    if change.edits[0][1].kind or not (sites := sites_of(*change.edits[0])):
+    if change.causes[0].id == "true-too-often" or change.edits[0][1].kind:
+        return None
+    if not (sites := sites_of(*change.edits[0])):
         return None
     old, new = differences(*sites)[-1]
     if (cause := next(_by_words(*sites, old, new), None)) or survey.is_costly or survey.is_endless:
         return cause
+    return _as_it_runs(survey, sites, old, new)
+
+
+def behind_a_stand_in(survey: Survey, change: Change) -> Cause | None:
+    """What is wrong with a test, if the attribute that mends it only happens to serve.
+
+    That is one which the reference does not read here, in the place of one which it does.
+    """
+    if not (sites := sites_of(*change.edits[0])) or survey.is_costly or survey.is_endless:
+        return None
+    old, new = (getattr(node, "attr", "") for node in differences(*sites)[-1])
+    theirs = {
+        word for site in survey.scope(survey.draft.place(change.line)).theirs for word in site.words
+    }
+    ours, mended = (getattr(site.node, "test", None) for site in sites)
+    if ours and mended and old in theirs and new not in theirs:
+        return _as_it_runs(survey, sites, ours, mended)
+    return None
+
+
+def _as_it_runs(
+    survey: Survey, sites: tuple[Site, Site], old: ast.AST, new: ast.AST
+) -> Cause | None:
+    """How the values of an expression differ, before a change and after."""
     if not isinstance(old, ast.expr) or not isinstance(new, ast.expr):
         return None
     pairs = list(zip(_noted(survey, sites[0], old), _noted(survey, sites[1], new), strict=False))
@@ -86,15 +112,16 @@ def _things(site: Site, original: Site) -> list[str]:
 
 
 def _by_values(ours: _Noted, theirs: _Noted, part: str) -> Iterator[Cause]:
-    if ours.items is not None and theirs.items is not None:
+    if ours.items is not None and theirs.items is not None and ours.items != theirs.items:
         have, want = Counter(ours.items), Counter(theirs.items)
-        if have == want and ours.items != theirs.items:
+        if have == want:
             yield Cause("items-out-of-order", part=part)
         elif have < want or have > want:
             yield Cause("items-left-out" if have < want else "items-too-many", part=part)
     elif ours.kind != theirs.kind and "generator" not in ours.kind + theirs.kind:
         yield Cause("wrong-kind", part=part, found=ours.kind, wanted=theirs.kind)
-    if ours.shown != theirs.shown and max(map(len, (ours.shown, theirs.shown))) <= _LONGEST_SHOWN:
+    fit = all(0 < len(each.shown) <= _LONGEST_SHOWN for each in (ours, theirs))
+    if ours.shown != theirs.shown and fit:
         yield Cause("value-differs", part=part, found=ours.shown, wanted=theirs.shown)
 
 

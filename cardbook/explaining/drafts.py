@@ -312,6 +312,8 @@ def lines_changed(before: str, after: str) -> int:
 
 def words_changed(draft: Draft, edit: Edit) -> int:
     """How many words and operators an edit takes out or puts in, whichever is more."""
+    if edit.kind == "needless-test":  # as small as any change that keeps the test from mattering
+        return 1
     old, new = Counter(tokens(draft.source[edit.start : edit.end])), Counter(tokens(edit.text))
     return max((old - new).total(), (new - old).total())
 

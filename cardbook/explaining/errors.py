@@ -155,7 +155,9 @@ def _results(scene: Scene) -> Iterator[Cause]:
                 yield Cause("builtin-hidden", name=name)
         if re.search(r"'(method|function|builtin_function_or_method)'", message):
             yield Cause("not-called")
-        if "object is not callable" in message and (call := re.search(r"\.(\w+)\(\)", scene.line)):
+        call = re.search(r"\.(\w+)\(\)", scene.line)
+        *_, (innermost, _) = traceback.walk_tb(scene.error.__traceback__)
+        if "object is not callable" in message and call and innermost is scene.frame:
             yield Cause("value-called", name=call[1])
         return
     if "returned non-iterator" in message and "NoneType" not in message:

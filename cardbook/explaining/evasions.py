@@ -1,9 +1,30 @@
 """Telling a change that mends the student's code from one that only keeps it from running."""
 
-from cardbook.explaining.drafts import LOOPS
+import re
+
+from cardbook.explaining.drafts import LOOPS, Draft, Edit
 from cardbook.explaining.mends import Change
 from cardbook.explaining.surveys import FOLLOWED, Survey, Trace
 from cardbook.explaining.values import is_error_class
+
+# Code that is still there, but has been made to do nothing.
+_IDLE_FORMS = (
+    r"(?m)^ *([\w.]+) = \1$",
+    r"([^*][*/] 1|[-+] 0)(?![\w.])",
+    r"[-+*|&]= (True|False)\b",
+    r"len\([\w.]+\) (>= 0|< 0|> -1)\b",
+    r"= [\w.]+\.(append|extend)\(",
+    r"(= |\()super\(\)\.__(post_)?init__|init__\(\)\.",
+)
+_IDLE = re.compile("|".join(_IDLE_FORMS))
+
+
+def is_idle(draft: Draft, edit: Edit) -> bool:
+    """Whether an edit writes something like `i * 1` or `x = x`. Taking it out is the true mend."""
+    start, end = draft.source.rfind("\n", 0, edit.start) + 1, draft.source.find("\n", edit.end)
+    before, after = draft.source[start : edit.start], draft.source[edit.end : end]
+    new = before + edit.text + after
+    return bool(_IDLE.search(new)) and not _IDLE.search(draft.source[start:end])
 
 
 def lines_lost(before: Survey, after: Survey, change: Change) -> int:

@@ -9,7 +9,7 @@ from math import inf
 from cardbook.checking.engine import Examination
 from cardbook.course.exercises import Step
 from cardbook.explaining.causes import Claim
-from cardbook.explaining.contrasts import contrast
+from cardbook.explaining.contrasts import behind_a_stand_in, contrast
 from cardbook.explaining.drafts import Draft
 from cardbook.explaining.mends import Change
 from cardbook.explaining.models import adapted
@@ -19,11 +19,11 @@ from cardbook.explaining.quoting import (
     quote,
     quotes_for,
     quotes_for_a_rival,
-    quotes_without_a_mend,
 )
 from cardbook.explaining.search import BUDGET, Search
 from cardbook.explaining.stops import cause_of_stop
 from cardbook.explaining.surveys import Survey
+from cardbook.explaining.suspects import quotes_without_a_mend
 from cardbook.explaining.traps import Trap, traps_in
 from cardbook.explaining.trials import ENDLESS, workshop_for
 from cardbook.explaining.values import is_error_class
@@ -41,15 +41,23 @@ _BORNE_OUT_BY = {
     "misspelt-attribute": ("wrong-attribute", "wrong-function", "misnamed", "missing-self-dot"),
     "not-called": ("not-called", "missing-decorator", "method-as-test"),
     "super-arguments": ("argument-order", "missing-argument", "extra-argument", *_ARGUMENTS),
-    "value-called": ("value-called", "wrong-decorator"),
+    "value-called": ("needless-call", "wrong-decorator"),
 }
 # Slips in the use of Python. A chapter's cause, which is about the game or the design, does not
 # fit one unless the answer behaves as a sample of that cause does.
 _SLIPS = {"missing-self-dot", "global-for-attribute", "result-dropped", "result-is-none"}
-_SLIPS |= {"missing-return", "not-called", "value-called", "whole-for-part", "argument-order"}
+_SLIPS |= {"missing-return", "not-called", "needless-call", "whole-for-part", "argument-order"}
 _SLIPS |= {"inside-loop", "outside-loop", "returns-in-loop", "too-early", "too-late", "misnamed"}
 _SLIPS |= {"wrong-block", "compares-for-stores", "sides-swapped", "wrong-name", "sets-for-adds"}
-_SLIPS |= {"wrong-grouping", "wrong-attribute", "wrong-function"}
+_SLIPS |= {"wrong-grouping", "wrong-attribute", "wrong-function", "parent-not-called"}
+_SLIPS |= {"one-pass-only", "unreachable", "compared-with-itself", "method-as-test", "no-f-prefix"}
+# Causes that tell only the shape of one mend among many, and add nothing to a cause that is known.
+_SHAPES = {"does-too-much", "step-left-out", "not-converted", "wrong-items", "wrong-slice"}
+_SHAPES |= {"missing-argument", "extra-argument", "wrong-arithmetic", "fixed-value", "off-by-one"}
+_SHAPES |= {"takes-no-account", "does-not-belong", "wrong-format", "wrong-attribute"}
+_SHAPES |= {"needless-attribute", "needless-index", "same-in-every-case"}
+_WRONG_RETURNS = ("returns-in-loop", "return-for-yield")
+_EARLY_EXITS = ("one-pass-only", "unreachable")
 _SETTLED = ("outside-class", "nested-method")  # proven already, and too long to be a mend
 
 
@@ -114,9 +122,11 @@ def _with_a_mend(
     survey: Survey, change: Change, traps: list[Trap], claim: Claim | None
 ) -> Findings:
     causes = list(change.causes)
+    if causes[0].id == "wrong-attribute":
+        causes[0] = behind_a_stand_in(survey, change) or causes[0]
     quotes = quotes_for(survey, change, is_vague=causes[0].id in VAGUE)
     numbers = [number for each in quotes for number in each.numbers]
-    if causes[0].id in VAGUE:
+    if change.causes[0].id in VAGUE:
         is_at_error = change.line in survey.error_lines[-1:]
         stop = cause_of_stop(survey) if is_at_error else None
         causes[0] = stop or (None if change.bypassed else contrast(survey, change)) or causes[0]
@@ -154,6 +164,10 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         claim = None
     claims = [claim] if claim else []
     traps = [t for t in traps if not culprits or survey.draft.place(t.line) in culprits]
+    if survey.error_lines and not survey.is_endless:
+        # An error that is explained has its own line, and no error comes of leaving early.
+        is_explained = claim and _is_firm(claim) and not claim.is_own
+        traps = [t for t in traps if not is_explained and t.cause.id not in _EARLY_EXITS]
     if traps:
         found = Claim(traps[0].cause)
         is_firm = claim and _is_firm(claim)
@@ -190,14 +204,15 @@ def _beside_a_mend(
     """What to say when a chapter names a cause, and a mend has `proven` some at these lines."""
     is_slip = proven[0].cause.id in _SLIPS
     telling = [each for each in proven if each.cause.id not in VAGUE]
+    further = [each for each in telling if each.cause.id not in _SHAPES]
     fact, guess = (replace(claim, is_guess=is_guess) for is_guess in (False, True))
     match "no sample" if survey.is_costly else likeness(survey, claim.cause.id, places, code):
         case "reads alike":
             return [fact]
         case "no sample" if not claim.is_guess:
-            return [fact, *telling]
+            return [fact, *further]
         case "behaves alike" if not is_slip:
-            return [fact, *telling]
+            return [fact, *further]
         case "no sample" | "fails alike" if not is_slip:
             return [*telling, guess]
     return proven
@@ -212,6 +227,8 @@ def _on_its_own(survey: Survey, claim: Claim, places: set[str]) -> Claim:
 
 def _stands(survey: Survey, claim: Claim, proven: Cause | None) -> bool:
     """Whether a general cause is borne out by the run, and by the mend if there is one."""
+    if claim.cause.id == "missing-return" and proven and proven.id in _WRONG_RETURNS:
+        return False
     if claim.cause.id == "missing-return" and survey.trace.last:
         last = survey.draft.site_at(survey.trace.last[-1])
         if last and isinstance(last.node, ast.Return) and last.node.value:

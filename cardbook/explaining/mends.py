@@ -80,6 +80,8 @@ class Change:
         """What each of its edits proves."""
         if len(self.edits) == 1 and (_cut_off(*self.edits[0]) or self._repeats_a_statement):
             return [Cause("wrong-approach")]
+        if len(self.edits) == 1 and (overwritten := _overwritten(*self.edits[0])):
+            return [Cause("wrong-variable", part=overwritten[0].changes)]
         return [cause_of(*each) for each in self.edits]
 
     @property
@@ -148,10 +150,7 @@ def _bypassed(draft: Draft, edit: Edit, model: Draft | None) -> Iterator[Site]:
         tokens(draft.source[edit.start : edit.end]),
         draft.site_at(draft.line_at(edit.start)),
     )
-    if here and edit.start == edit.end and (stored := re.match(r" +(\w+) = (.{8,})", edit.text)):
-        earlier = [site for site in draft.bodies[here.function] if site.head[0] < edit.start]
-        if stored[1] not in tokens(stored[2]):  # it overwrites what those have worked out
-            yield from [site for site in earlier if site.changes == stored[1]][:1]
+    yield from _overwritten(draft, edit)
     for name in dict.fromkeys(old):
         if not here or name not in draft.setters or name in tokens(edit.text):
             continue
@@ -165,6 +164,22 @@ def _bypassed(draft: Draft, edit: Edit, model: Draft | None) -> Iterator[Site]:
         if setters and sum(site.reads.count(name) for site in readers) <= old.count(name):
             filling = [site for site in readers if site.changes == name and site is not here]
             yield from dict.fromkeys([*filling[-1:], setters[0]])
+
+
+def _overwritten(draft: Draft, edit: Edit) -> list[Site]:
+    """The statements whose variables a new one sets afresh."""
+    stored = re.match(r"( +)([\w, ]+) = (.+)", edit.text) if edit.start == edit.end else None
+    here = draft.site_at(draft.line_at(edit.start))
+    if not stored or not here:
+        return []
+    earlier = [site for site in draft.bodies[here.function] if site.head[0] < edit.start]
+    found = []
+    for name in set(tokens(stored[2])).difference(tokens(stored[3])):
+        setters = [site for site in earlier if site.changes == name]
+        # To start a count again, inside a loop, is a step that was missing.
+        is_reset = len(tokens(stored[3])) <= 2 and setters and setters[0].indent != stored[1]
+        found += [] if is_reset else setters[:1]
+    return sorted(found, key=lambda site: site.line)
 
 
 def _cut_off(draft: Draft, edit: Edit) -> list[Site]:

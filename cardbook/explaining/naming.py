@@ -16,7 +16,7 @@ VAGUE: tuple[str, ...] = (
     "wrong-approach",
     "condition-lacks",
 )
-VAGUE += ("value-differs", "true-too-often", "false-too-often")
+VAGUE += ("value-differs", "true-too-often", "false-too-often", "wrong-variable")
 """The causes that say least."""
 
 _BOUNDARIES = ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE})
@@ -45,12 +45,22 @@ def cause_of(draft: Draft, edit: Edit) -> Cause:
     kind = _OTHER_STATEMENTS.get((type(old.node), type(new.node)), "")
     if kind and (not kind.startswith("result") or set(old.reads) <= set(new.reads)):
         return Cause(kind, part=old.text.partition(" =")[0])
+    if (test := _guard_of_a_verdict(old)) and new.words[1:] not in (("True",), ("False",)):
+        return Cause("true-too-often", part=shorten(ast.unparse(test)))
     if isinstance(old.node, ast.AnnAssign) and not old.node.value:
         return Cause("wrong-default")
     path = differences(old, new)
     pairs = reversed(list(zip(path[1:], path, strict=False)))
     causes = (cause for pair, around in pairs for cause in _causes(*pair, old, around[0]))
     return next(causes, Cause("wrong-statement"))
+
+
+def _guard_of_a_verdict(site: Site) -> ast.expr | None:
+    """The test above a `return True` or `False`, when that is to depend on something more."""
+    match site.node, site.outer and site.outer.node:
+        case ast.Return(ast.Constant(bool())), ast.If(test, body) if site.block is body:
+            return test
+    return None
 
 
 def sites_of(draft: Draft, edit: Edit) -> tuple[Site, Site] | None:
@@ -115,7 +125,7 @@ def _causes(old: ast.AST, new: ast.AST, site: Site, around: ast.AST) -> Iterator
     part = text_of(site, old)
     within = f" in `{text_of(site, around)}`" if isinstance(around, ast.expr) else ""
     for kind in _kinds(old, new, site):
-        if kind == "wrong-name" and old is getattr(around, "func", None):
+        if kind in ("wrong-name", "whole-for-part") and old is getattr(around, "func", None):
             kind = "wrong-function"
         elif kind == "wrong-name" and isinstance(old, ast.Attribute):
             kind = "wrong-attribute"
@@ -134,7 +144,8 @@ def text_of(site: Site, node: ast.AST) -> str:
 def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
     """The ids of the causes that fit a change of one expression, the best first."""
     ours, theirs = ([ast.dump(part) for part in _parts(node)] for node in (old, new))
-    if isinstance(old, ast.JoinedStr | ast.FormattedValue) or isinstance(new, ast.JoinedStr):
+    is_text = isinstance(old, ast.Constant) and isinstance(new, ast.JoinedStr)
+    if is_text or isinstance(old, ast.JoinedStr | ast.FormattedValue):
         yield (
             "no-f-prefix"
             if isinstance(old, ast.Constant) and "{" in str(old.value)
@@ -196,6 +207,8 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             yield "wrong-function"
         case ast.Name() | ast.Attribute(), ast.Name() | ast.Attribute():
             yield "wrong-name"
+        case ast.Call(f, a), ast.Call(g, [ast.Tuple(b)]) if _dump(f, *a) == _dump(g, *b):
+            yield "arguments-not-packed"
         case ast.Call(f, a, b), ast.Call(g, c, d) if _dump(f) == _dump(g) and len(a + b) != len(
             c + d
         ):
@@ -208,7 +221,9 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
                 else "wrong-arguments"
             )
         case (ast.Tuple(a) | ast.List(a) | ast.Set(a), ast.Tuple(b) | ast.List(b) | ast.Set(b)):
-            yield "wrong-items" if _dump(*a) != _dump(*b) else "wrong-collection"
+            is_same = sorted(_dump(*a)) == sorted(_dump(*b))
+            yield from ["items-out-of-order"] * (is_same and _dump(*a) != _dump(*b))
+            yield "wrong-collection" if is_same else "wrong-items"
         case ast.GeneratorExp() | ast.ListComp() | ast.SetComp(), _ if ours == theirs:
             yield "wrong-collection"
         case ast.Dict(), ast.Dict():
@@ -255,7 +270,7 @@ def _less(old: ast.AST, new: ast.AST) -> Iterator[str]:
     """`new` is a part of `old`."""
     match old:
         case ast.Call(func, []) if _dump(func) == _dump(new):
-            yield "value-called"
+            yield "needless-call"
         case ast.BinOp(_, ast.Add() | ast.Sub(), ast.Constant(1)):
             yield "off-by-one"
         case ast.UnaryOp(op):
@@ -266,6 +281,12 @@ def _less(old: ast.AST, new: ast.AST) -> Iterator[str]:
             yield "one-empty-only"
         case ast.Starred():
             yield "unpacked"
+        case ast.Attribute():
+            yield "needless-attribute"
+        case ast.List([_]):
+            yield "list-of-one"
+        case ast.Subscript(value, index) if _dump(value) == _dump(new):
+            yield "wrong-slice" if isinstance(index, ast.Slice) else "needless-index"
     yield "does-too-much"
 
 

@@ -9,11 +9,9 @@ from types import FrameType
 from typing import Any
 
 from cardbook.base.text import shorten
-from cardbook.checking.probe import NOTHING
 from cardbook.checking.values import show
 from cardbook.explaining.compiling import FILE
 from cardbook.explaining.drafts import Draft, Edit, Site, changes, tokens
-from cardbook.explaining.edits.pieces import whole_body
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.meters import Watcher
 from cardbook.explaining.search import Search
@@ -22,7 +20,6 @@ from cardbook.explaining.trials import ENDLESS
 from cardbook.results.exercises import Quote
 
 _MOST_VALUES = 4
-_FEW_LINES = 5
 _LONGEST_VALUE = 48
 
 
@@ -51,19 +48,24 @@ def quotes_for(survey: Survey, change: Change, *, is_vague: bool) -> list[Quote]
     (draft, edit), lead = change.edits[0], ""
     adds_lines = edit.start == edit.end and edit.text.endswith("\n") and "@" not in edit.text
     if adds_lines and len(change.edits) == 1 and (hidden := change.bypassed or change.duplicated):
-        numbers = [hidden[0].line, *numbers]
+        numbers = [*(site.line for site in hidden[:2]), *numbers]
     elif adds_lines and len(change.edits) == 1:
         line, body = draft.line_at(edit.start), survey.scope(draft.place(numbers[0])).sites
         above = [site.line for site in body if site.line < line][-1:]
         below = [site.line for site in body if site.line >= line][:1]
         side = "between" if above and below else "after" if above else "before"
         numbers, lead = [*below, *above] or numbers, f"Something is missing {side} {{}}"
+        if change.causes[0].id == "parent-not-called":  # the call may as well come first
+            numbers.append(draft.functions[draft.place(numbers[0])].line)
+            lead = "Something is missing near {}"
     elif len(numbers) == 1:
         numbers = [site.line for site in change.bypassed if draft is survey.draft] + numbers
         numbers += _updates(survey, numbers[-1]) + _sharers(survey, change)
         if is_vague or change.is_borrowed:
             numbers += [site.line for site in change.duplicated]
             numbers += _bearing_on(survey, change.line, edit)
+    elif is_vague and len(change.edits) == 1:
+        numbers = [site.line for site in change.bypassed[-1:]] + numbers
     turn = _turn_that_differs(survey, change, numbers[0])
     return [quote(survey, list(dict.fromkeys(numbers))[:MOST_LINES], lead, turn)]
 
@@ -82,10 +84,13 @@ def _bearing_on(survey: Survey, line: int, edit: Edit) -> list[int]:
     if not site or not site.function:
         return []
     body = [each for each in survey.draft.bodies[site.function] if each.line in ran]
+    tests = guard_of(survey, line)
     words = {*site.words, *tokens(edit.text)}
+    if site.words[1:] in (("True",), ("False",)):  # then only the test can be wrong
+        words = {word for at in tests for word in tokens(survey.draft.rows[at - 1])}
     setting = [each.line for each in body if each.line < line and words.intersection(each.sets)]
     storing = [each.line for each in body if "." in each.changes and each.changes in edit.text]
-    return [*_test_of(survey, line), *storing, *setting[::-1]]
+    return [*tests, *storing, *setting[::-1]]
 
 
 def _sharers(survey: Survey, change: Change) -> list[int]:
@@ -97,7 +102,7 @@ def _sharers(survey: Survey, change: Change) -> list[int]:
     return [each.line for each in later if each.changes == cause.fields["part"]][:1]
 
 
-def _test_of(survey: Survey, line: int) -> list[int]:
+def guard_of(survey: Survey, line: int) -> list[int]:
     """The line of the `if` that decides whether a `return` or a `raise` is reached."""
     site = survey.draft.site_at(line)
     if not site or not isinstance(site.node, ast.Return | ast.Raise):
@@ -142,81 +147,7 @@ def _lines_of(first: Draft, draft: Draft, edit: Edit) -> list[int]:
     return [n for n in found if n < len(first.rows) and first.rows[n - 1].strip()]
 
 
-def quotes_without_a_mend(search: Search) -> list[Quote]:
-    """Where the run first goes wrong, and why that may be, if few lines are left to choose from."""
-    survey = search.survey
-    if survey.is_endless and (loop := _endless_loop(survey)):
-        return [quote(survey, loop, "The run never gets out of the loop at {}")]
-    culprit = max(search.culprits, key=search.culprits.__getitem__, default=None)
-    wrong = survey.error_lines[-1:] or (_first_wrong_line(survey, culprit) if culprit else [])
-    costs = _suspicion(search, culprit, wrong)
-    is_narrow = len(costs) <= _FEW_LINES and (culprit or len(survey.draft.functions) == 1)
-    mismatch = survey.outcome.run.mismatch
-    is_plain = mismatch.wanted is not NOTHING and not isinstance(
-        mismatch.got, type(mismatch.wanted)
-    )
-    if not (is_narrow or is_plain or survey.error_lines):
-        return []  # a wrong line is worse than none
-    likely = sorted(costs, key=costs.__getitem__)[: MOST_LINES - len(wrong)]
-    quotes = [quote(survey, wrong, "The run first goes wrong at {}")] if wrong else []
-    if likely and is_narrow:
-        quotes.append(quote(survey, likely, "The reason may lie in {}"))
-    return quotes
-
-
-def _suspicion(search: Search, culprit: str | None, wrong: list[int]) -> dict[int, float]:
-    """A cost for each other line that ran and may be at fault: the likeliest has the least."""
-    survey, costs = search.survey, {}
-    at_fault = survey.draft.site_at(wrong[0]) if wrong else None
-    for name in survey.draft.functions:
-        scope = survey.scope(name)
-        for site in scope.sites if culprit in (None, name) or not scope.twin else ():
-            if (
-                site.line in wrong
-                or site in scope.matched
-                or survey.trace.lines.isdisjoint(site.lines)
-            ):
-                continue
-            feeds = at_fault is not None and site.changes in at_fault.reads
-            costs[site.line] = survey.doubt(site) - min(search.helped[site.line], 4) / 4
-            costs[site.line] += -1 if feeds else (len(site.words) <= 3) / 2 - scope.is_foreign(site)
-    return costs | dict.fromkeys(_test_of(survey, wrong[0]) if wrong else (), -1)
-
-
-def _endless_loop(survey: Survey) -> list[int]:
-    """The line of the innermost `while` that was still going round when the run was stopped."""
-    sites = (survey.draft.site_at(line) for line in reversed(survey.error_lines))
-    around = (each for site in sites if site for each in (site, *site.loops))
-    return [each.line for each in around if isinstance(each.node, ast.While)][:1]
-
-
-def _first_wrong_line(survey: Survey, name: str) -> list[int]:
-    """The line that gives a function's first wrong result, or leaves its object wrong."""
-    scope = survey.scope(name)
-    ours, theirs = (_endings(survey, name, edit) for edit in (None, whole_body(scope)))
-    for (line, result, state), (_, wanted, right) in zip(ours, theirs, strict=False):
-        if result != wanted:
-            return [line]
-        for key in (key for key in right if state.get(key, right[key]) != right[key]):
-            setting = [s.line for s in scope.sites if f".{key}" in s.text]
-            return [line for line in setting if line in survey.trace.lines][-1:]
-    return []
-
-
-def _endings(survey: Survey, name: str, edit: Edit | None) -> list[tuple[int, str, dict[str, str]]]:
-    """The line, result and state of its object with which each call of a function ends."""
-    found: list[tuple[int, str, dict[str, str]]] = []
-
-    def watcher(frame: FrameType, event: str, value: Any) -> None:
-        if event == "return" and frame.f_code.co_qualname == name and len(found) < 100:
-            state = getattr(frame.f_locals.get("self"), "__dict__", {})
-            found.append((frame.f_lineno, show(value), {k: show(v) for k, v in state.items()}))
-
-    _watch(survey, watcher, edit)
-    return found
-
-
-def _watch(survey: Survey, watcher: Watcher, edit: Edit | None = None) -> None:
+def run_again(survey: Survey, watcher: Watcher, edit: Edit | None = None) -> None:
     """Run the first failing step again."""
     if survey.workshop.build(survey.draft, edit, ticks=False):
         survey.workshop.traced(survey.step, watcher, FOLLOWED)
@@ -228,7 +159,7 @@ def _turn_that_differs(survey: Survey, change: Change, line: int) -> int:
     as_long = draft.after(edit).count("\n") == draft.source.count("\n")
     if survey.trace.last.count(line) < 2 or not as_long or not survey.is_followed:
         return -1
-    _watch(survey, trace, edit)
+    run_again(survey, trace, edit)
     ours, theirs = survey.trace.last, trace.tries.get(max(survey.trace.tries), [])
     fork = next(
         (at for at, pair in enumerate(zip(ours, theirs, strict=False)) if len({*pair}) > 1),
@@ -268,7 +199,7 @@ def _values(survey: Survey, site: Site, turn: int) -> str:
                         )
 
     if texts:
-        _watch(survey, watcher)
+        run_again(survey, watcher)
     said = [f"{text} was {value}" for text, value in list(values.items())[:_MOST_VALUES]]
     return f"where {', '.join(said)}" if said else ""
 

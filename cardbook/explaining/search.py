@@ -16,7 +16,7 @@ from cardbook.checking.values import show
 from cardbook.course.exercises import Step
 from cardbook.explaining.comparing import Comparer
 from cardbook.explaining.drafts import Edit
-from cardbook.explaining.evasions import dodges, lines_lost, starves_a_loop
+from cardbook.explaining.evasions import dodges, is_idle, lines_lost, starves_a_loop
 from cardbook.explaining.headway import is_headway, nearness
 from cardbook.explaining.mends import Change
 from cardbook.explaining.plans import Plan, culprits_in, finer_plans, plans_for
@@ -98,6 +98,8 @@ class Search:
         survey, workshop = start.survey, self.workshop
         change = start.change.then(survey.draft, edit)
         if (source := change.source) in self._tried or not self._is_worth_trying(change):
+            return
+        if is_idle(survey.draft, edit):
             return
         if len(change.bypassed) > len(start.change.bypassed) and not is_put_off:
             cost += _BYPASSING

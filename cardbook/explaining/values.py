@@ -85,7 +85,9 @@ def _outline(character: str) -> str:
 
 
 def _bare(value: object) -> str:
-    return show(value).strip("'\"[](){},")
+    """A value's text, without the quotes or the one pair of brackets that tell its type."""
+    text = show(value)
+    return (text[1:-1] if isinstance(value, str | list | tuple | set) else text).strip("'\",")
 
 
 def kind_of(value: object) -> str:

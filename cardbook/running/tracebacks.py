@@ -51,12 +51,23 @@ def locate(error: BaseException, module: str) -> tuple[str, str]:
         return "", ""
     frame, number = frames[-1]
     code = frame.f_code
+    number = _field_named(error, code.co_filename, number or 0) or number
     cell = re.match(r"<((?:cell \d+|.+\.py))>", code.co_filename)
     parts = [cell and cell[1], f"line {number}"]
     if (function := code.co_qualname.split(".<")[0]) != "<module>":
         parts.append(f"in {function}")
     line = linecache.getline(code.co_filename, number or 0).strip()
     return ", ".join(part for part in parts if part), shorten(line)
+
+
+def _field_named(error: BaseException, file: str, number: int) -> int | None:
+    """The line of the field that a decorator at line `number` complains of, if it names one."""
+    decorator, *rest = linecache.getlines(file)[number - 1 :] or [""]
+    named = re.search(r"'(\w+)' (?:is a field|follows)|for field (\w+)", describe(error))
+    if not named or not decorator.startswith("@"):
+        return None
+    field = re.compile(rf"\s+{named[1] or named[2]}\s*[:=]")
+    return next((at for at, row in enumerate(rest, number + 1) if field.match(row)), None)
 
 
 def definition_failure(name: str, error: BaseException, module: str) -> Failure:

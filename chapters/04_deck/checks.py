@@ -39,6 +39,7 @@ def test_packet_iter(probe: Probe) -> None:
     probe.agrees("iter(packet)")
     probe.run("list(packet)")
     probe.agrees("iter(packet)", cause="dealing-changes-cards")
+    probe.agrees("list(zip(packet, packet))", cause="shared-position")
 
 
 @packet.step("keeps its own copy of the cards")

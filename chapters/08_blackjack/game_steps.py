@@ -81,10 +81,11 @@ def test_dealer_draws(probe: Probe) -> None:
     for cards, script in [("K 6 Q K 5", "'hit'"), ("A 6 K K", "''")]:
         play(probe, cards, script)
         probe.equal("log.dealer_cards", 2, "dealer-draws-in-vain")
-    play(probe, "K K 6 Q Q K 5", "'hit'", "''")
-    probe.equal("log.dealer_cards", 3, "dealer-did-not-play")
-    play(probe, "8 6 8 K K K 9", "'split hit stand'")
-    probe.equal("log.dealer_cards", 3, "dealer-did-not-play")
+    for one, other in [("hit", "stand"), ("stand", "hit")]:  # either hand may be the one that busts
+        play(probe, "K K 6 Q Q K 5", repr(one), repr(other))
+        probe.equal("log.dealer_cards", 3, "dealer-did-not-play")
+        play(probe, "8 6 8 K K K 9", f"'split {one} {other}'")
+        probe.equal("log.dealer_cards", 3, "dealer-did-not-play")
 
 
 @game.step("follows the table's rules")

@@ -89,7 +89,7 @@ def test_split(probe: Probe) -> None:
     probe.equal("[w.bet for w in player.wagers]", [10] * 4)
     probe.equal("player.money.balance", 90, {100: "not-staked"})
     probe.equal("[w.split for w in player.wagers[1:3]]", [True, True], "split-not-marked")
-    probe.equal("[w.done for w in player.wagers[1:3]]", [False, False])
+    probe.agrees("[(w.split, w.done) for w in player.wagers]")
 
 
 @player.step("gives split aces one card each")

@@ -18,6 +18,7 @@ OPERATORS = {
     "+": "- * |", "-": "+", "*": "+ / //", "/": "// * %", "//": "/ % *", "%": "// &", "**": "*",
     "&": "| and %", "|": "& + or", "^": "| &", "<<": ">>", ">>": "&",
 }  # fmt: skip
+_MEMBERSHIP = {"==": "in", "!=": "not_in"}
 _OPERATOR = re.compile(r"is\s+not|not\s+in|\w+|[-+*/<>=!&|^%]+")
 _LONGEST_DISPLAY = 14
 
@@ -118,10 +119,18 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
     for before, after in zip(operands, operands[1:], strict=False):
         gap = scope.draft.span(before)[1], scope.draft.span(after)[0]
         if found := _OPERATOR.search(scope.draft.source, *gap):
-            for rank, new in enumerate(OPERATORS.get(found[0], "").split()):
+            others = OPERATORS.get(found[0], "")
+            if found[0] in _MEMBERSHIP and _is_many(scope, after) > _is_many(scope, before):
+                others = f"{_MEMBERSHIP[found[0]]} {others}"
+            for rank, new in enumerate(others.split()):
                 new = new.replace("_", " ")
                 spaced = f" {new} " if new[0].isalpha() and gap == found.span() else new
                 yield Edit(*found.span(), spaced, 1 + 0.7 * rank)
+
+
+def _is_many(scope: Scope, node: ast.expr) -> bool:
+    is_written = isinstance(node, ast.List | ast.Tuple | ast.Set)
+    return is_written or isinstance(scope.value_of(node), list | tuple | set | range)
 
 
 def _lists(scope: Scope, node: ast.expr) -> Iterator[Edit]:
@@ -158,6 +167,7 @@ def _arguments_added(scope: Scope, call: ast.Call, spans: list[tuple[int, int]])
     called = getattr(call.func, "attr", getattr(call.func, "id", ""))
     extras = {f"{name}={name}": 3.2 for name in scope.parameters if name != scope.me}
     extras |= dict.fromkeys(scope.names_at(call.lineno)[:8], 3.8) | {"0": 3.6, "None": 4.5}
+    extras |= {} if spans else {"[]": 3}
     if scope.site and (declared := vars(scope.site.node)["args"]):
         spread = [("*", declared.vararg), ("**", declared.kwarg)]
         extras |= {stars + each.arg: 2.4 for stars, each in spread if each}
@@ -211,6 +221,7 @@ def _options(scope: Scope, slot: Slot, text: str) -> Iterator[Option]:
         yield from names.names(scope, slot, node.id)
     elif isinstance(node, ast.Attribute):
         yield from names.attributes(scope, slot, node)
+    yield from names.values_met(scope, slot)
     if isinstance(node, ast.Slice):
         yield from shapes.slices(text)
     elif isinstance(node, ast.Starred):

@@ -43,6 +43,8 @@ def _moved(scope: Scope, run: list[Site]) -> Iterator[Edit]:
     site, source = run[0], scope.draft.source
     start, end = site.rows[0], run[-1].rows[1]
     gone = removal(site) if len(run) == 1 else Edit(start, end, "", 0)
+    if gone.text and site.outer and not getattr(site.outer.node, "orelse", True):
+        return  # it would leave an empty `if` or loop behind
     for offset, indent, near in scope.places:
         if start <= near.rows[0] < end or gone.start < offset < end:
             continue

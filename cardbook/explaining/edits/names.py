@@ -34,19 +34,29 @@ def constants(scope: Scope, value: object) -> Iterator[Option]:
     elif isinstance(value, str):
         texts = [other for other in scope.constants if isinstance(other, str)]
         for new in [*texts, value.lower(), value.upper(), value.strip(), " ", ""]:
-            yield (
-                ('"' + new + '"' if new.isprintable() and '"' not in new else repr(new)),
-                2.4,
-                ATOM,
-            )
+            yield _quoted(new), 2.4, ATOM
         for symbol in dict.fromkeys(value) if not value.isascii() else ():
-            yield repr(value.replace(symbol, other_form(symbol))), 0.8, ATOM
+            yield _quoted(value.replace(symbol, other_form(symbol))), 0.8, ATOM
         if value.isdecimal():
             yield value, 2.4, ATOM
     if value == 0 and isinstance(value, int):  # where the least is looked for
         yield 'float("inf")', 3, ATOM
     for name in scope.names[:8]:
         yield name, 4, ATOM
+
+
+def _quoted(text: str) -> str:
+    return f'"{text}"' if text.isprintable() and not {'"', "\\"} & {*text} else repr(text)
+
+
+def values_met(scope: Scope, slot: Slot) -> Iterator[Option]:
+    """For a list that something is compared with, the value which that thing had."""
+    node, parent, _ = slot
+    if isinstance(parent, ast.Compare) and isinstance(node, ast.List | ast.Tuple | ast.Set):
+        met = scope.value_of(parent.left)
+        is_plain = type(met) in (list, tuple, set) and all(type(each) is int for each in met)
+        if is_plain and len(met) == len(node.elts):
+            yield repr(met), 2.4, ATOM
 
 
 def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
@@ -71,6 +81,9 @@ def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
     if not is_local and isinstance(slot.parent, ast.Attribute):  # `random.choice` for `rng.choice`
         wanted = slot.parent.attr
         yield from ((n, 1.4, ATOM) for n, held in scope.seen.items() if hasattr(type(held), wanted))
+    if slot.field == "func" and isinstance(value, type):  # a factory, and not the constructor
+        makers = [k for k, v in vars(value).items() if isinstance(v, classmethod | staticmethod)]
+        yield from ((f"{name}.{k}", 1.8, ATOM) for k in makers if k not in (scope.name, "__new__"))
     if scope.me and name != scope.me:
         for attribute in (name, f"_{name}"):
             if attribute in scope.attributes or attribute in dir(mine):

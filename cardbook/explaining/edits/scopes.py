@@ -54,7 +54,7 @@ def needed(slot: Slot) -> int:
         return ATOM
     if isinstance(parent, ast.Starred | ast.comprehension):
         return 7 if isinstance(parent, ast.Starred) else 3
-    return 0 if isinstance(parent, ast.stmt) else 1
+    return 0 if isinstance(parent, ast.stmt) or field == "slice" else 1
 
 
 def _is_predicate(function: FunctionType) -> bool:
@@ -318,6 +318,8 @@ class Scope:
         around = self.draft.source[start - 1 : start] + self.draft.source[end : end + 1]
         if holds < needed(slot) and around != "()":
             text = f"({text})"
+        elif around == "()" and text == f"({self.draft.source[start:end]},)":
+            text = text[1:-1]
         elif isinstance(slot.node, ast.GeneratorExp) and self.draft.span(slot.parent)[1] == end:
             text = f"({text})"  # its span takes in the parentheses of the call
         return Edit(start, end, text, cost)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from cardbook.explaining.edits.scopes import ATOM, SIZED, Option, Scope, binding
 
+_TAKE_ONE = ("hash", "list", "tuple", "set", "sum", "sorted", "any", "all")
 _TURNED = str.maketrans("<>", "><")
 
 
@@ -31,6 +32,9 @@ def parts(scope: Scope, node: ast.expr) -> Iterator[Option]:
             parts = [(value, 2.8)]
         case ast.Call(function, args):
             parts = [(each, 2.4) for each in args[:2]] + [(function, 2.8)] * (not args)
+            passed_on = re.escape(scope.draft.text(function)) + "[,)]"
+            if not args and any(re.search(passed_on, site.text) for site in scope.theirs):
+                parts = [(function, 0.4)]
             parts += [(function.value, 2.6)] if isinstance(function, ast.Attribute) else []
         case ast.BoolOp(op, values):
             for dropped in values:
@@ -56,19 +60,20 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
             yield b + text[3:at] + a + text[at + 3 :], 1.2, ATOM
         case ast.Call(ast.Attribute(_, "sort") | ast.Name("sorted"), [*_, ast.Lambda() as order]):
             yield text.replace(scope.draft.text(order), f"key={scope.draft.text(order)}"), 0.2, ATOM
+        case ast.Call(ast.Name(name), [_, _, *_], []) if name in _TAKE_ONE:
+            yield f"{name}({text.removeprefix(name)})", 0.8, ATOM
         case ast.BinOp(ast.List([ast.Call() | ast.List() as item]), ast.Mult(), count):
             yield f"[{scope.draft.text(item)} for _ in range({scope.draft.text(count)})]", 1.6, ATOM
         case ast.Call(function, [ast.BinOp(left, _, right) as inner]):
             head = scope.draft.source[scope.draft.span(inner)[0] : scope.draft.span(right)[0]]
-            yield (
-                f"{head}{scope.draft.text(function)}({scope.draft.text(right)})",
-                3,
-                binding(inner),
-            )
+            called = f"{scope.draft.text(function)}({scope.draft.text(right)})"
+            yield head + called, 2 if isinstance(left, ast.Constant) else 3, binding(inner)
             tail = scope.draft.source[scope.draft.span(left)[1] : scope.draft.span(inner)[1]]
             yield f"{scope.draft.text(function)}({scope.draft.text(left)}){tail}", 3, binding(inner)
         case ast.BinOp(left, ast.Mult(), ast.Constant(2)):
             yield f"{scope.operand(left, 15)} ** 2", 2, 14
+        case ast.Call(ast.Name("str" | "repr" | "len" as name), [ast.Call(ast.Name("super"))]):
+            yield f"super().__{name}__()", 0.2, ATOM
         case ast.Call(ast.Name(outer), [ast.Call(ast.Name(name), [argument])]):
             yield f"{name}({outer}({scope.draft.text(argument)}))", 2.6, ATOM
         case ast.Call(ast.Attribute(value, "sort" | "reverse" as name)):

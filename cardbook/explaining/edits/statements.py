@@ -1,6 +1,7 @@
 """Edits of whole statements: one dropped, or begun with another word."""
 
 import ast
+import builtins
 import re
 from collections.abc import Iterator
 
@@ -54,6 +55,8 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
             if isinstance(value, ast.Call) and getattr(value.func, "attr", "") == "append":
                 line = site.text.replace(".append(", ".insert(0, ", 1)
                 yield Edit(start, end, line, 2.6, "wrong-end")
+            if (line := re.sub(r"\.insert\(-?\d, ", ".append(", site.text)) != site.text:
+                yield Edit(start, end, line, 1.6, "wrong-place")
             yield from _put_to_use(scope, site, value)
         case ast.AugAssign(target, _, value):
             sign = scope.draft.source[scope.draft.span(target)[1] : scope.draft.span(value)[0]]
@@ -83,8 +86,11 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
                 yield Edit(start, end, line, 2.6 - 2 * is_looped_over, "sides-swapped")
             if _is_last(site):
                 yield Edit(start, end, f"return {text(value)}", 3, "result-not-returned")
-            if isinstance(value, ast.Call):
+            if isinstance(value, ast.Call) and not hasattr(builtins, text(value.func)):
                 yield Edit(start, end, text(value), 2.4, "result-is-none", text(value))
+            if isinstance(target, ast.Attribute) and _lacks_the_parents_call(scope):
+                line = f"super().{scope.name}({text(value)})"
+                yield Edit(start, end, line, 1, "parent-not-called")
             line = f"{text(target)}[:] = {text(value)}"
             yield Edit(start, end, line, 2.8, "rebinds", text(target))
         case ast.AnnAssign(target, _, ast.Constant() as value) if not site.function:
@@ -108,6 +114,11 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
                 yield Edit(start, end, f"return {name}", 2.4, "missing-return")
     if isinstance(node, ast.Return) and node.value and not isinstance(node.value, ast.Constant):
         yield Edit(start, end, text(node.value), 3, "returns-early")
+
+
+def _lacks_the_parents_call(scope: Scope) -> bool:
+    ours, theirs = (any("super" in s.words for s in side) for side in (scope.sites, scope.theirs))
+    return theirs and not ours
 
 
 def _is_last(site: Site) -> bool:
@@ -169,4 +180,4 @@ def _dropped(scope: Scope, site: Site) -> Iterator[Edit]:
         body = [s for s in scope.sites if s.block is node.body and s.indent is not None]
         if body and not node.orelse and not site.is_elif:
             text = "".join(each.indented(site.indent or "") for each in body)
-            yield Edit(*site.rows, text, 3.2, "needless-test", at=(site.line,))
+            yield Edit(*site.rows, text, 2.4, "needless-test", at=(site.line,))

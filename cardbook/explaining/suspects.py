@@ -1,0 +1,113 @@
+"""The lines that a failure points at when no mend has been found."""
+
+import ast
+from types import FrameType
+from typing import Any
+
+from cardbook.checking.probe import NOTHING
+from cardbook.checking.values import show
+from cardbook.explaining.drafts import Edit, tokens
+from cardbook.explaining.edits.pieces import whole_body
+from cardbook.explaining.mends import MOST_LINES
+from cardbook.explaining.quoting import guard_of, quote, run_again
+from cardbook.explaining.search import Search
+from cardbook.explaining.surveys import Survey
+from cardbook.results.exercises import Quote
+
+_FEW_LINES = 5
+
+
+def quotes_without_a_mend(search: Search) -> list[Quote]:
+    """Where the run first goes wrong, and why that may be, if few lines are left to choose from."""
+    survey = search.survey
+    if survey.is_endless and (loop := _endless_loop(survey)):
+        return [quote(survey, loop, "The run never gets out of the loop at {}")]
+    culprit = max(search.culprits, key=search.culprits.__getitem__, default=None)
+    wrong = survey.error_lines[-1:] or (_first_wrong_line(survey, culprit) if culprit else [])
+    costs = _suspicion(search, culprit, wrong)
+    is_narrow = len(costs) <= _FEW_LINES and (culprit or len(survey.draft.functions) == 1)
+    mismatch = survey.outcome.run.mismatch
+    is_plain = mismatch.wanted is not NOTHING and not isinstance(
+        mismatch.got, type(mismatch.wanted)
+    )
+    if not (is_narrow or is_plain or survey.error_lines):
+        return []  # a wrong line is worse than none
+    if is_narrow and costs and wrong and _only_hands_back(survey, wrong[0]):
+        wrong = []
+    likely = sorted(costs, key=costs.__getitem__)[: MOST_LINES - len(wrong)]
+    quotes = [quote(survey, wrong, "The run first goes wrong at {}")] if wrong else []
+    if likely and is_narrow:
+        quotes.append(quote(survey, likely, "The reason may lie in {}"))
+    elif wrong and (sources := _sources_of(survey, wrong[0])):
+        quotes.append(quote(survey, sources, "What happens there depends on {}"))
+    return quotes
+
+
+def _only_hands_back(survey: Survey, line: int) -> bool:
+    """Whether a line returns a variable of the right type, which other lines filled wrongly."""
+    site, mismatch = survey.draft.site_at(line), survey.outcome.run.mismatch
+    returned = site.node.value if site and isinstance(site.node, ast.Return) else None
+    return isinstance(returned, ast.Name) and type(mismatch.got) is type(mismatch.wanted)
+
+
+def _sources_of(survey: Survey, line: int) -> list[int]:
+    """The test that led to a line, and the last statement to set a variable that either reads."""
+    site, tests = survey.draft.site_at(line), guard_of(survey, line)
+    if not site or not site.function:
+        return []
+    words = {word for at in (line, *tests) for word in tokens(survey.draft.rows[at - 1])}
+    ran = [each for each in survey.draft.bodies[site.function] if each.line in survey.trace.last]
+    setting = [each.line for each in ran if each.line < line and words.intersection(each.sets)]
+    return [*tests, *setting[::-1]][: MOST_LINES - 1]
+
+
+def _suspicion(search: Search, culprit: str | None, wrong: list[int]) -> dict[int, float]:
+    """A cost for each other line that ran and may be at fault: the likeliest has the least."""
+    survey, costs = search.survey, {}
+    at_fault = survey.draft.site_at(wrong[0]) if wrong else None
+    for name in survey.draft.functions:
+        scope = survey.scope(name)
+        for site in scope.sites if culprit in (None, name) or not scope.twin else ():
+            if (
+                site.line in wrong
+                or site in scope.matched
+                or survey.trace.lines.isdisjoint(site.lines)
+            ):
+                continue
+            feeds = at_fault is not None and site.changes in at_fault.reads
+            costs[site.line] = survey.doubt(site) - min(search.helped[site.line], 4) / 4
+            costs[site.line] += -1 if feeds else (len(site.words) <= 3) / 2 - scope.is_foreign(site)
+    return costs | dict.fromkeys(guard_of(survey, wrong[0]) if wrong else (), -1)
+
+
+def _endless_loop(survey: Survey) -> list[int]:
+    """The line of the innermost `while` that was still going round when the run was stopped."""
+    sites = (survey.draft.site_at(line) for line in reversed(survey.error_lines))
+    around = (each for site in sites if site for each in (site, *site.loops))
+    return [each.line for each in around if isinstance(each.node, ast.While)][:1]
+
+
+def _first_wrong_line(survey: Survey, name: str) -> list[int]:
+    """The line that gives a function's first wrong result, or leaves its object wrong."""
+    scope = survey.scope(name)
+    ours, theirs = (_endings(survey, name, edit) for edit in (None, whole_body(scope)))
+    for (line, result, state), (_, wanted, right) in zip(ours, theirs, strict=False):
+        if result != wanted:
+            return [line]
+        for key in (key for key in right if state.get(key, right[key]) != right[key]):
+            setting = [s.line for s in scope.sites if f".{key}" in s.text]
+            return [line for line in setting if line in survey.trace.lines][-1:]
+    return []
+
+
+def _endings(survey: Survey, name: str, edit: Edit | None) -> list[tuple[int, str, dict[str, str]]]:
+    """The line, result and state of its object with which each call of a function ends."""
+    found: list[tuple[int, str, dict[str, str]]] = []
+
+    def watcher(frame: FrameType, event: str, value: Any) -> None:
+        if event == "return" and frame.f_code.co_qualname == name and len(found) < 100:
+            state = getattr(frame.f_locals.get("self"), "__dict__", {})
+            found.append((frame.f_lineno, show(value), {k: show(v) for k, v in state.items()}))
+
+    run_again(survey, watcher, edit)
+    return found

@@ -1,0 +1,89 @@
+"""A mend takes the fault out, and does not just make up for it. What is said of it is true."""
+
+import tomllib
+
+import pytest
+
+from cardbook.explaining import Explainer, findings
+from cardbook.explaining.drafts import Draft, Edit
+from cardbook.explaining.evasions import is_idle
+from cardbook.proving.verify import judge_of
+from support import BOOK, ROOT
+
+TEXT = (ROOT / "benchmarks/mistakes/tuning_3.toml").read_text(encoding="utf-8")
+RIGHT = {
+    (each["chapter"], each["exercise"]): each["code"] for each in tomllib.loads(TEXT)["answer"]
+}
+
+
+def judged(chapter, name, code):
+    return judge_of(BOOK, BOOK.chapter(chapter), code, None, Explainer(strict=True)).verdict(name)
+
+
+def mistaken(chapter, name, old, new):
+    assert old in RIGHT[chapter, name]
+    return judged(chapter, name, RIGHT[chapter, name].replace(old, new, 1))
+
+
+@pytest.mark.parametrize(
+    ("chapter", "name", "old", "new", "cause"),
+    [
+        (3, "HouseCard", "HouseCard.make(number", "HouseCard(number", "wrong-function"),
+        (4, "fair_shuffle", "randrange(i, n)", "randrange(i + 1, n)", "never-stays"),
+        (5, "Shoe", "self.cards * decks", "[self.cards] * decks", "list-of-one"),
+        (5, "burn", "yield card", "return card", "return-for-yield"),
+        (8, "Dealer", "total != self.hand.hard()", "self.hand.soft() == 17", "not-soft"),
+        (8, "Game", "self.next_card,", "self.next_card(),", "needless-call"),
+        (10, "Card", "((self.rank, self.suit))", "(self.rank, self.suit)", "arguments-not-packed"),
+        (10, "play", "Hand()", "[]", "wrong-kind"),
+        (11, "Deck", "cls([])", "cls()", "missing-argument"),
+        (12, "Deck", "super().__init__(cards)", "self.cards = cards", "parent-not-called"),
+        (13, "straight_top", "[0, 1, 2, 3, 12]", "[2, 3, 4, 5, 14]", "no-wheel"),
+    ],
+)
+def test_the_mend_undoes_the_mistake_and_one_cause_is_given(chapter, name, old, new, cause):
+    result = mistaken(chapter, name, old, new)
+    assert (result.failures[0].cause, old in result.mended) == (cause, True)
+    assert any(new in line for line in result.lines)
+    assert "likely" not in result.failures[0].explanation
+
+
+def test_an_attribute_that_only_happens_to_serve_is_not_said_to_be_meant():
+    result = mistaken(5, "PiquetDeck", "c.rank == 1 or c.rank >= 7", "c.rank >= 7")
+    assert result.failures[0].cause == "aces-dropped"
+    assert "attribute" not in result.failures[0].explanation
+
+
+def test_the_shape_of_a_mend_is_not_added_to_a_chapters_cause():
+    result = mistaken(7, "Pile", "spots.append(i)", "spots.append(self.cards.index(c))")
+    assert result.failures[0].explanation.endswith("Count the places with `enumerate`.")
+
+
+@pytest.mark.parametrize(
+    ("line", "old", "new", "idle"),
+    [
+        ("j = i + 1", "+", "*", True),
+        ("j = i + 1", "1", "0", True),
+        ("j = i + 1", "1", "0.5", False),
+        ("j = i * 2", "2", "10", False),
+        ("j = i ** 2", "2", "1", False),
+        ("items = list(items)", "list(items)", "items", True),
+        ("if len(a) > 0: pass", ">", ">=", True),
+        ("j = i * 1 + 2", "2", "3", False),
+    ],
+)
+def test_an_edit_that_leaves_code_with_nothing_to_do_is_not_tried(line, old, new, idle):
+    start = line.index(old)
+    assert is_idle(Draft(f"{line}\n"), Edit(start, start + len(old), new, 0)) is idle
+
+
+def test_a_field_that_a_dataclass_refuses_is_the_line_shown():
+    result = mistaken(4, "DataDeck", "rng: random.Random = field(", "rng = field(")
+    assert result.lines[0].startswith("rng = field(")
+
+
+def test_without_a_mend_an_error_keeps_its_own_line(monkeypatch):
+    monkeypatch.setattr(findings, "BUDGET", 0)
+    code = "def riffle(cards):\n    for card in [1]:\n        seen.add(card)\n        return card"
+    result = judged(4, "riffle", code)
+    assert (result.failures[0].cause, result.lines) == ("undefined-name", ("seen.add(card)",))
