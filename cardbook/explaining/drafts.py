@@ -154,6 +154,14 @@ class Site:
         found = _CHANGING.match(self.text)
         return found[1] or found[2] if found and not hasattr(self.node, "body") else ""
 
+    @property
+    def builds_on_itself(self) -> bool:
+        """Whether it is an assignment like `total = total + n`."""
+        value = self.text.partition("=")[2]
+        return bool(
+            self.changes and re.search(rf"(?<![\w.]){re.escape(self.changes)}\b(?!\.)", value)
+        )
+
     @cached_property
     def loops(self) -> list["Site"]:
         """The loops that it is in, innermost first."""

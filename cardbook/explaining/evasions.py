@@ -14,7 +14,7 @@ _IDLE_FORMS = (
     r"[-+*|&]= (True|False)\b",
     r"len\([\w.]+\) (>= 0|< 0|> -1)\b",
     r"= [\w.]+\.(append|extend)\(",
-    r"(= |\()super\(\)\.__(post_)?init__|init__\(\)\.",
+    r"(= |\()super\(\)\.__(post_)?init__|init__\(\)\.|\(super\(\)\.__str__\(\)\)",
 )
 _IDLE = re.compile("|".join(_IDLE_FORMS))
 

@@ -50,6 +50,7 @@ _SLIPS |= {"missing-return", "not-called", "needless-call", "whole-for-part", "a
 _SLIPS |= {"inside-loop", "outside-loop", "returns-in-loop", "too-early", "too-late", "misnamed"}
 _SLIPS |= {"wrong-block", "compares-for-stores", "sides-swapped", "wrong-name", "sets-for-adds"}
 _SLIPS |= {"wrong-grouping", "wrong-attribute", "wrong-function", "parent-not-called"}
+_SLIPS |= {"one-object-repeated", "super-as-object", "xor-for-power", "ends-for-range"}
 _SLIPS |= {"one-pass-only", "unreachable", "compared-with-itself", "method-as-test", "no-f-prefix"}
 # Causes that tell only the shape of one mend among many, and add nothing to a cause that is known.
 _SHAPES = {"does-too-much", "step-left-out", "not-converted", "wrong-items", "wrong-slice"}
@@ -144,6 +145,8 @@ def _with_a_mend(
     elif claim and _stands(survey, claim, causes[0]):
         more = [each for each in proven if each.cause.id != claim.cause.id]
         more = [each for each in more if each.cause.id not in VAGUE]
+        if claim.cause.id in ("recursion", "endless"):
+            more = [each for each in more if each.cause.id not in _SHAPES]
         claims = [claim, *more] if claim.cause.id in _SYMPTOMS else [claim]
         if claim.cause.id == "has-no-such" and more:  # it says the least
             claims = more

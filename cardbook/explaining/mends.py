@@ -98,6 +98,13 @@ class Change:
         return words_changed(*self.edits[0]) > 2 and self.edits[0][1].kind in _BORROWED
 
     @property
+    def is_novel(self) -> bool:
+        """Whether its first edit calls something that neither the answer nor the reference does."""
+        draft, edit = self.edits[0]
+        known = draft.source + (self.model.source if self.model else "")
+        return any(name not in known for name in re.findall(r"\w+\(", edit.text))
+
+    @property
     def is_vague(self) -> bool:
         """Whether it is of no known kind, and so may only get round the fault."""
         return any(cause.id in VAGUE for cause in self.causes)
@@ -152,7 +159,8 @@ def _bypassed(draft: Draft, edit: Edit, model: Draft | None) -> Iterator[Site]:
     )
     yield from _overwritten(draft, edit)
     for name in dict.fromkeys(old):
-        if not here or name not in draft.setters or name in tokens(edit.text):
+        is_kept = name in tokens(edit.text) and f"for {name} in" not in edit.text
+        if not here or name not in draft.setters or is_kept:
             continue
         setters = [site for site in draft.setters[name] if site.function is here.function]
         readers = draft.bodies[here.function] if setters and here.function else draft.sites

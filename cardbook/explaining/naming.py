@@ -30,7 +30,7 @@ _OTHER_STATEMENTS: dict[tuple[type, type], str] = {
     (ast.Return, ast.Assign): "returned-for-stored",
     (ast.Return, ast.AugAssign): "returned-for-stored",
 }
-_COPIES = ("list", "dict", "set", "tuple")
+_COPIES = ("list", "dict", "tuple")
 
 
 def cause_of(draft: Draft, edit: Edit) -> Cause:
@@ -43,6 +43,8 @@ def cause_of(draft: Draft, edit: Edit) -> Cause:
         return Cause("wrong-statement")
     old, new = sites
     kind = _OTHER_STATEMENTS.get((type(old.node), type(new.node)), "")
+    if kind == "sets-for-adds" and old.builds_on_itself:
+        return Cause("wrong-statement")
     if kind and (not kind.startswith("result") or set(old.reads) <= set(new.reads)):
         return Cause(kind, part=old.text.partition(" =")[0])
     if (test := _guard_of_a_verdict(old)) and new.words[1:] not in (("True",), ("False",)):
@@ -199,6 +201,10 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             new, ast.List
         ):
             yield "list-of-one"
+        case ast.BinOp(ast.List([ast.Call()]), ast.Mult()), ast.ListComp():
+            yield "one-object-repeated"
+        case ast.Tuple([_, _]) | ast.List([_, _]), ast.Call(ast.Name("range")):
+            yield "ends-for-range"
         case ast.Subscript(), ast.Call(ast.Attribute(_, "get")):
             yield "no-fallback"
         case ast.Call(ast.Attribute(a, x)), ast.Call(ast.Attribute(b, y)) if x != y and _dump(

@@ -79,7 +79,8 @@ def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]
             doubt -= 0.5 * scope.is_foreign(site)
             # A statement that the reference has too is seldom wrong, but may be in the wrong place.
             is_matched = site in scope.matched
-            yield _plan(doubt + 0.8 * is_matched, 0.2, statements.statement_edits, scope, site)
+            misplaced = -1 if site in scope.astray else 0.8 * is_matched
+            yield _plan(doubt + misplaced, 0.2, statements.statement_edits, scope, site)
             if survey.missed(site):
                 continue  # how it is written can make no difference
             doubt += 2 * is_matched

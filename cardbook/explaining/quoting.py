@@ -64,6 +64,8 @@ def quotes_for(survey: Survey, change: Change, *, is_vague: bool) -> list[Quote]
         if is_vague or change.is_borrowed:
             numbers += [site.line for site in change.duplicated]
             numbers += _bearing_on(survey, change.line, edit)
+        elif change.is_novel:
+            numbers += _readers(survey, change.line)
     elif is_vague and len(change.edits) == 1:
         numbers = [site.line for site in change.bypassed[-1:]] + numbers
     turn = _turn_that_differs(survey, change, numbers[0])
@@ -90,7 +92,15 @@ def _bearing_on(survey: Survey, line: int, edit: Edit) -> list[int]:
         words = {word for at in tests for word in tokens(survey.draft.rows[at - 1])}
     setting = [each.line for each in body if each.line < line and words.intersection(each.sets)]
     storing = [each.line for each in body if "." in each.changes and each.changes in edit.text]
-    return [*tests, *storing, *setting[::-1]]
+    guarded = [each.line for each in body if each.outer is site and each.changes][:1]
+    return [*tests, *storing, *guarded, *setting[::-1]]
+
+
+def _readers(survey: Survey, line: int) -> list[int]:
+    """The next line to use the variable that a line sets. The fault may as well be in that use."""
+    site = survey.draft.site_at(line)
+    later = [s for s in survey.draft.bodies[site.function] if s.line > line] if site else []
+    return [each.line for each in later if site and site.changes in each.reads][:1]
 
 
 def _sharers(survey: Survey, change: Change) -> list[int]:

@@ -70,13 +70,16 @@ def _suspicion(search: Search, culprit: str | None, wrong: list[int]) -> dict[in
         for site in scope.sites if culprit in (None, name) or not scope.twin else ():
             if (
                 site.line in wrong
-                or site in scope.matched
+                or site in scope.matched - scope.astray
                 or survey.trace.lines.isdisjoint(site.lines)
             ):
                 continue
             feeds = at_fault is not None and site.changes in at_fault.reads
             costs[site.line] = survey.doubt(site) - min(search.helped[site.line], 4) / 4
-            costs[site.line] += -1 if feeds else (len(site.words) <= 3) / 2 - scope.is_foreign(site)
+            is_likely = feeds or site in scope.astray
+            costs[site.line] += (
+                -1 if is_likely else (len(site.words) <= 3) / 2 - scope.is_foreign(site)
+            )
     return costs | dict.fromkeys(guard_of(survey, wrong[0]) if wrong else (), -1)
 
 

@@ -101,6 +101,10 @@ def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:
                 yield Cause("is-for-equals")
             case ast.Compare(ast.Name() | ast.Attribute() as a, [_], [b]) if text(a) == text(b):
                 yield Cause("compared-with-itself", part=text(a))
+            case ast.Call(ast.Name("str" | "repr"), [ast.Call(ast.Name("super"))]):
+                yield Cause("super-as-object", part=text(node))
+            case ast.BinOp(ast.Constant(2 | 10), ast.BitXor()):
+                yield Cause("xor-for-power")
             case ast.BinOp(ast.List([ast.List() | ast.Dict()]), ast.Mult()):
                 yield Cause("one-list-repeated")
             case ast.Constant(str(words)) if not isinstance(parent, ast.Attribute):

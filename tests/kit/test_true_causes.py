@@ -7,6 +7,7 @@ import pytest
 from cardbook.explaining import Explainer, findings
 from cardbook.explaining.drafts import Draft, Edit
 from cardbook.explaining.evasions import is_idle
+from cardbook.explaining.trials import Workshop
 from cardbook.proving.verify import judge_of
 from support import BOOK, ROOT
 
@@ -29,6 +30,8 @@ def mistaken(chapter, name, old, new):
     ("chapter", "name", "old", "new", "cause"),
     [
         (3, "HouseCard", "HouseCard.make(number", "HouseCard(number", "wrong-function"),
+        (2, "HoleCard", "super().__str__()", "str(super())", "super-as-object"),
+        (3, "card_factory", "range(11, 14)", "(11, 13)", "ends-for-range"),
         (4, "fair_shuffle", "randrange(i, n)", "randrange(i + 1, n)", "never-stays"),
         (5, "Shoe", "self.cards * decks", "[self.cards] * decks", "list-of-one"),
         (5, "burn", "yield card", "return card", "return-for-yield"),
@@ -87,3 +90,27 @@ def test_without_a_mend_an_error_keeps_its_own_line(monkeypatch):
     code = "def riffle(cards):\n    for card in [1]:\n        seen.add(card)\n        return card"
     result = judged(4, "riffle", code)
     assert (result.failures[0].cause, result.lines) == ("undefined-name", ("seen.add(card)",))
+
+
+def test_a_list_that_grows_by_itself_is_never_added_to_itself(monkeypatch):
+    tried, build = [], Workshop.build
+
+    def noting(self, draft, edit=None, **options):
+        tried.append(edit.text if edit else "")
+        return build(self, draft, edit, **options)
+
+    monkeypatch.setattr(Workshop, "build", noting)
+    result = mistaken(10, "Deck", "self.append(Card(r, s))", "self = self + [Card(r, s)]")
+    assert result.lines == ("self = self + [Card(r, s)]",)
+    assert not any("+= self" in text for text in tried)
+
+
+def test_a_shuffle_above_a_loop_of_games_is_among_the_lines():
+    code = """def tally(deals, rng):
+    ends, pack = Counter(), Deck()
+    rng.shuffle(pack)
+    for game in range(deals):
+        left = play(pack)
+        ends[len(left)] += 1
+    return ends"""
+    assert "rng.shuffle(pack)" in judged(10, "tally", code).lines

@@ -176,6 +176,7 @@ def _arguments_added(scope: Scope, call: ast.Call, spans: list[tuple[int, int]])
     if called in ("sorted", "sort"):
         extras = {"reverse=True": 1.6}
     if called in ("sorted", "sort", "min", "max"):
+        extras |= {"default=0": 1.8} if called[0] == "m" and len(spans) == 1 else {}
         extras |= {f"key=lambda item: item{key}": 2 for key in scope.keys}
         extras |= {f"key=lambda item: item{key}, reverse=True": 2.6 for key in scope.keys}
     elif called in ("len", "str", "list", "super", "append", "remove", "extend", "print"):

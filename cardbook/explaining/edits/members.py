@@ -57,7 +57,10 @@ def class_edits(scope: Scope, site: Site) -> Iterator[Edit]:
         if isinstance(member.node, Function) and len(members) > 1:
             wanted = model and f"{cls.name}.{member.node.name}" in model.functions
             if model and not wanted:
-                yield Edit(*member.rows, "", 3, "extra-method", member.node.name, (member.line,))
+                body = [each.line for each in scope.draft.bodies.get(member.node, [])]
+                yield Edit(
+                    *member.rows, "", 3, "extra-method", member.node.name, (member.line, *body)
+                )
     if twin and members:
         yield from _lacking(scope, site, members, twin)
 

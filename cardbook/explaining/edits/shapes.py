@@ -60,6 +60,8 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
             yield b + text[3:at] + a + text[at + 3 :], 1.2, ATOM
         case ast.Call(ast.Attribute(_, "sort") | ast.Name("sorted"), [*_, ast.Lambda() as order]):
             yield text.replace(scope.draft.text(order), f"key={scope.draft.text(order)}"), 0.2, ATOM
+        case ast.Call(ast.Name("sum"), [ast.Name(name)]):
+            yield f"max({name}, default=0)", 2.4, ATOM
         case ast.Call(ast.Name(name), [_, _, *_], []) if name in _TAKE_ONE:
             yield f"{name}({text.removeprefix(name)})", 0.8, ATOM
         case ast.BinOp(ast.List([ast.Call() | ast.List() as item]), ast.Mult(), count):
@@ -72,8 +74,16 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
             yield f"{scope.draft.text(function)}({scope.draft.text(left)}){tail}", 3, binding(inner)
         case ast.BinOp(left, ast.Mult(), ast.Constant(2)):
             yield f"{scope.operand(left, 15)} ** 2", 2, 14
-        case ast.Call(ast.Name("str" | "repr" | "len" as name), [ast.Call(ast.Name("super"))]):
-            yield f"super().__{name}__()", 0.2, ATOM
+        case ast.Call(ast.Name("str" | "repr" | "len" | "iter" as name), [inner]) if (
+            scope.draft.text(inner) in ("super()", scope.me)
+        ):
+            yield f"super().__{name}__()", 0.4 if scope.name == f"__{name}__" else 1.4, ATOM
+        case ast.Compare(left, [ast.In() | ast.NotIn()], [ast.Tuple(ends) | ast.List(ends)]) if [
+            type(getattr(each, "value", None)) for each in ends
+        ] == [int, int]:
+            low, high = (ast.literal_eval(each) for each in ends)
+            head = text[: text.rindex(" in ")]
+            yield f"{head} in range({low}, {high + 1})", 1, 6
         case ast.Call(ast.Name(outer), [ast.Call(ast.Name(name), [argument])]):
             yield f"{name}({outer}({scope.draft.text(argument)}))", 2.6, ATOM
         case ast.Call(ast.Attribute(value, "sort" | "reverse" as name)):

@@ -71,7 +71,13 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
             line = f"{text(target)} = {text(target)} {sign} {scope.operand(value, 13)}"
             yield Edit(start, end, line, 3, "changed-in-place", text(target))
         case ast.Assign([target], value):
-            for sign, cost in (("+", 1.8), ("-", 3), ("*", 3.4), ("|", 3.4), ("&", 3.6)):
+            signs = {"+": 1.8, "-": 3, "*": 3.4, "|": 3.4, "&": 3.6}
+            if isinstance(value, ast.Compare | ast.BoolOp) and not site.builds_on_itself:
+                for word in ("and", "or"):
+                    line = f"{text(target)} = {text(target)} {word} {scope.operand(value, 5)}"
+                    yield Edit(start, end, line, 1.8, "sets-for-adds", text(target))
+            # A list that is added to itself in a loop would soon fill the memory.
+            for sign, cost in () if site.builds_on_itself else signs.items():
                 line = f"{text(target)} {sign}= {text(value)}"
                 yield Edit(start, end, line, cost, "sets-for-adds", text(target))
             if not site.function and isinstance(value, ast.Constant):
@@ -92,7 +98,9 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
                 line = f"super().{scope.name}({text(value)})"
                 yield Edit(start, end, line, 1, "parent-not-called")
             line = f"{text(target)}[:] = {text(value)}"
-            yield Edit(start, end, line, 2.8, "rebinds", text(target))
+            yield Edit(
+                start, end, line, 0.8 if text(target) == scope.me else 2.8, "rebinds", text(target)
+            )
         case ast.AnnAssign(target, _, ast.Constant() as value) if not site.function:
             line = f"{text(target)} = {text(value)}"
             yield Edit(start, end, line, 1.6, "constant-as-field", text(target))
