@@ -319,9 +319,11 @@ def lines_changed(before: str, after: str) -> int:
 
 
 def words_changed(draft: Draft, edit: Edit) -> int:
-    """How many words and operators an edit takes out or puts in, whichever is more."""
+    """The size of an edit: as a rule, the words that it takes out or puts in, whichever is more."""
     if edit.kind == "needless-test":  # as small as any change that keeps the test from mattering
         return 1
+    if edit.kind == "outside-loop" and draft.rows[edit.at[0] - 1].lstrip().startswith("if "):
+        return 3  # a test that is made on every pass also makes up for a flag that is overwritten
     old, new = Counter(tokens(draft.source[edit.start : edit.end])), Counter(tokens(edit.text))
     return max((old - new).total(), (new - old).total())
 

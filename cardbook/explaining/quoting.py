@@ -59,7 +59,8 @@ def quotes_for(survey: Survey, change: Change, *, is_vague: bool) -> list[Quote]
             numbers.append(draft.functions[draft.place(numbers[0])].line)
             lead = "Something is missing near {}"
     elif len(numbers) == 1:
-        numbers = [site.line for site in change.bypassed if draft is survey.draft] + numbers
+        hidden = change.bypassed[: MOST_LINES - 1] if draft is survey.draft else []
+        numbers = [site.line for site in hidden] + numbers
         numbers += _updates(survey, numbers[-1]) + _sharers(survey, change)
         if is_vague or change.is_borrowed:
             numbers += [site.line for site in change.duplicated]

@@ -24,6 +24,7 @@ _IN_PLACE = {
 _CHANGING = _IN_PLACE | {"pop", "add"}
 _PURE_FUNCTIONS = {"sorted", "reversed", "sum", "min", "max", "len", "str", "int", "abs", "round"}
 _PURE_METHODS = {"strip", "lstrip", "rstrip", "upper", "lower", "replace", "join", "rjust", "copy"}
+_PURE_METHODS |= {"sample", "choice", "choices"}
 _MUTABLE = (ast.List, ast.Dict, ast.Set, ast.ListComp)
 
 

@@ -9,7 +9,7 @@ from cardbook.explaining.drafts import Draft, Edit
 from cardbook.explaining.evasions import is_idle
 from cardbook.explaining.trials import Workshop
 from cardbook.proving.verify import judge_of
-from support import BOOK, ROOT
+from support import BOOK, ROOT, answer
 
 TEXT = (ROOT / "benchmarks/mistakes/tuning_3.toml").read_text(encoding="utf-8")
 RIGHT = {
@@ -114,3 +114,14 @@ def test_a_shuffle_above_a_loop_of_games_is_among_the_lines():
         ends[len(left)] += 1
     return ends"""
     assert "rng.shuffle(pack)" in judged(10, "tally", code).lines
+
+
+def test_a_flag_that_each_pass_overwrites_is_the_line_shown():
+    flag = """live = False
+            for player in players:
+                for wager in player.wagers:
+                    live = wager.live()
+            if live:"""
+    old = "if any(wager.live() for player in players for wager in player.wagers):"
+    result = judged(8, "Game", answer("Game", 8).replace(old, flag))
+    assert (result.failures[0].cause, result.lines[0]) == ("sets-for-adds", "live = wager.live()")

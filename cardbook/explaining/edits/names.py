@@ -75,6 +75,8 @@ def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
         alike = value is None or type(scope.seen.get(other, value)) is type(value)
         if not (_is_a_size(slot) and _is_vast(scope.seen.get(other))):
             yield other, (2 if alike else 3.8) + more, ATOM
+    if slot.field == "func" and callable(value):  # a function that was passed in, and is unused
+        yield from ((n, 1, ATOM) for n in sorted(scope.unused) if callable(scope.seen.get(n)))
     if isinstance(value, int | float) and isinstance(slot.parent, ast.AugAssign) and not is_stored:
         yield "1", 2.4, ATOM
     for group in map(str.split, _MIXED_UP):

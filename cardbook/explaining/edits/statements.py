@@ -72,10 +72,15 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
             yield Edit(start, end, line, 3, "changed-in-place", text(target))
         case ast.Assign([target], value):
             signs = {"+": 1.8, "-": 3, "*": 3.4, "|": 3.4, "&": 3.6}
-            if isinstance(value, ast.Compare | ast.BoolOp) and not site.builds_on_itself:
+            is_flag = isinstance(scope.value_of(target), bool) and not isinstance(
+                value, ast.Constant
+            )
+            if is_flag and not site.builds_on_itself:
                 for word in ("and", "or"):
                     line = f"{text(target)} = {text(target)} {word} {scope.operand(value, 5)}"
-                    yield Edit(start, end, line, 1.8, "sets-for-adds", text(target))
+                    yield Edit(
+                        start, end, line, 0.4 if site.loops else 1.4, "sets-for-adds", text(target)
+                    )
             # A list that is added to itself in a loop would soon fill the memory.
             for sign, cost in () if site.builds_on_itself else signs.items():
                 line = f"{text(target)} {sign}= {text(value)}"
