@@ -31,7 +31,7 @@ class _Noted(NamedTuple):
 
 def contrast(survey: Survey, change: Change) -> Cause | None:
     """The cause, from what the first edit of a change makes different."""
-    if change.causes[0].id == "true-too-often" or change.edits[0][1].kind:
+    if change.causes[0].id in ("true-too-often", "wrong-case") or change.edits[0][1].kind:
         return None
     if not (sites := sites_of(*change.edits[0])):
         return None

@@ -11,7 +11,7 @@ from cardbook.course.exercises import Step
 from cardbook.explaining.causes import Claim
 from cardbook.explaining.contrasts import behind_a_stand_in, contrast
 from cardbook.explaining.drafts import Draft
-from cardbook.explaining.mends import Change
+from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.models import adapted
 from cardbook.explaining.naming import VAGUE
 from cardbook.explaining.quoting import (
@@ -135,6 +135,8 @@ def _with_a_mend(
     for trap in traps:
         if trap.cause.id not in left and causes[0].id != "returns-in-loop":
             causes[0] = trap.cause
+            if trap.line not in numbers:  # the mend only keeps that line from being reached
+                quotes = [quote(survey, [trap.line, *numbers][:MOST_LINES])]
             break
     proven = [Claim(cause) for cause in {cause.id: cause for cause in causes}.values()]
     claims = proven

@@ -28,7 +28,10 @@ _BODY = re.compile(rf"({_HEADER}{_BLANK})(?=([ \t]+)){_DOCSTRING}", re.MULTILINE
 _WHILE = re.compile(r"^([ \t]*while\b)(?:(.*:=.*)(?=:))?", re.MULTILINE)
 _RANGE = re.compile(r"(?<![\w.'\"])(?<!def )(?<! in )range(?=\()")
 _CLAUSE = re.compile(r"(?<=[\w)\]}]) for [\w, ()]+? in (?![^\n]*(?: or |\|))(?=[^\n]*[)\]}])")
+_SHIFT = re.compile(r"(?m)^[^'\"#\n]*<<=?")
 _CATCH_ALL = re.compile(r"\bexcept\s*(BaseException\s*)?(?=:|as\b)")
+_ADDS_ITEMS = re.compile(r"(?:\.extend\(|\+= )(.*)")
+_LAZY = r"(self|(iter|islice|super\(\)\.__iter__)\(.*)\)?"
 
 
 class Exhausted(Stopped):
@@ -39,6 +42,19 @@ def stoppable(source: str) -> str:
     """Code in which no `except` swallows `Exhausted`, and no `range` is vast."""
     source = _RANGE.sub(RANGE, source) if "range(" in source else source
     return _CATCH_ALL.sub("except Exception ", source) if "except" in source else source
+
+
+def may_swell(source: str) -> bool:
+    """Whether code may extend a list with an iterator over itself, which no tick could stop.
+
+    >>> may_swell("rest = self\\nself.cards.extend(rest)"), may_swell("self.cards += self.more")
+    (True, False)
+    """
+    for added in _ADDS_ITEMS.findall(source):
+        stored = rf"(?m)^ *{re.escape(added.removesuffix(')'))} = {_LAZY}$"
+        if re.fullmatch(_LAZY, added) or re.search(stored, source):
+            return True
+    return False
 
 
 def short_range(*bounds: int) -> range:
@@ -60,6 +76,7 @@ def ticking(source: str) -> str:
     if "while" in source:
         source = _WHILE.sub(_ticking_while, source)
     source = _CLAUSE.sub(_ticking_clause, source)
+    source = _SHIFT.sub(_small_shifts, source) if "<<" in source else source
     return _BODY.sub(lambda found: f"{found[0]}{found[2]}{TICK}()\n", source)
 
 
@@ -67,6 +84,10 @@ def _ticking_clause(found: re.Match[str]) -> str:
     before = found.string[found.string.rfind("\n", 0, found.start()) + 1 : found.start()]
     is_text = before.count('"') % 2 or before.count("'") % 2
     return found[0] if is_text else f"{found[0]}{EACH} | "
+
+
+def _small_shifts(code: re.Match[str]) -> str:
+    return re.sub(r"<<(?!=)", f"<< {EACH} +", code[0])
 
 
 def _ticking_while(found: re.Match[str]) -> str:
@@ -98,6 +119,12 @@ class Ticker:
     def __or__(self, items: Iterable[Any]) -> Iterator[Any]:
         """The items, with a tick for each. An operator needs no closing bracket to be found."""
         return (item for item in items if self.tick())
+
+    def __add__(self, places: Any) -> Any:
+        """The size of a shift, unless the number that it made would fill the memory."""
+        if isinstance(places, int) and places > _LARGEST_VALUE:
+            raise Exhausted("did not finish")
+        return places
 
     def rest(self) -> None:
         """Leave room for what is done with a run's results, such as showing one."""

@@ -16,7 +16,7 @@ VAGUE: tuple[str, ...] = (
     "wrong-approach",
     "condition-lacks",
 )
-VAGUE += ("value-differs", "true-too-often", "false-too-often", "wrong-variable")
+VAGUE += ("value-differs", "true-too-often", "false-too-often", "wrong-variable", "wrong-case")
 """The causes that say least."""
 
 _BOUNDARIES = ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE})
@@ -190,7 +190,8 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
         case _, ast.Slice() if not isinstance(old, ast.Slice):
             yield "one-for-several"
         case ast.Constant(value), _ if value is not None or not isinstance(site.node, ast.Return):
-            yield "fixed-value"
+            is_a_case = old is getattr(site.node, "value", None) and _is_one_of_several(site)
+            yield "wrong-case" if is_a_case else "fixed-value"
         case ast.Name(name), ast.Attribute(ast.Name("self"), attr) if attr.endswith(name):
             yield "missing-self-dot"
         case ast.Call(a), ast.Subscript(b) if _dump(a) == _dump(b):
@@ -243,6 +244,12 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             old, ast.Compare | ast.BoolOp
         )
         yield "wrong-condition" if is_test else "wrong-value"
+
+
+def _is_one_of_several(site: Site) -> bool:
+    """Whether a statement is a `return`, in a function that has others."""
+    returns = [s for s in site.draft.bodies[site.function] if isinstance(s.node, ast.Return)]
+    return site in returns and len(returns) > 1
 
 
 def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:

@@ -89,7 +89,7 @@ def _bearing_on(survey: Survey, line: int, edit: Edit) -> list[int]:
     body = [each for each in survey.draft.bodies[site.function] if each.line in ran]
     tests = guard_of(survey, line)
     words = {*site.words, *tokens(edit.text)}
-    if site.words[1:] in (("True",), ("False",)):  # then only the test can be wrong
+    if tests and isinstance(getattr(site.node, "value", None), ast.Constant):  # the test is wrong
         words = {word for at in tests for word in tokens(survey.draft.rows[at - 1])}
     setting = [each.line for each in body if each.line < line and words.intersection(each.sets)]
     storing = [each.line for each in body if "." in each.changes and each.changes in edit.text]

@@ -19,6 +19,7 @@ from cardbook.explaining.drafts import Edit
 from cardbook.explaining.evasions import dodges, is_idle, lines_lost, starves_a_loop
 from cardbook.explaining.headway import is_headway, nearness
 from cardbook.explaining.mends import Change
+from cardbook.explaining.meters import may_swell
 from cardbook.explaining.plans import Plan, culprits_in, finer_plans, plans_for
 from cardbook.explaining.starts import Start
 from cardbook.explaining.surveys import Survey, Unbuildable
@@ -54,6 +55,7 @@ class Search:
         self._tried = {survey.draft.source}
         self._reached = Counter[object]()
         self._doubted: tuple[int, Change] | None = None
+        self._may_swell = may_swell(survey.draft.source)
         self._limit = self._budget = 0.0
 
     def run(self, budget: float, trials: float) -> None:
@@ -99,7 +101,7 @@ class Search:
         change = start.change.then(survey.draft, edit)
         if (source := change.source) in self._tried or not self._is_worth_trying(change):
             return
-        if is_idle(survey.draft, edit):
+        if is_idle(survey.draft, edit) or may_swell(source) > self._may_swell:
             return
         if len(change.bypassed) > len(start.change.bypassed) and not is_put_off:
             cost += _BYPASSING

@@ -437,3 +437,13 @@ def test_a_trial_that_ends_the_process_changes_no_mark(tmp_path):
     found = json.loads(python("-m", "cardbook", "check", path, "--json").stdout)
     assert found["points"] == full_marks(1) - 1
     assert found["exercises"][0]["status"] == "failed"
+
+
+def test_a_trial_cannot_shift_a_number_until_it_fills_the_memory():
+    ticker = Ticker()
+    ticker.start(100)
+    names = {TICK: ticker.tick, EACH: ticker}
+    exec(ticking("def f(a, b):\n    a <<= 1\n    return (1 << a - 1) + (a<<b), ' << '"), names)
+    assert names["f"](2, 3) == (8 + 32, " << ")
+    with pytest.raises(Exhausted):
+        names["f"](2, 2**32)

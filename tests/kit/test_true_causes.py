@@ -1,5 +1,6 @@
 """A mend takes the fault out, and does not just make up for it. What is said of it is true."""
 
+import re
 import tomllib
 
 import pytest
@@ -125,3 +126,26 @@ def test_a_flag_that_each_pass_overwrites_is_the_line_shown():
     old = "if any(wager.live() for player in players for wager in player.wagers):"
     result = judged(8, "Game", answer("Game", 8).replace(old, flag))
     assert (result.failures[0].cause, result.lines[0]) == ("sets-for-adds", "live = wager.live()")
+
+
+def test_no_trial_extends_a_list_with_an_iterator_over_itself():
+    copies = "one_deck = self.cards\n        for _ in range(decks):\n            "
+    copies += "self.cards.extend(one_deck)"
+    result = judged(5, "Shoe", answer("Shoe", 5).replace("self.cards *= decks", copies))
+    assert "Shoe.__init__" in result.failures[0].explanation or result.mended  # it ran to its end
+
+
+def test_a_trap_is_shown_at_its_own_line_whichever_line_is_mended():
+    test = "if amount <= 0:\n            raise ValueError\n        if not self.covers:"
+    code = re.sub(r"if not 0 < amount.*:", test, answer("Money", 8))
+    assert any("self.covers" in line for line in judged(8, "Money", code).lines)
+
+
+def test_a_constant_result_is_traced_to_what_its_test_reads():
+    code = """def card_color(card):
+    reds = ["Diamonds", "Hearts"]
+    if card.suit in reds:
+        return "red"
+    return "black"
+"""
+    assert 'reds = ["Diamonds", "Hearts"]' in judged(7, "card_color", code).lines

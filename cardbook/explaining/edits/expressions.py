@@ -26,8 +26,6 @@ _LONGEST_DISPLAY = 14
 def expression_edits(scope: Scope, site: Site) -> Iterator[Edit]:
     """Every edit of the expressions in one statement."""
     yield from _whole_items(scope, site)
-    # A list that is extended with an iterator over itself grows for ever, and cannot be stopped.
-    is_growing = isinstance(site.node, ast.AugAssign) or ".extend(" in site.text
     for slot in site.slots:
         yield from _operators(scope, slot.node)
         yield from (edits := list(_lists(scope, slot.node)))
@@ -37,7 +35,7 @@ def expression_edits(scope: Scope, site: Site) -> Iterator[Edit]:
         text = scope.draft.text(slot.node)
         runs = _repeats(scope, site, slot, text)
         for new, cost, holds in _options(scope, slot, text):
-            if new != text and not (is_growing and (new == scope.me or new.startswith("iter("))):
+            if new != text:
                 yield (edit := scope.replaced(slot, new, cost, holds))
                 for twins in runs if cost < 3.5 else ():
                     others = [scope.replaced(twin, new, cost, holds) for twin in twins]

@@ -70,7 +70,7 @@ def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
         more = -1 if scope.unknown(name) else 1 if value is not None else -0.5
     others = scope.names_at(slot.node.lineno)
     if is_stored:  # to store in a variable that nothing reads is only to drop the value
-        others = [each for each in scope.names if each not in scope.unused]
+        others = [each for each in scope.names if each not in {*scope.unused, *scope.parameters}]
     for other in others if slot.field != "func" or is_local else ():
         alike = value is None or type(scope.seen.get(other, value)) is type(value)
         if not (_is_a_size(slot) and _is_vast(scope.seen.get(other))):
