@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from cardbook.base.text import printable
 from cardbook.grading.pages import median_share, page_name, render
@@ -93,9 +94,8 @@ def history_csv(term: Term) -> str:
         whose = [student.name, student.id] if student else [mark.student, ""]
         text = "(withdrawn)" if mark.withdrawn else mark.comment
         value = [figure(mark.points), " ".join(mark.ticks), text]
-        rows.append(
-            [*map(printable, [mark.when, mark.who, mark.why, name, *whose, mark.item, *value])]
-        )
+        when = datetime.fromisoformat(mark.when).isoformat("T", "seconds")
+        rows.append([*map(printable, [when, mark.who, mark.why, name, *whose, mark.item, *value])])
     return "\ufeff" + csv_text(rows)
 
 

@@ -313,3 +313,10 @@ def test_late_settings_that_cannot_apply_say_so():
     said = "\n".join(late_warnings(week, [Assignment("a", "a", late=RULES), week]))
     for part in ("name ext, who", "due and grace_minutes and", "on top of", "same due time"):
         assert part in said
+
+
+def test_two_markers_entries_within_one_second_keep_their_order(tmp_path):
+    for who in ("Zed", "Abe"):
+        mark = Mark("week", "ann", "1.Card", who, "a reason", 1)
+        Marks(tmp_path).add([mark])
+    assert [mark.who for mark in Marks(tmp_path).history()] == ["Zed", "Abe"]

@@ -46,7 +46,8 @@ class Mark:
     confirmed: bool = False
     """Whether it was queried, and the marker said that it is meant."""
     supersedes: tuple[str, ...] = ()
-    when: str = field(default_factory=lambda: datetime.now().astimezone().isoformat("T", "seconds"))
+    when: str = field(default_factory=lambda: datetime.now().astimezone().isoformat())
+    """Finer than a second, so that entries in different markers' files keep their order."""
     id: str = field(default_factory=lambda: uuid.uuid4().hex[:16])
 
     @property
