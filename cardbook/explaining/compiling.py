@@ -1,6 +1,11 @@
 """Compiling versions of an answer, with no more work than each one's change calls for."""
 
+import dataclasses
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 from types import CodeType
+from typing import Any
 
 from cardbook.explaining.drafts import Draft, Edit, Site
 from cardbook.explaining.meters import stoppable, ticking
@@ -40,6 +45,21 @@ class Compiler:
         alone = self._compiled(f"class {site.owner.name}:\n{text}" if site.owner else text, True)
         new = _find(alone, name)
         return new and _with_function(self.code(draft, None, True), new)
+
+
+@contextmanager
+def quick_dataclasses() -> Iterator[None]:
+    """In the block, `@dataclass` compiles each method that it writes just once."""
+    compiled = lru_cache(lambda text: compile(text, "<string>", "exec", dont_inherit=True))
+
+    def run(text: str, *names: Any) -> None:
+        exec(compiled(text), *names)
+
+    vars(dataclasses)["exec"] = run
+    try:
+        yield
+    finally:
+        vars(dataclasses).pop("exec", None)
 
 
 def _holds(site: Site, edit: Edit) -> bool:

@@ -10,7 +10,7 @@ import warnings
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -26,13 +26,14 @@ _BLOCKS = ("body", "orelse", "finalbody")
 _NOT_CODE = {*_BLOCKS, "handlers", "cases", "annotation", "returns", "decorator_list", "msg"}
 
 
-def tokens(text: str) -> list[str]:
+@lru_cache(maxsize=4000)
+def tokens(text: str) -> tuple[str, ...]:
     """The words and operators of some code.
 
     >>> tokens("self.rank <= max(a, 'b')")
-    ['self', 'rank', '<=', 'max', 'a', 'b']
+    ('self', 'rank', '<=', 'max', 'a', 'b')
     """
-    return _TOKEN.findall(text)
+    return tuple(_TOKEN.findall(text))
 
 
 def resemblance(ours: Collection[str], theirs: Collection[str]) -> float:
@@ -111,8 +112,8 @@ class Site:
         """The same for two statements that differ only in layout or in an error's wording."""
         words = tokens(self.text)
         if isinstance(self.node, ast.Raise):
-            return tuple(words[:2])
-        return ("if", *words[1:]) if words[:1] == ["elif"] else tuple(words)
+            return words[:2]
+        return ("if", *words[1:]) if words[:1] == ("elif",) else words
 
     @cached_property
     def lines(self) -> range:

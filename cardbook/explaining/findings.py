@@ -93,19 +93,19 @@ def findings_on(
         search = Search(survey, [trap.line for trap in traps])
         if claim and claim.cause.id in _SETTLED:
             return Findings((claim,), tuple(_named_line(draft, claim)))
-        search.run(BUDGET, _trials_for(claim, draft))
+        search.run(BUDGET, _trials_for(claim, survey))
         if change := search.mend or search.partial:
             found = _with_a_mend(survey, change, traps, claim)
             return replace(found, quotes=(*found.quotes, *quotes_for_a_rival(search, found.quotes)))
         return _without_a_mend(search, traps, claim)
 
 
-def _trials_for(claim: Claim | None, draft: Draft) -> float:
+def _trials_for(claim: Claim | None, survey: Survey) -> float:
     """How many trials to make. Where a chapter knows the cause, only the line is still to gain."""
     if claim and claim.is_own:
-        return 300 if claim.is_guess else 150
+        return 300 if claim.is_guess else 0 if survey.is_costly else 150
     # A method of a long class has seldom more wrong with it than what a general rule has found.
-    return 200 if claim and _is_firm(claim) and len(draft.functions) > 3 else inf
+    return 200 if claim and _is_firm(claim) and len(survey.draft.functions) > 3 else inf
 
 
 def _is_firm(claim: Claim) -> bool:

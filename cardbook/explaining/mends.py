@@ -87,7 +87,7 @@ class Change:
     @property
     def _repeats_a_statement(self) -> bool:
         edit = self.edits[0][1]
-        rows = [tuple(tokens(row)) for row in edit.text.split("\n")]
+        rows = [tokens(row) for row in edit.text.split("\n")]
         return edit.kind == "missing-statement" and any(
             site.words in rows and not site.text.startswith("return") for site in self.duplicated
         )

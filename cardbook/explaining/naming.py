@@ -247,8 +247,12 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
 
 
 def _is_one_of_several(site: Site) -> bool:
-    """Whether a statement is a `return`, in a function that has others."""
-    returns = [s for s in site.draft.bodies[site.function] if isinstance(s.node, ast.Return)]
+    """Whether a statement is one of its function's several that return a constant."""
+    returns = [
+        each
+        for each in site.draft.bodies[site.function]
+        if isinstance(each.node, ast.Return) and isinstance(each.node.value, ast.Constant)
+    ]
     return site in returns and len(returns) > 1
 
 

@@ -65,9 +65,9 @@ class Search:
             self.culprits = culprits_in(self.survey)
         self._plan(self._first)
         while self._queue and self.workshop.spent < min(self._limit, self._most):
-            heapq.heappop(self._queue)[2]()
             if len(self._tried) > trials:
                 break
+            heapq.heappop(self._queue)[2]()
         if not self.mend and self._doubted:
             self.mend = self._doubted[1]
 
@@ -222,7 +222,8 @@ class Search:
         for line in dict.fromkeys(lines) if len(change.edits) == 1 else ():
             for plan in finer_plans(self.survey, line):
                 self._later(plan.cost, partial(self._make, self._first, plan))
-        self._stop_after(_PATIENCE * _doubt_of(change))
+        is_trapped = change.line in self.suspects and not change.is_borrowed
+        self._stop_after(_PATIENCE * (0.1 if is_trapped else _doubt_of(change)))
 
 
 def _doubt_of(change: Change) -> float:
@@ -231,7 +232,7 @@ def _doubt_of(change: Change) -> float:
         return change.is_vague / 4
     if change.bypassed or change.excess:
         return 3
-    return 2 if change.is_vague else 1 if change.is_borrowed else 1 / 3
+    return 1.3 if change.is_vague else 1 if change.is_borrowed else 1 / 3
 
 
 def _with_its_kind(survey: Survey, change: Change) -> Change:

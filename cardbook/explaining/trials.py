@@ -5,6 +5,7 @@ import __future__
 import ast
 import linecache
 import random
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -17,7 +18,7 @@ from typing import Any, NamedTuple
 from cardbook.checking.engine import Examination, Run, names_for
 from cardbook.checking.probe import Probe
 from cardbook.course.exercises import Step
-from cardbook.explaining.compiling import FILE, Compiler
+from cardbook.explaining.compiling import FILE, Compiler, quick_dataclasses
 from cardbook.explaining.confinement import Contents, confined
 from cardbook.explaining.drafts import Draft, Edit, tokens
 from cardbook.explaining.meters import (
@@ -38,6 +39,7 @@ from cardbook.running.loading import MODULE, load_only
 from cardbook.source.statements import Statement
 
 ENDLESS = (TimedOut, MemoryError, RecursionError)
+_DOCSTRING = re.compile(r'(?s)""".*?"""')
 _LABEL = "mend"  # one for all exercises, so that a supervisor starts again once at most
 _LAST_RESORT_SECONDS = 3
 _TICKS, _TO_DEFINE, _MOST_TICKS = 150, 20_000, 100_000
@@ -113,7 +115,7 @@ def workshop_for(examination: Examination) -> Iterator["Workshop"]:
     shared = Contents([*names_for(chapter, {}).values(), *_data_of(chapter.checks)])
     seconds = max(_LAST_RESORT_SECONDS, examination.guard.limits.step_seconds)
     try:
-        with examination.guard.watch(_LABEL, seconds), confined():
+        with examination.guard.watch(_LABEL, seconds), confined(), quick_dataclasses():
             yield Workshop(examination)
     finally:
         shared.restore()
@@ -141,7 +143,7 @@ class Workshop:
         wanted = {*order[: order.index(name)], *seen}
         if self.reference:  # a mend may use what the lesson has imported
             imported = {each for statement in chapter.lesson.imports for each in statement.binds}
-            wanted |= imported.intersection(tokens(self.reference.source))
+            wanted |= imported.intersection(tokens(_DOCSTRING.sub("", self.reference.source)))
         # A guard of its own: under a supervisor, a crash here must not be blamed on a cell.
         guard, replaced = Guard(examination.guard.limits), examination.unfinished
         self.namespace = load_only(script, guard, wanted, replaced).namespace
