@@ -149,7 +149,7 @@ def _measures(orders: list[Order]) -> Iterator[tuple[float, Bias]]:
     yield average(cause if any(stays) else "never-stays", "cards left in place", sum(stays), 1, 1)
     inverses = [bytes.maketrans(bytes(order), bytes(range(size)))[:size] for order in orders]
     told = ("neighbours that are in their old order", "old neighbours that kept their order")
-    for what, rows in zip(told, (orders, inverses), strict=True):
+    for what, rows in zip(told, list[Sequence[Sequence[int]]]([orders, inverses]), strict=True):
         rises = sum(sum(map(operator.lt, row, row[1:])) for row in rows)
         yield average("under-mixed", what, rises, (size - 1) / 2, (size + 1) / 12)
     together = sum(list(map(operator.sub, order[1:], order)).count(1) for order in orders)
