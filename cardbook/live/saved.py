@@ -27,9 +27,10 @@ def saved_cells(chapter: Chapter, namespace: dict[str, Any]) -> list[Cell] | Non
     """
     told = namespace.get("__vsc_ipynb_file__") or namespace.get("__session__")
     told = Path(str(told or os.environ.get("JPY_SESSION_NAME", "")))
-    named = [path for path in (told, Path(told.name)) if path.suffix == ".ipynb" and path.is_file()]
+    places = (told, Path(told.name)) if told.suffix == ".ipynb" else ()
+    named = next(filter(Path.is_file, places), None)
     found = []
-    for path in named[:1] or Path().glob("*.ipynb"):
+    for path in [named] if named else Path().glob("*.ipynb"):
         with suppress(UnreadableError, OSError):
             data = path.read_bytes()
             if named or f'begin(\\"{chapter.name}'.encode() in data:

@@ -46,7 +46,7 @@ class Session:
         self.chapter: Chapter | None = None
         self.history = History()
         self._last_failed: dict[str, object] = {}
-        self._installed, self._undone = Snapshot(libraries((), ())), list[str]()
+        self._installed, self._undone = Snapshot(libraries((), frozenset())), list[str]()
         self._saved: Script | None = None
         self._work = SavedWork()
         self._annotations: dict[str, tuple[object, str]] = {}

@@ -59,7 +59,7 @@ class Guard:
 
     def __init__(self, limits: Limits | None = None) -> None:
         self.limits = limits or Limits()
-        self.shared = libraries((), ())
+        self.shared = libraries((), frozenset())
         """The modules and classes that are put back as they were after each block."""
         self.stopped = False
         """Whether some block ran out of time or memory."""

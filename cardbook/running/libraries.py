@@ -19,7 +19,7 @@ _ABSENT = object()
 _IMMUTABLE_TYPE = 1 << 8
 
 
-def libraries(packages: Collection[str], words: Collection[str] | None = None) -> list[_Owner]:
+def libraries(packages: Collection[str], words: frozenset[str] | None = None) -> list[_Owner]:
     """The modules and classes, Python's and those of `packages`, that these words can reach."""
     shared = shared_packages(frozenset(packages))
     tops = shared if words is None else shared.intersection(words)
@@ -28,7 +28,7 @@ def libraries(packages: Collection[str], words: Collection[str] | None = None) -
     seen = set(map(id, found))
     for owner in found:
         members = vars(owner)
-        for name in list(members) if words is None else members.keys() & words:
+        for name in list(members) if words is None else words.intersection(members):
             if id(member := members[name]) not in seen and _home(member) in shared:
                 seen.add(id(member))
                 found.append(member)
@@ -74,7 +74,7 @@ class Snapshot:
             if self._names is None:
                 saved = members.copy()
             else:
-                saved = {name: members[name] for name in sorted(members.keys() & self._names)}
+                saved = {name: members[name] for name in sorted(self._names.intersection(members))}
             self._saved[id(owner)] = owner, saved
             self._homes += [members] * len(saved)
             self._keys += saved
