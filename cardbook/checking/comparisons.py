@@ -9,6 +9,7 @@ from itertools import count, islice
 from typing import Any
 
 from cardbook.base.errors import CardbookError
+from cardbook.checking.expressions import compile_line
 
 MOST_INPUTS = 10_000
 _FILLED: dict[tuple[str, str], tuple[str, ...]] = {}  # every student gets the same lines
@@ -105,6 +106,9 @@ def literal(value: Any) -> str:
 
 def _statements(code: str) -> tuple[str, ...]:
     try:
+        if "\n" not in code and ";" not in code:
+            compile_line(code)  # which is kept for when it is run
+            return (code,)
         body = ast.parse(code).body
     except SyntaxError:
         raise CardbookError(

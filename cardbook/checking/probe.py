@@ -177,8 +177,8 @@ class Probe:
         self.setup[:] = comparison.setup
 
     def _agree(self, lines: list[str], cause: Suspects) -> dict[str, Any]:
-        text = self.name("\n".join(lines))
-        result = result_of(self._chapter, text)
+        named = tuple(map(self.name, lines))
+        result = result_of(self._chapter, named)
         *setup, call = lines
         self.setup.clear()
         if result.get("by chance"):
@@ -190,17 +190,17 @@ class Probe:
             self._raises(call, error or Exception, cause, take=True)
         elif result["printed"]:
             with redirect_stdout(io.StringIO()) as output:
-                self._gives(call, text, cause)
+                self._gives(call, named, cause)
             if output.getvalue().rstrip() != result["printed"].rstrip():
                 gave, expected = (show(text) for text in (output.getvalue(), result["printed"]))
                 self.fail(call, gave=f"the output {gave}", expected=f"the output {expected}")
         else:
-            self._gives(call, text, cause)
+            self._gives(call, named, cause)
         return result
 
-    def _gives(self, call: str, text: str, cause: Suspects) -> None:
-        wanted = wanted_of(self._chapter, text)
-        shown = result_of(self._chapter, text).get("shown", "")
+    def _gives(self, call: str, lines: tuple[str, ...], cause: Suspects) -> None:
+        wanted = wanted_of(self._chapter, lines)
+        shown = result_of(self._chapter, lines).get("shown", "")
         got = self._try(call, shown, cause, wanted)
         if isinstance(got, Iterator) and isinstance(wanted, Items):
             got = self._taken(got, call := f"list({call})", show(wanted), cause)

@@ -96,7 +96,7 @@ def work_on(job: Job, book: Book, guard: Guard, report: Callable[[str], object])
         results,
         judge.loaded.notes[:50],
         answers={name: text for name in names if (text := script.source_of(name))},
-        too_new=sorted(need for statement in failing for need in newer_names(statement.node)),
+        too_new=sorted(need for statement in failing for need in newer_names(statement)),
     )
     if failed:
         report(to_json(marks))

@@ -1,6 +1,7 @@
 """Warnings for when a saved file might not earn what the notebook shows."""
 
 import ast
+import sys
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -66,7 +67,8 @@ def _need_of(statement: Statement) -> str | None:
         if old != new:
             return f"`{old.strip()}` needs a later Python"
     try:
-        ast.parse(statement.source, feature_version=_OLDEST)
+        if sys.version_info[:2] > _OLDEST:  # or else it has been parsed so already
+            ast.parse(statement.source, feature_version=_OLDEST)
     except SyntaxError:
         return f"`{lines[0]}` needs a later Python"
-    return next(newer_names(statement.node, _OLDEST), None)
+    return next(newer_names(statement, _OLDEST), None)

@@ -5,6 +5,8 @@ import re
 import sys
 from collections.abc import Iterator
 
+from cardbook.source.statements import Statement
+
 _PARAMETERS = r"\[(?:[^][\n]|\[[^][\n]*\])*\]"
 _RESPELLINGS = [
     (rf"(?m)^([ \t]*(?:class|def) \w+){_PARAMETERS}", r"\1"),
@@ -17,6 +19,7 @@ _LIBRARY = {
     (3, 13): "copy.replace math.fma typing.ReadOnly typing.TypeIs warnings.deprecated",
     (3, 14): "functools.Placeholder heapq.heappop_max heapq.heappush_max operator.is_none",
 }
+_MEMBERS = {name.partition(".")[2] for names in _LIBRARY.values() for name in names.split()}
 
 
 def in_older_syntax(text: str) -> str:
@@ -70,9 +73,11 @@ def _field(text: str, at: int) -> tuple[str, int]:
     return field, at
 
 
-def newer_names(tree: ast.AST, than: tuple[int, ...] = sys.version_info[:2]) -> Iterator[str]:
+def newer_names(
+    statement: Statement, than: tuple[int, ...] = sys.version_info[:2]
+) -> Iterator[str]:
     """Each thing of the standard library that the code uses, and that version does not have."""
-    for node in ast.walk(tree):
+    for node in ast.walk(statement.node) if statement.words & _MEMBERS else ():
         used = []
         if isinstance(node, ast.ImportFrom):
             used = [f"{node.module}.{alias.name}" for alias in node.names]
