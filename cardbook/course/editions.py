@@ -1,7 +1,6 @@
 """The notebooks that are made from a lesson: the student's blank copy, and the solved one."""
 
 import copy
-import hashlib
 import tempfile
 from collections.abc import Mapping
 from functools import cache
@@ -15,6 +14,7 @@ from cardbook.base.errors import CardbookError
 from cardbook.base.text import read_text
 from cardbook.course.book import chapters_folder
 from cardbook.course.chapters import Chapter
+from cardbook.course.outlines import digest, outline
 
 EXAMPLE = "nbval-check-output"
 """The tag of a worked example: its output is stored in the lesson, and nbval compares it."""
@@ -34,23 +34,6 @@ def is_ours(chapter: Chapter) -> bool:
 def release() -> str:
     """The version of cardbook."""
     return version("cardbook")
-
-
-def digest(text: str) -> str:
-    """The same for two cells that differ only in blank lines, or in spaces at the ends of lines."""
-    lines = filter(None, map(str.rstrip, text.splitlines()))
-    return hashlib.sha256("\n".join(lines).encode("utf-8", "replace")).hexdigest()[:8]
-
-
-def outline(chapter: Chapter) -> list[str]:
-    """The digest of each cell, then " =Card" for a stub, or " ?id" for a written answer's cell.
-
-    That is enough to tell later which cells of a notebook are the lesson's.
-    """
-    lesson = chapter.lesson
-    roles = {stub.cell.source: f" ={name}" for name, stub in lesson.stubs.items()}
-    roles |= {question.blank: f" ?{id}" for id, question in lesson.questions.items()}
-    return [digest(cell.source) + roles.get(cell.source, "") for cell in lesson.cells]
 
 
 def stamp(chapter: Chapter) -> dict[str, str]:

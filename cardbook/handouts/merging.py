@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Any
 
-from cardbook.course import editions
 from cardbook.course.chapters import Chapter
+from cardbook.course.outlines import digest, outline
 from cardbook.course.questions import questions_in
 from cardbook.handouts.first_cell import Cells, code_cell
 from cardbook.handouts.notebooks import blank_notebook, text_in
@@ -72,7 +72,7 @@ class _Merge:
     def __init__(
         self, cells: Cells, chapter: Chapter, base: Sequence[str], known: Collection[str]
     ) -> None:
-        self.chapter, self.base, self.outline = chapter, base, editions.outline(chapter)
+        self.chapter, self.base, self.outline = chapter, base, outline(chapter)
         self.new = [_Slot(cell) for cell in blank_notebook(chapter)["cells"]]
         self.keys = [_key(entry) for entry in self.outline]
         self.mine = [_Slot(cell) for cell in cells]
@@ -80,7 +80,7 @@ class _Merge:
         self.remarks: list[str] = []
         lesson = {entry.split()[0]: _key(entry) for entry in [*known, *base, *self.outline]}
         for slot in self.mine:
-            slot.key = lesson.get(editions.digest(slot.text), "") if slot.text else ""
+            slot.key = lesson.get(digest(slot.text), "") if slot.text else ""
             slot.is_own = not slot.key
         self._find_answers()
         self._match()
@@ -156,7 +156,7 @@ class _Merge:
     def _brought_up(self, slot: _Slot, place: int) -> Iterator[_Slot]:
         """What takes a cell's place."""
         new, key = self.new[place], self.keys[place]
-        if editions.digest(slot.text) == editions.digest(new.text):
+        if digest(slot.text) == digest(new.text):
             yield slot
         elif not slot.is_own:
             self._note("corrected", place)

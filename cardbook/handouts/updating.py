@@ -1,20 +1,18 @@
 """`cardbook update`: bringing corrected lessons and checks into the notebooks of a workbook."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from cardbook.base.errors import CardbookError
 from cardbook.base.files import write_whole
-from cardbook.base.text import read_text
 from cardbook.course import editions
 from cardbook.course.book import Book
 from cardbook.course.chapters import LESSON_COPY, Chapter, chapters_in
+from cardbook.course.outlines import digest, format_1_outlines, outline
 from cardbook.course.recognition import recognise
 from cardbook.handouts.first_cell import is_first_cell, with_first_cell
 from cardbook.handouts.merging import merge
@@ -127,7 +125,7 @@ def _update_notebook(workbook: Workbook, chapter: Chapter, outcome: Update) -> N
     cells = [cell for cell in notebook["cells"] if cell not in firsts[:1]]
     outlines = _outlines(workbook, chapter.name)
     base = _base(notebook, chapter, outlines, workbook.has_had(chapter, path.parent))
-    merged = merge(cells, chapter, base, {entry for outline in outlines for entry in outline})
+    merged = merge(cells, chapter, base, {entry for each in outlines for entry in each})
     outcome.carried = merged.carried
     if merged.cells == cells and not merged.changes:
         return
@@ -141,15 +139,9 @@ def _update_notebook(workbook: Workbook, chapter: Chapter, outcome: Update) -> N
     outcome.changes = merged.changes
 
 
-@cache
-def _format_1() -> dict[str, str]:
-    """The outlines of release 0.1.0, whose notebooks do not say which edition they are."""
-    return dict(json.loads(read_text(Path(__file__).with_name("format_1_outlines.json"))))
-
-
 def _outlines(workbook: Workbook, name: str) -> list[list[str]]:
     """Every edition of a chapter that a notebook here may have begun as."""
-    texts = [*workbook.record.editions.get(name, []), _format_1().get(name, "")]
+    texts = [*workbook.record.editions.get(name, []), format_1_outlines().get(name, "")]
     texts += [each.chapters.get(name, {}).get("cells", "") for each in workbook.handouts]
     return [text.split(",") for text in texts if text]
 
@@ -158,13 +150,13 @@ def _base(
     notebook: dict[str, Any], chapter: Chapter, outlines: list[list[str]], may_be_newest: bool
 ) -> list[str]:
     """The outline of the edition that a notebook is: the one that it says, or the one it fits."""
-    stamp, newest = _stamp(notebook), editions.outline(chapter)
+    stamp, newest = _stamp(notebook), outline(chapter)
     if stamp.get("chapter") == chapter.name and stamp.get("cells"):
         return stamp["cells"].split(",")
-    digests = {editions.digest(text_in(cell)) for cell in notebook["cells"]}
+    digests = {digest(text_in(cell)) for cell in notebook["cells"]}
 
-    def present(outline: list[str]) -> list[str]:
-        return [entry for entry in outline if entry.split()[0] in digests]
+    def present(entries: list[str]) -> list[str]:
+        return [entry for entry in entries if entry.split()[0] in digests]
 
     best = max([*outlines, newest], key=lambda each: (len(present(each)), -len(each)))
     if best != newest or may_be_newest:

@@ -10,13 +10,14 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
+from cardbook.course.outlines import was_given
 from cardbook.results.exercises import Failure
 from cardbook.running.guard import Guard, Stopped
 from cardbook.running.libraries import shared_packages
 from cardbook.running.linking import stand_in
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import definition_failure, describe
-from cardbook.source.statements import Statement, needed_for
+from cardbook.source.statements import Statement, needed_by, needed_for
 
 MODULE = "submission"
 _KIT_CALLS = {"begin", "check", "hint", "progress", "side_by_side", "solution", "watch"}
@@ -39,9 +40,11 @@ class Loaded:
 def load(script: Script, guard: Guard) -> Loaded:
     """Run all that the student wrote, and only as much of the lesson as that uses."""
     essential = set(script.needed_for(script.owners))
-    own = {s for s in script.own if not _calls_the_kit(s)} - _with_other_packages(script)
-    used = script.needed_for(name for s in own - essential for name in s.uses)
-    chosen = essential | own | set(used)
+    cells = {s.cell for s in script.own}
+    reworded = {cell for cell in cells for c in script.lessons if was_given(cell.source, c)}
+    own = {s for s in script.own if s.cell not in reworded and not _calls_the_kit(s)}
+    own -= _with_other_packages(script)
+    chosen = essential | own | needed_by(own - essential, script.statements)
     loader = _Loader(script, guard, essential, replaced=())
     loader.run(_each_import_once([s for s in script.statements if s in chosen], own))
     loader.loaded.only_answers = chosen == essential

@@ -6,9 +6,10 @@ import ast
 import re
 import symtable
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from types import CodeType
 from typing import Any
 
@@ -182,6 +183,25 @@ def needed_for(names: Iterable[str], statements: Sequence[Statement]) -> list[St
             chosen.update(setters[name])
             wanted += [used for statement in setters[name] for used in statement.uses]
     return [statement for statement in statements if statement in chosen]
+
+
+def needed_by(users: Collection[Statement], statements: Sequence[Statement]) -> set[Statement]:
+    """What it takes to run these statements where they stand, which is nothing below them.
+
+    A definition is the exception, since it may be called at any time.
+    """
+    setters, rows = _setters(tuple(statements)), list(enumerate(statements))
+    first = {statement: row for row, statement in reversed(rows)}
+    asking = [(len(rows) if s.defines else row, s) for row, s in rows if s in users]
+    seen, chosen = set[str](), set[Statement]()
+    for row, user in sorted(asking, key=itemgetter(0), reverse=True):
+        wanted = list(user.uses)
+        for name in wanted:
+            if name not in seen:
+                seen.add(name)
+                chosen.update(above := [s for s in setters.get(name, ()) if first[s] < row])
+                wanted += [used for statement in above for used in statement.uses]
+    return chosen
 
 
 @lru_cache(maxsize=16)

@@ -4,13 +4,13 @@ import random
 
 import pytest
 
-from cardbook.course import editions
+from cardbook.course.outlines import digest, outline
 from cardbook.handouts.merging import merge
 from cardbook.handouts.notebooks import text_in
 from support import BOOK, code
 
 CHAPTER = BOOK.chapter(3)
-NEW = list(zip(CHAPTER.lesson.cells, editions.outline(CHAPTER), strict=True))
+NEW = list(zip(CHAPTER.lesson.cells, outline(CHAPTER), strict=True))
 
 
 def earlier_edition(rng):
@@ -26,7 +26,7 @@ def earlier_edition(rng):
                 cells.insert(to, (text, kind, role))
             case "had more":
                 cells[at:at] = [(text, kind, role), (f"Old words, {number}.", "markdown", "")]
-    return cells, [editions.digest(text) + role for text, _, role in cells]
+    return cells, [digest(text) + role for text, _, role in cells]
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -46,5 +46,5 @@ def test_the_students_cells_and_the_whole_new_lesson_are_there(seed):
     assert sorted(text for text in texts if text in mine) == sorted(mine)
     expected = [answered.get(entry[8:], cell.source) for cell, entry in NEW]
     assert [text for text in texts if text not in mine] == expected
-    again = merge(merged.cells, CHAPTER, editions.outline(CHAPTER), base)
+    again = merge(merged.cells, CHAPTER, outline(CHAPTER), base)
     assert (again.cells, again.changes) == (merged.cells, [])
