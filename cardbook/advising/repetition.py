@@ -11,6 +11,7 @@ from cardbook.advising.design import Code, Design, Finding, codes_in, found, nod
 
 _LOOPS = (ast.For, ast.While, ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
 _TABLES = (ast.List, ast.Tuple, ast.Set, ast.Dict)
+_BUILT_IN = frozenset(vars(builtins))
 
 
 def works_out_again(design: Design) -> Iterator[Finding]:
@@ -91,7 +92,7 @@ def _earlier(model: Design) -> dict[str, tuple[list[Code], set[object]]]:
             words = {word for code in codes for word in code.words}
             called = [c for word in words for c in named.get(str(word), ()) if c.name == word]
             words = words.union(*(code.words for code in called)) - model.words
-            earlier[name] = codes, {word for word in words if not hasattr(builtins, str(word))}
+            earlier[name] = codes, {word for word in words if str(word) not in _BUILT_IN}
     return earlier
 
 

@@ -4,6 +4,7 @@ import ast
 import re
 import textwrap
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, islice
 from typing import Any
@@ -105,10 +106,12 @@ def literal(value: Any) -> str:
 
 
 def _statements(code: str) -> tuple[str, ...]:
+    """Most have a line each, and those are only compiled, which is kept for when they are run."""
+    lines = tuple(filter(None, map(str.rstrip, code.split("\n"))))
+    with suppress(SyntaxError):
+        if ";" not in code and "#" not in code and all(map(compile_line, lines)):
+            return lines
     try:
-        if "\n" not in code and ";" not in code:
-            compile_line(code)  # which is kept for when it is run
-            return (code,)
         body = ast.parse(code).body
     except SyntaxError:
         raise CardbookError(

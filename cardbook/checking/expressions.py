@@ -16,10 +16,10 @@ READ, CALL = "__read__", "__method__"
 def compile_line(source: str) -> CodeType:
     """Code for `eval`: an expression, or failing that, statements."""
     tree: ast.Expression | ast.Module
-    try:
-        tree, mode = ast.parse(source, mode="eval"), "eval"
-    except SyntaxError:
-        tree, mode = ast.parse(source), "exec"
+    match tree := ast.parse(source):
+        case ast.Module([ast.Expr(value)]):
+            tree = ast.Expression(value)
+    mode = "eval" if isinstance(tree, ast.Expression) else "exec"
     if "." in source:
         _through_hooks(tree)
     code: CodeType = compile(tree, "<step>", mode, dont_inherit=True)

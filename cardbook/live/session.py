@@ -96,8 +96,7 @@ class Session:
         self._saved = self._script(chapter, cells) if chapter and cells else None
         if not chapter or not self._saved:
             return []
-        ran = self._script(chapter, self.history.cells())
-        if not (names := self._work.bring_back(self._saved, ran, namespace)):
+        if not (names := self._work.bring_back(self._saved, self._so_far(chapter), namespace)):
             return []
         said = [f"Your saved work is back: {', '.join(names)}. progress() shows where you stopped."]
         if self._work.is_partial:
@@ -114,14 +113,12 @@ class Session:
 
     def judge(self, chapter: Chapter, namespace: dict[str, Any]) -> Judge:
         """A judge of the objects as they are now. No verdict is kept from one check to the next."""
-        script, guard = self._script(chapter, self.history.cells()), Guard()
+        script, guard = self._so_far(chapter), Guard()
         guard.look_out_for(script)
         self._undone = self._installed.restore(guard.shared)
-        self.resume(namespace)
-        if self._work.cells:
-            script = self._script(chapter, [*self._work.cells, *script.cells])
-            self._work.rebuild(script, namespace)
-            guard.look_out_for(script)
+        if self.resume(namespace):
+            guard.look_out_for(script := self._so_far(chapter))
+        self._work.rebuild(script, namespace)
         loaded = Loaded(namespace)
         for name in script.owners:
             is_old, error = self.history.left_over(name, namespace.get(name))
@@ -138,6 +135,10 @@ class Session:
             elif name in script.ends_on_stub:
                 loaded.stand_ins.add(name)
         return Judge(script, loaded, guard, Explainer())
+
+    def _so_far(self, chapter: Chapter) -> Script:
+        """What this kernel has run: the saved cells that were brought back, and then the rest."""
+        return self._script(chapter, [*self._work.cells, *self.history.cells()])
 
     def _script(self, chapter: Chapter, cells: list[Cell]) -> Script:
         """It is made anew only when some code has changed, or may have in a file that is `%run`."""

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from cardbook.base.errors import CardbookError
+from cardbook.checking.comparisons import Comparison
 from cardbook.checking.engine import names_for
 from cardbook.checking.oracle import results_of
 from cardbook.checking.probe import Mismatch, Probe
@@ -204,3 +205,18 @@ def test_each_input_starts_from_the_steps_own_setup(chapter):
 def test_an_authors_slip_is_named_and_never_counts_as_agreement(chapter, call, inputs, cause):
     with pytest.raises(CardbookError, match=cause):
         probe_of(chapter).agrees(call, inputs)
+
+
+@pytest.mark.parametrize(
+    ("call", "lines"),
+    [
+        ("a = f({})  \n\na.top", ["a = f(1)", "a.top"]),
+        ("a = f({}); a.top", ["a = f(1)", "a.top"]),
+        ("a = f({})\na.top\n# the first", ["a = f(1)", "a.top"]),
+        ("if {}: a = 1\nelse: a = 2\na", ["if 1: a = 1\nelse: a = 2", "a"]),
+        ("for a in [{}]:\n    f(a)\na", ["for a in [1]:\n    f(a)", "a"]),
+        ("a = [\n{}\n]\na", ["a = [\n1\n]", "a"]),
+    ],
+)
+def test_a_call_is_cut_into_its_statements_however_it_is_laid_out(call, lines):
+    assert Comparison.of([], call, [1]).lines(1) == lines
