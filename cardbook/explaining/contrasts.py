@@ -1,6 +1,7 @@
 """The cause that a mend of no known shape proves: by the names and the values that it changes."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ class _Noted(NamedTuple):
     shown: str
     is_true: bool
     items: list[str] | None
+    cls: type
 
 
 def contrast(survey: Survey, change: Change) -> Cause | None:
@@ -70,7 +72,16 @@ def _as_it_runs(
         was = next((a.is_true for a, b in pairs if a.is_true != b.is_true), None)
         kind = "true-too-often" if was else "false-too-often"
         return None if was is None else Cause(kind, part=part)
+    is_same = pairs and all(a.items is not None and a.items == b.items for a, b in pairs)
+    if is_same and _calls_more(old, new):
+        return Cause("effect-missing", part=part)
     return next((cause for a, b in pairs if a != b for cause in _by_values(a, b, part)), None)
+
+
+def _calls_more(old: ast.expr, new: ast.expr) -> bool:
+    """Whether a change brings in the call of a method, which can change its object."""
+    ours, theirs = (set(re.findall(r"\.(\w+)\(", ast.unparse(node))) for node in (old, new))
+    return theirs > ours
 
 
 def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[Cause]:
@@ -86,7 +97,7 @@ def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[
     part = text_of(site, old) if isinstance(old, ast.expr) else shorten(site.text)
     if len(come) == 1 and not gone:
         yield Cause("takes-no-account", part=part, name=come[0])
-    elif len(gone) == 1 and not come:
+    elif len(gone) == 1 and not come and gone[0] in part:
         yield Cause("does-not-belong", part=part, name=gone[0])
     elif len(gone) == 1 == len(come) and len(site.words) == len(mended.words):
         yield Cause("wrong-attribute" if "." in gone[0] else "wrong-name", part=gone[0], within="")
@@ -112,13 +123,14 @@ def _things(site: Site, original: Site) -> list[str]:
 
 
 def _by_values(ours: _Noted, theirs: _Noted, part: str) -> Iterator[Cause]:
+    is_kin = ours.kind == theirs.kind or issubclass(ours.cls, theirs.cls)
     if ours.items is not None and theirs.items is not None and ours.items != theirs.items:
         have, want = Counter(ours.items), Counter(theirs.items)
         if have == want:
             yield Cause("items-out-of-order", part=part)
         elif have < want or have > want:
             yield Cause("items-left-out" if have < want else "items-too-many", part=part)
-    elif ours.kind != theirs.kind and "generator" not in ours.kind + theirs.kind:
+    elif not is_kin and "generator" not in ours.kind + theirs.kind:
         yield Cause("wrong-kind", part=part, found=ours.kind, wanted=theirs.kind)
     fit = all(0 < len(each.shown) <= _LONGEST_SHOWN for each in (ours, theirs))
     if ours.shown != theirs.shown and fit:
@@ -132,7 +144,7 @@ def _noted(survey: Survey, site: Site, node: ast.expr) -> list[_Noted]:
     def note(value: Any) -> Any:
         if len(found) < _MOST_NOTED:
             items = list(map(show, value)) if isinstance(value, list | tuple) else None
-            found.append(_Noted(kind_of(value), show(value), bool(value), items))
+            found.append(_Noted(kind_of(value), show(value), bool(value), items, type(value)))
         return value
 
     draft, workshop = site.draft, survey.workshop

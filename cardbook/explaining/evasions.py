@@ -14,6 +14,7 @@ _IDLE_FORMS = (
     r"[-+*|&]= (True|False)\b",
     r"len\([\w.]+\) (>= 0|< 0|> -1)\b",
     r"= [\w.]+\.(append|extend)\(",
+    r"isinstance\(self,|for .* in iter\([\w.]+\)",
     r"(= |\()super\(\)\.__(post_)?init__|init__\(\)\.|\(super\(\)\.__str__\(\)\)",
 )
 _IDLE = re.compile("|".join(_IDLE_FORMS))
@@ -42,6 +43,23 @@ def dodges(survey: Survey, change: Change) -> bool:
     if site.text.startswith("raise") or not copies or "if " in change.edits[-1][1].text:
         return False
     return copies.isdisjoint(_lines_run(survey, change))
+
+
+def gives_up_an_input(survey: Survey, change: Change) -> bool:
+    """Whether a function no longer reads a parameter or attribute that the reference's does.
+
+    That may get one step to pass, as a constant in place of a random draw can, but leads nowhere.
+    """
+    name = survey.draft.place(change.line)
+    if name not in survey.draft.functions.keys() & change.draft.functions.keys():
+        return False
+    scope, mended = survey.scope(name), change.draft.bodies[change.draft.functions[name].node]
+    own = re.findall(rf"\b{scope.me}\.(\w+)", "\n".join(site.text for site in scope.sites))
+    before, theirs, after = (
+        {word for site in sites for word in site.words}
+        for sites in (scope.sites, scope.theirs if scope.twin else (), mended)
+    )
+    return not (before & theirs - after).isdisjoint([*scope.parameters, *own])
 
 
 def starves_a_loop(survey: Survey, change: Change) -> bool:

@@ -10,7 +10,7 @@ from cardbook.checking.engine import Examination
 from cardbook.course.exercises import Step
 from cardbook.explaining.causes import Claim
 from cardbook.explaining.contrasts import behind_a_stand_in, contrast
-from cardbook.explaining.drafts import Draft
+from cardbook.explaining.drafts import Draft, tokens
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.models import adapted
 from cardbook.explaining.naming import VAGUE
@@ -39,7 +39,7 @@ _ARGUMENTS = ("wrong-arguments", "wrong-name", *VAGUE)
 _BORNE_OUT_BY = {
     "not-stored": ("missing-self-dot", "missing-update", "sides-swapped"),
     "misspelt-attribute": ("wrong-attribute", "wrong-function", "misnamed", "missing-self-dot"),
-    "not-called": ("not-called", "missing-decorator", "method-as-test"),
+    "not-called": ("not-called", "class-for-instance", "missing-decorator", "method-as-test"),
     "super-arguments": ("argument-order", "missing-argument", "extra-argument", *_ARGUMENTS),
     "value-called": ("needless-call", "wrong-decorator"),
 }
@@ -51,6 +51,7 @@ _SLIPS |= {"inside-loop", "outside-loop", "returns-in-loop", "too-early", "too-l
 _SLIPS |= {"wrong-block", "compares-for-stores", "sides-swapped", "wrong-name", "sets-for-adds"}
 _SLIPS |= {"wrong-grouping", "wrong-attribute", "wrong-function", "parent-not-called"}
 _SLIPS |= {"one-object-repeated", "super-as-object", "xor-for-power", "ends-for-range"}
+_SLIPS |= {"class-for-instance"}
 _SLIPS |= {"one-pass-only", "unreachable", "compared-with-itself", "method-as-test", "no-f-prefix"}
 # Causes that tell only the shape of one mend among many, and add nothing to a cause that is known.
 _SHAPES = {"does-too-much", "step-left-out", "not-converted", "wrong-items", "wrong-slice"}
@@ -127,10 +128,11 @@ def _with_a_mend(
         causes[0] = behind_a_stand_in(survey, change) or causes[0]
     quotes = quotes_for(survey, change, is_vague=causes[0].id in VAGUE)
     numbers = [number for each in quotes for number in each.numbers]
+    stop = cause_of_stop(survey) if change.line in survey.error_lines[-1:] else None
     if change.causes[0].id in VAGUE:
-        is_at_error = change.line in survey.error_lines[-1:]
-        stop = cause_of_stop(survey) if is_at_error else None
         causes[0] = stop or (None if change.bypassed else contrast(survey, change)) or causes[0]
+    elif stop and causes[0].id == "not-copied":  # Python does not stop for want of a copy
+        causes[0] = stop
     left = {trap.cause.id for trap in _traps_after(survey, change)} if traps else set()
     for trap in traps:
         if trap.cause.id not in left and causes[0].id != "returns-in-loop":
@@ -186,6 +188,8 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         has_helpers = any(not scope.twin and survey.ran(scope) for scope in scopes)
         helpers = ", or in a helper that it calls" * has_helpers
         claims.append(Claim(Cause("in-method", name=culprits[0], helpers=helpers)))
+    elif not claims and (member := _only_inherited(survey)):
+        claims.append(Claim(Cause("missing-member", part=member), is_guess=True))
     quotes = []
     if claim and _is_firm(claim):
         is_at_error = survey.error_lines and not claim.is_own
@@ -195,6 +199,14 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
     if not quotes and not (claim and _is_firm(claim) and not claim.is_own):
         quotes = quotes_without_a_mend(search)
     return Findings(tuple(claims), tuple(quotes))
+
+
+def _only_inherited(survey: Survey) -> str | None:
+    """A method that the failing call names, which the reference's class has and this one lacks."""
+    theirs = survey.model.functions.keys() - survey.draft.functions.keys() if survey.model else ()
+    name = survey.workshop.examination.exercise.name
+    called = tokens(survey.outcome.run.mismatch.call)
+    return next((word for word in reversed(called) if f"{name}.{word}" in theirs), None)
 
 
 def _lets_through(survey: Survey) -> bool:

@@ -169,6 +169,7 @@ def _bypassed(draft: Draft, edit: Edit, model: Draft | None) -> Iterator[Site]:
             if setters and isinstance(setters[0].node, ast.Assign):  # a table may be partly wrong
                 readers = draft.bodies[here.function]
         setters = [s for s in setters if not edit.start <= s.head[0] < edit.end and s is not here]
+        setters = [s for s in setters if not s.rows[0] <= edit.start < s.rows[1] or s.function]
         if setters and sum(site.reads.count(name) for site in readers) <= old.count(name):
             filling = [site for site in readers if site.changes == name and site is not here]
             yield from dict.fromkeys([*filling[-1:], setters[0]])

@@ -191,9 +191,11 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             yield "one-for-several"
         case ast.Constant(value), _ if value is not None or not isinstance(site.node, ast.Return):
             is_a_case = old is getattr(site.node, "value", None) and _is_one_of_several(site)
-            yield "wrong-case" if is_a_case else "fixed-value"
+            yield "wrong-case" if is_a_case else "fixed-value" if _varies(new) else "wrong-constant"
         case ast.Name(name), ast.Attribute(ast.Name("self"), attr) if attr.endswith(name):
             yield "missing-self-dot"
+        case ast.Name("self"), ast.Call(ast.Name("super")):
+            yield "own-for-parents"
         case ast.Call(a), ast.Subscript(b) if _dump(a) == _dump(b):
             yield "called-for-indexed"
         case ast.Subscript(a), ast.Call(b) if _dump(a) == _dump(b):
@@ -246,6 +248,11 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
         yield "wrong-condition" if is_test else "wrong-value"
 
 
+def _varies(node: ast.AST) -> bool:
+    """Whether an expression can differ from case to case, as `float("inf")` cannot."""
+    return any(isinstance(each, ast.Name) and each.id != "float" for each in ast.walk(node))
+
+
 def _is_one_of_several(site: Site) -> bool:
     """Whether a statement is one of its function's several that return a constant."""
     returns = [
@@ -259,9 +266,9 @@ def _is_one_of_several(site: Site) -> bool:
 def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
     """`new` is `old` with something around it."""
     match new:
+        case ast.Call(ast.Name(name)) if _dump(new.func) == _dump(old):
+            yield "class-for-instance" if name[0].isupper() else "not-called"
         case ast.Call(func, []) if _dump(func) == _dump(old):
-            yield "not-called"
-        case ast.Call() if isinstance(old, ast.Name) and _dump(new.func) == _dump(old):
             yield "not-called"
         case ast.Call(ast.Name(name)):
             is_kept = name in _COPIES and isinstance(old, ast.Name | ast.Attribute)

@@ -16,7 +16,13 @@ from cardbook.checking.values import show
 from cardbook.course.exercises import Step
 from cardbook.explaining.comparing import Comparer
 from cardbook.explaining.drafts import Edit
-from cardbook.explaining.evasions import dodges, is_idle, lines_lost, starves_a_loop
+from cardbook.explaining.evasions import (
+    dodges,
+    gives_up_an_input,
+    is_idle,
+    lines_lost,
+    starves_a_loop,
+)
 from cardbook.explaining.headway import is_headway, nearness
 from cardbook.explaining.mends import Change
 from cardbook.explaining.meters import may_swell
@@ -180,6 +186,7 @@ class Search:
         mends_first = self.survey.step in passing and not self.partial
         if (
             mends_first
+            and not gives_up_an_input(self.survey, change)
             and not dodges(self.survey, change)
             and self._comparer.disagreements(change, [self.survey.step]) == 0
         ):

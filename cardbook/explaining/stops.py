@@ -17,6 +17,9 @@ _WORDINGS = {
     r"between instances of '(\w+)' and '(\w+)'": "kinds-do-not-mix",
     r"unsupported operand type.*: '(\w+)' and '(\w+)'": "kinds-do-not-mix",
     r'can only concatenate (\w+) \(not "(\w+)"\)': "kinds-do-not-mix",
+    r"'(generator|\w*iterator|map|filter|zip|enumerate)' (?:has no len|object is not subscr)": (
+        "iterator-for-list"
+    ),
     r"'(\w+)' object is not iterable|non-iterable (\w+) object": "not-a-collection",
     r"'(\w+)' object is not subscriptable|object of type '(\w+)' has no len": "not-a-collection",
     r"indices must be integers.*, not '?(\w+)": "not-a-position",

@@ -24,8 +24,7 @@ def expect_points(probe: Probe, name: str) -> None:
 
 def expect_even_cut(probe: Probe, call: str, trial: Trial, target: int, what: str) -> None:
     """Expect a trial's results to be the 13 numbers around `target`, all equally likely."""
-    wanted = range(target - 6, target + 7)
-    if (tally := unevenness(trial, wanted, 1300)) is None:
+    if (tally := unevenness(trial, wanted := range(target - 6, target + 7), 1300)) is None:
         return
     seen = set(tally.counts)
     cause = "cut-never-varies" if len(seen) == 1 else "cut-uneven" if seen == {*wanted} else None
@@ -168,7 +167,8 @@ def expect_held_back(probe: Probe, arguments: str, stop: int) -> None:
     cards, dealt = deal(probe, arguments)
     held, target = len(cards) - len(dealt), 52 * stop
     if abs(held - target) > 20:  # a near miss is for the step that counts the cuts
-        cause = "decks-for-cards" if 0 < min(held, len(dealt)) <= stop + 6 else None
+        again = (len(cards) - len(take(probe["shoe"])) for _ in range(20) if len(dealt) <= 6)
+        cause = "decks-for-cards" if any(0 < n <= stop + 6 for n in [held, *again]) else None
         if held <= 1 and all(len(take(probe["shoe"])) == len(dealt) for _ in range(20)):
             cause = None if held else "nothing-held-back"
         expected = f"{len(cards) - target - 6} to {len(cards) - target + 6}"

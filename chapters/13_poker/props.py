@@ -90,10 +90,10 @@ def lend_cards(probe: Probe) -> None:
 def expect_wins(probe: Probe, name: str, duels: Duels) -> None:
     """Expect each duel to come out right: a greater `strength` wins, or a smaller place."""
     lend_cards(probe)
-    better = ">" if name == "strength" else "<"
     for cause, duel in ((cause, duel) for cause, *each in duels for duel in each):
         first, sign, second = re.split(" ([=>]) ", duel)
         probe.start(f"a, b = {name}(named({first!r})), {name}(named({second!r}))")
-        told = "the two to be equal" if sign == "=" else f"a {better} b"
+        told = "the two to be equal" if sign == "=" else "a > b" if name == "strength" else "a < b"
         if probe.value("a == b" if sign == "=" else told) is not True:
+            cause = None if cause == "backwards" and probe.value("a == b") else cause
             probe.fail("a, b", gave=repr((probe["a"], probe["b"])), expected=told, cause=cause)

@@ -1,0 +1,60 @@
+"""A cause says no more than its evidence shows. The mistakes are those of a model-written set."""
+
+import tomllib
+
+import pytest
+
+from cardbook.explaining import Explainer
+from cardbook.proving.verify import judge_of
+from support import BOOK, ROOT
+
+TEXT = (ROOT / "benchmarks/mistakes/tuning_7.toml").read_text(encoding="utf-8")
+RIGHT = {(a["chapter"], a["exercise"]): a["code"] for a in tomllib.loads(TEXT)["answer"][::-1]}
+SAFE_DISCARD = "\n\n    def safe_discard(self):\n        return not self.is_red()"
+
+
+def mistaken(chapter, name, old, new):
+    assert old in RIGHT[chapter, name]
+    code = RIGHT[chapter, name].replace(old, new, 1)
+    return judge_of(BOOK, BOOK.chapter(chapter), code, None, Explainer(strict=True)).verdict(name)
+
+
+@pytest.mark.parametrize(
+    ("chapter", "name", "old", "new", "cause"),
+    [
+        (2, "OneEyedJack", "super().__str__()", "self.__str__()", "recursion"),
+        (5, "burn", "in cards:", "in list(cards):", "does-too-much"),
+        (7, "DrawPile", "        self.cards = self.cards[count:]\n", "", "effect-missing"),
+        (7, "Scorer", "for c in cards:", "for c in cards[:]:", "iterator-for-list"),
+        (11, "score", "Pairs(),", "Pairs,", "class-for-instance"),
+        (12, "Trey", SAFE_DISCARD, "", "missing-member"),
+        (12, "Wild", "return True", "return isinstance(other, Wild)", "value-differs"),
+        (13, "evaluate", "best = 7462", "best = 0", "wrong-constant"),
+    ],
+)
+def test_the_cause_fits_the_mistake(chapter, name, old, new, cause):
+    assert mistaken(chapter, name, old, new).failures[0].cause == cause
+
+
+@pytest.mark.parametrize(
+    ("chapter", "name", "old", "new", "untrue"),
+    [
+        (2, "OneEyedJack", "super().__str__()", "self.__str__()", "a super is needed"),
+        (5, "Shoe", "self.stopDeal * 52", "self.decks * 52", "Multiply it by 52"),
+        (13, "evaluate", "best = 7462", "best = 0", "comes out worse"),
+        (13, "is_flush", "0b1111 << 12", "cards[0]", "where an int is needed"),
+    ],
+)
+def test_what_the_run_does_not_bear_out_is_not_said(chapter, name, old, new, untrue):
+    assert untrue not in mistaken(chapter, name, old, new).failures[0].explanation
+
+
+def test_giving_up_the_generator_is_no_step_towards_a_mend():
+    result = mistaken(5, "cut_point", "rng.choice(range(-6, 7))", "rng.uniform(-6, 6)")
+    assert not result.improved or "rng." in result.improved
+    assert "miss = rng.uniform(-6, 6)" in result.lines
+
+
+def test_a_class_is_not_quoted_because_a_mend_stops_naming_it():
+    result = mistaken(11, "Deck", "cls.make_card(r, s)", "Deck.make_card(r, s)")
+    assert result.lines == ("made.append(Deck.make_card(r, s))",)
