@@ -200,7 +200,7 @@ class Probe:
 
     def _gives(self, call: str, lines: tuple[str, ...], cause: Suspects) -> None:
         wanted = wanted_of(self._chapter, lines)
-        shown = result_of(self._chapter, lines).get("shown", "")
+        shown = "" if type(wanted) is Items else result_of(self._chapter, lines).get("shown", "")
         got = self._try(call, shown, cause, wanted)
         if isinstance(got, Iterator) and isinstance(wanted, Items):
             got = self._taken(got, call := f"list({call})", show(wanted), cause)

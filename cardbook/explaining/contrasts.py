@@ -100,7 +100,8 @@ def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[
     elif len(gone) == 1 and not come and gone[0] in part:
         yield Cause("does-not-belong", part=part, name=gone[0])
     elif len(gone) == 1 == len(come) and len(site.words) == len(mended.words):
-        yield Cause("wrong-attribute" if "." in gone[0] else "wrong-name", part=gone[0], within="")
+        kind = "wrong-attribute" if "." in come[0] else "needless-attribute"
+        yield Cause(kind if "." in gone[0] else "wrong-name", part=gone[0], within="")
 
 
 def _stores(site: Site) -> list[str]:

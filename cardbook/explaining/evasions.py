@@ -12,12 +12,13 @@ _IDLE_FORMS = (
     r"(?m)^ *([\w.]+) = \1$",
     r"([^*][*/] 1|[-+] 0)(?![\w.])",
     r"[-+*|&]= (True|False)\b",
-    r"len\([\w.]+\) (>= 0|< 0|> -1)\b",
+    r"len\([\w.]+\) (>= 0|< 0|> -1|== -1)\b",
     r"= [\w.]+\.(append|extend)\(",
     r"isinstance\(self,|for .* in iter\([\w.]+\)",
     r"(= |\()super\(\)\.__(post_)?init__|init__\(\)\.|\(super\(\)\.__str__\(\)\)",
 )
 _IDLE = re.compile("|".join(_IDLE_FORMS))
+_STORES_NONE = re.compile(r" = [\w.]+\.(append|extend|insert|shuffle|sort|reverse)\(")
 
 
 def is_idle(draft: Draft, edit: Edit) -> bool:
@@ -25,6 +26,8 @@ def is_idle(draft: Draft, edit: Edit) -> bool:
     start, end = draft.source.rfind("\n", 0, edit.start) + 1, draft.source.find("\n", edit.end)
     before, after = draft.source[start : edit.start], draft.source[edit.end : end]
     new = before + edit.text + after
+    if _STORES_NONE.match(after):  # it only has another variable take the None
+        return True
     return bool(_IDLE.search(new)) and not _IDLE.search(draft.source[start:end])
 
 

@@ -150,7 +150,7 @@ def _with_a_mend(
         more = [each for each in proven if each.cause.id != claim.cause.id]
         more = [each for each in more if each.cause.id not in VAGUE]
         if claim.cause.id in ("recursion", "endless"):
-            more = [each for each in more if each.cause.id not in _SHAPES]
+            more = [each for each in more if each.cause.id not in (*_SHAPES, "whole-for-part")]
         claims = [claim, *more] if claim.cause.id in _SYMPTOMS else [claim]
         if claim.cause.id == "has-no-such" and more:  # it says the least
             claims = more

@@ -15,6 +15,7 @@ from cardbook.explaining.drafts import (
     tokens,
     words_changed,
 )
+from cardbook.explaining.edits.moves import removal
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.naming import VAGUE, cause_of
 from cardbook.results.causes import Cause
@@ -22,6 +23,7 @@ from cardbook.results.causes import Cause
 MOST_LINES = 3
 """A larger change is no longer the student's own answer, unless it only moves lines."""
 _BORROWED = ("", "missing-statement", "wrong-approach")
+_MOVES = ("too-early", "too-late", "inside-loop", "wrong-block")
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,14 @@ class Change:
         if self.bypassed or names - self.draft.functions.keys():
             return False
         return all(Scope(self.draft, name, self.model, {}, {}).is_copy for name in names)
+
+    def removals(self) -> Iterator["Change"]:
+        """For a move, each statement taken out instead: it may have gone where it does nothing."""
+        (draft, edit), *others = self.edits
+        for site in map(draft.site_at, edit.at if edit.kind in _MOVES and not others else ()):
+            if site and site.function and len(site.block) > 1:
+                gone = removal(site)._replace(kind="extra-statement", at=(site.line,))
+                yield Change(model=self.model).then(draft, gone)
 
     def last_edit_alone(self) -> "Change | None":
         """The last edit made to the first draft, if it stands clear of the others."""

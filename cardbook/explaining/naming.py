@@ -130,7 +130,7 @@ def _causes(old: ast.AST, new: ast.AST, site: Site, around: ast.AST) -> Iterator
         if kind in ("wrong-name", "whole-for-part") and old is getattr(around, "func", None):
             kind = "wrong-function"
         elif kind == "wrong-name" and isinstance(old, ast.Attribute):
-            kind = "wrong-attribute"
+            kind = "wrong-attribute" if isinstance(new, ast.Attribute) else "needless-attribute"
         if isinstance(old, ast.Call) and ("argument" in kind or kind == "wrong-function"):
             part = ast.unparse(old.func)
         yield Cause(kind, part=part, within=within, name=part.removesuffix("()").rpartition(".")[2])
@@ -250,6 +250,8 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
 
 def _varies(node: ast.AST) -> bool:
     """Whether an expression can differ from case to case, as `float("inf")` cannot."""
+    if isinstance(node, ast.Name | ast.Attribute):  # a constant's name has a capital
+        return not ast.unparse(node).rpartition(".")[2][0].isupper()
     return any(isinstance(each, ast.Name) and each.id != "float" for each in ast.walk(node))
 
 

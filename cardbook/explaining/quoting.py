@@ -14,6 +14,7 @@ from cardbook.explaining.compiling import FILE
 from cardbook.explaining.drafts import Draft, Edit, Site, changes, tokens
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.meters import Watcher
+from cardbook.explaining.models import parameters
 from cardbook.explaining.search import Search
 from cardbook.explaining.surveys import FOLLOWED, Survey, Trace
 from cardbook.explaining.trials import ENDLESS
@@ -62,11 +63,13 @@ def quotes_for(survey: Survey, change: Change, *, is_vague: bool) -> list[Quote]
         hidden = change.bypassed[: MOST_LINES - 1] if draft is survey.draft else []
         numbers = [site.line for site in hidden] + numbers
         numbers += _updates(survey, numbers[-1]) + _sharers(survey, change)
+        if _could_be_done_later(change):
+            numbers += _readers(survey, change.line)
         if is_vague or change.is_borrowed:
             numbers += [site.line for site in change.duplicated]
             numbers += _bearing_on(survey, change.line, edit)
         elif change.is_novel:
-            numbers += _readers(survey, change.line)
+            numbers += _readers(survey, change.line)[:1]
     elif is_vague and len(change.edits) == 1:
         numbers = [site.line for site in change.bypassed[-1:]] + numbers
     turn = _turn_that_differs(survey, change, numbers[0])
@@ -78,6 +81,8 @@ def quotes_for_a_rival(search: Search, quoted: Sequence[Quote]) -> list[Quote]:
     taken, rival = [number for each in quoted for number in each.numbers], search.rival
     if not rival or rival.line in taken or not 0 < len(taken) < MOST_LINES:
         return []
+    if search.mend and rival.is_like(search.mend):
+        return [bare_quote(search.survey.draft, [rival.line], "It could also go near {}")]
     return [quote(search.survey, [rival.line], "It could also be put right at {}")]
 
 
@@ -98,10 +103,33 @@ def _bearing_on(survey: Survey, line: int, edit: Edit) -> list[int]:
 
 
 def _readers(survey: Survey, line: int) -> list[int]:
-    """The next line to use the variable that a line sets. The fault may as well be in that use."""
+    """The next line to use the variable that a line sets. The fault may as well be in that use.
+
+    A loop's header only hands the values on, so it is the line which uses those.
+    """
     site = survey.draft.site_at(line)
     later = [s for s in survey.draft.bodies[site.function] if s.line > line] if site else []
-    return [each.line for each in later if site and site.changes in each.reads][:1]
+    names, found = {site.changes} if site else set(), []
+    for each in later:
+        if not names.isdisjoint(each.reads):
+            found.append(each.line)
+            if not isinstance(each.node, ast.For):
+                break
+            names.update(each.sets)
+    return found[:1] + found[1:][-1:]
+
+
+def _could_be_done_later(change: Change) -> bool:
+    """Whether a mend adds a whole step to a variable's value, which its use might do as well."""
+    draft, edit = change.edits[0]
+    site, new = draft.site_at(change.line), set(tokens(edit.text))
+    if edit.kind or not site or not site.function or not isinstance(site.node, ast.Assign):
+        return False
+    if not set(tokens(draft.source[edit.start : edit.end])) - {"list", "+"} <= new:
+        return False
+    takes_in = new.difference(site.words, ["self"]).intersection(parameters(site.function))
+    is_returned = any(s.text == f"return {site.changes}" for s in draft.bodies[site.function])
+    return change.size > 3 or bool(takes_in and is_returned)
 
 
 def _sharers(survey: Survey, change: Change) -> list[int]:

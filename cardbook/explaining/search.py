@@ -199,8 +199,10 @@ class Search:
         """Accept a change that passes, unless it merely fools the steps."""
         alone = change.last_edit_alone() if len(change.edits) > 1 else None
         steps = [*self.survey.failing, *self.survey.passing]
-        if alone and self.workshop.build(*alone.edits[0]) and all(map(self.workshop.passes, steps)):
-            change = alone
+        for plainer in [alone] if alone else change.removals():
+            if self.workshop.build(*plainer.edits[0]) and all(map(self.workshop.passes, steps)):
+                change = plainer
+                break
         if len(change.edits) > 1 and starves_a_loop(self.survey, change):
             return
         change = replace(change, is_whole=True)

@@ -2,6 +2,7 @@
 
 import re
 import traceback
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -80,6 +81,9 @@ class Survey:
         ):
             self.trace(frame, "return", None)  # one that was stopped has not been seen to return
             self.error_lines += [line] * (frame.f_code.co_filename == FILE and bool(line))
+        if isinstance(self.outcome.run.error, RecursionError) and self.error_lines:
+            # The line at which the room ran out is a matter of chance.
+            self.error_lines.append(Counter(self.error_lines).most_common(1)[0][0])
         self.is_followed = not isinstance(self.outcome.run.error, Exhausted)
         """Whether the trace goes as far as the failure."""
         self.is_costly = False

@@ -24,6 +24,7 @@ def mistaken(chapter, name, old, new):
     [
         (2, "OneEyedJack", "super().__str__()", "self.__str__()", "recursion"),
         (5, "burn", "in cards:", "in list(cards):", "does-too-much"),
+        (5, "cut_point", "    miss =", "    rng = random.Random()\n    miss =", "extra-statement"),
         (7, "DrawPile", "        self.cards = self.cards[count:]\n", "", "effect-missing"),
         (7, "Scorer", "for c in cards:", "for c in cards[:]:", "iterator-for-list"),
         (11, "score", "Pairs(),", "Pairs,", "class-for-instance"),
@@ -41,6 +42,9 @@ def test_the_cause_fits_the_mistake(chapter, name, old, new, cause):
     [
         (2, "OneEyedJack", "super().__str__()", "self.__str__()", "a super is needed"),
         (5, "Shoe", "self.stopDeal * 52", "self.decks * 52", "Multiply it by 52"),
+        (5, "Shoe", "burn(super().__iter__(),", "burn(self,", "one of its attributes"),
+        (2, "DataFaceCard", "names[self.rank]", '"JQK"[self.rank - 9]', "depends on the case"),
+        (9, "expected_gain", "[c for c in shoe]", "shoe.cards", "another one is meant"),
         (13, "evaluate", "best = 7462", "best = 0", "comes out worse"),
         (13, "is_flush", "0b1111 << 12", "cards[0]", "where an int is needed"),
     ],
@@ -58,3 +62,18 @@ def test_giving_up_the_generator_is_no_step_towards_a_mend():
 def test_a_class_is_not_quoted_because_a_mend_stops_naming_it():
     result = mistaken(11, "Deck", "cls.make_card(r, s)", "Deck.make_card(r, s)")
     assert result.lines == ("made.append(Deck.make_card(r, s))",)
+
+
+def test_a_value_that_is_returned_unfinished_is_shown_with_its_return():
+    result = mistaken(3, "data_card_factory", "return which(rank, suit)", "return which")
+    assert "return which" in result.lines
+
+
+def test_endless_recursion_is_shown_at_the_call_and_not_where_the_room_ran_out():
+    call = "super().__init__(rng=self.rng)"
+    assert mistaken(5, "DataShoe", "super().__post_init__()", call).lines == (call,)
+
+
+def test_the_items_of_an_iterator_are_what_is_expected():
+    failure = mistaken(5, "burn", "seen > count", "False").failures[0]
+    assert failure.expected.startswith("[")

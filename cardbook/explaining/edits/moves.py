@@ -35,7 +35,7 @@ def moves(scope: Scope, site: Site) -> Iterator[Edit]:
         case [ast.Assign([a], b), ast.Assign([c], d) as second]:
             targets, values = (", ".join(map(scope.draft.text, pair)) for pair in ((a, c), (b, d)))
             span, first = (site.head[0], scope.draft.span(second)[1]), scope.draft.text(a)
-            if first in scope.draft.text(d):
+            if first in scope.draft.text(d) and scope.draft.text(c) in scope.draft.text(b):
                 yield Edit(*span, f"{targets} = {values}", 2, "overwritten-first", first)
 
 

@@ -97,7 +97,8 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
                 yield Edit(start, end, line, 2.6 - 2 * is_looped_over, "sides-swapped")
             if _is_last(site):
                 yield Edit(start, end, f"return {text(value)}", 3, "result-not-returned")
-            if isinstance(value, ast.Call) and not hasattr(builtins, text(value.func)):
+            may_be_none = isinstance(value, ast.Call) and scope.seen.get(text(target)) is None
+            if may_be_none and not hasattr(builtins, text(value).partition("(")[0]):
                 yield Edit(start, end, text(value), 2.4, "result-is-none", text(value))
             if isinstance(target, ast.Attribute) and _lacks_the_parents_call(scope):
                 line = f"super().{scope.name}({text(value)})"
