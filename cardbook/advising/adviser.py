@@ -11,9 +11,9 @@ from cardbook.advising import inheritance, jobs, kinds, repetition, state
 from cardbook.advising.design import Design, Finding
 from cardbook.checking.judge import Judge
 from cardbook.course.chapters import Chapter
-from cardbook.course.reference import statements_of
+from cardbook.course.reference import Reference, statements_of
 from cardbook.results.exercises import ExerciseResult, Remark
-from cardbook.source.statements import needed_for
+from cardbook.source.statements import Statement, needed_for
 
 _MOST_REMARKS = 2
 _LONGEST_ANSWER = 50_000  # characters
@@ -102,13 +102,17 @@ def _model(chapter: Chapter, name: str) -> Design | None:
     parts = needed_for([name], [s for s in own if s.binds.isdisjoint(others)])
     if not chapter.settings.get("open"):  # the classes that it uses are given, not its own work
         parts = [s for s in parts if s.defines == name or not (s.defines or "")[:1].isupper()]
-    homes = {
-        reference.home(each) for each, value in reference.names.items() if _is_written(value, home)
-    }
-    before = [
-        s for module in sorted(homes, key=str) for s in statements_of(module) if s not in parts
-    ]
+    before = [s for s in _library(reference, home.__name__.partition(".")[0]) if s not in parts]
     return Design(name, parts, vars(home), before, None, bool(chapter.settings.get("open")))
+
+
+@cache
+def _library(reference: Reference, package: str) -> list[Statement]:
+    """The statements of the modules of a package that the reference's names are written in."""
+    homes = {
+        reference.home(n) for n, value in reference.names.items() if _package(value) == package
+    }
+    return [statement for module in sorted(homes, key=str) for statement in statements_of(module)]
 
 
 @cache
@@ -117,10 +121,9 @@ def _excused(model: Design | None, place: int) -> set[tuple[str, object]]:
     return {each.key for each in _findings(replace(model, model=model), place)} if model else set()
 
 
-def _is_written(value: Any, beside: Any) -> bool:
-    """Whether a value is a class or function of the same package as the module `beside`."""
-    package = beside.__name__.partition(".")[0]
-    return callable(value) and str(getattr(value, "__module__", "")).partition(".")[0] == package
+def _package(value: Any) -> str | None:
+    """The package that a class or function is written in."""
+    return str(getattr(value, "__module__", "")).partition(".")[0] if callable(value) else None
 
 
 @cache

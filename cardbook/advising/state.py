@@ -18,10 +18,10 @@ def shared_state(design: Design) -> Iterator[Finding]:
         for declared in code.all(ast.Global):
             yield found("global-state", code, declared, name=declared.names[0])
         for node, target in _changes(code):
-            if _is_a_cache(code, target):
+            if getattr(target, "id", None) in code.locals or _is_a_cache(code, target):
                 continue
             match target:
-                case ast.Name(name) if name not in code.locals and _is_data(design, name):
+                case ast.Name(name) if _is_data(design, name):
                     yield found("global-state", code, node, name=name)
                 case ast.Attribute(ast.Name(name)) if (
                     name not in code.locals and not design.class_named(name)
@@ -93,10 +93,11 @@ def _is_data(design: Design, name: str) -> bool:
 
 def _is_a_cache(code: Code, target: ast.expr) -> bool:
     """Whether the code looks in a table before it fills it, by a key that is not the object."""
-    text = ast.unparse(target) if not isinstance(getattr(target, "ctx", None), ast.Store) else ""
-    if not text or text not in code.statement.source:
+    if not code.all(ast.Subscript) or isinstance(getattr(target, "ctx", None), ast.Store):
         return False
-    body = ast.unparse(code.node) if code.all(ast.Compare, ast.Try) or "get" in code.words else ""
+    if f"{(text := ast.unparse(target))}[" not in code.statement.source:
+        return False
+    body = ast.unparse(code.node)
     looks = any(each in body for each in (f" in {text}:", f"{text}.get(", "except KeyError"))
     by_object = "id" in code.words or any(code.is_me(s.slice) for s in code.all(ast.Subscript))
     return looks and f"{text}[" in body and not by_object and not code.all(ast.AugAssign)

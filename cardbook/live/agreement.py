@@ -62,13 +62,18 @@ def mend_annotation(
 @lru_cache(maxsize=512)
 def _need_of(statement: Statement) -> str | None:
     """What in a statement needs a later Python than the oldest that a grader may have."""
-    lines = statement.source.split("\n")
-    for old, new in zip(lines, in_older_syntax(statement.source).split("\n"), strict=False):
-        if old != new:
-            return f"`{old.strip()}` needs a later Python"
-    try:
-        if sys.version_info[:2] > _OLDEST:  # or else it has been parsed so already
-            ast.parse(statement.source, feature_version=_OLDEST)
-    except SyntaxError:
-        return f"`{lines[0]}` needs a later Python"
+    if sys.version_info[:2] > _OLDEST and (line := _newer_line(statement.source)):
+        return f"`{line.strip()}` needs a later Python"
     return next(newer_names(statement, _OLDEST), None)
+
+
+def _newer_line(source: str) -> str | None:
+    lines = source.split("\n")
+    for old, new in zip(lines, in_older_syntax(source).split("\n"), strict=False):
+        if old != new:
+            return old
+    try:
+        ast.parse(source, feature_version=_OLDEST)
+    except SyntaxError:
+        return lines[0]
+    return None

@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from cardbook.base.errors import UnreadableError
 from cardbook.course.book import Book
@@ -199,7 +199,7 @@ def _read(entry: Entry, book: Book, wanted: Sequence[Chapter] | None) -> Attempt
         raise UnreadableError("wrong_format", f"{entry.name}: {why}")
     cells = parse_cells(entry.read(), entry.name)
     if cells[0].label == entry.path.name:  # a module, which goes by its name
-        cells = [replace(cells[0], label=entry.own_path.name)]
+        cells = [cells[0]._replace(label=entry.own_path.name)]
     found = recognise(cells, book, wanted or book.chapters)
     if not found.chapters:
         why = "it defines none of the workbook's exercises, so it may be another course's"

@@ -7,16 +7,14 @@ may depend on ids, tags or metadata.
 import codecs
 import json
 import re
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardbook.base.errors import UnreadableError
 from cardbook.base.text import decode, read_bytes
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     """A cell's text. `label` says where it is: "cell 7", or a Python file's name."""
 
     label: str
