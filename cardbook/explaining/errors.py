@@ -179,7 +179,11 @@ def _names(scene: Scene) -> Iterator[Cause]:
     quoted = re.search(r"'(\w+)'", scene.message)
     name = scene.error.name or (quoted[1] if quoted else "")
     if name == "self":
-        yield Cause("missing-self", name=frame.f_code.co_name)
+        member = inspect.getattr_static(scene.answer, frame.f_code.co_name, None)
+        has_none = (
+            isinstance(member, staticmethod | classmethod) or "." not in frame.f_code.co_qualname
+        )
+        yield Cause("no-object-here" if has_none else "missing-self", name=frame.f_code.co_name)
     if "self" in frame.f_locals:
         known = dir(frame.f_locals["self"])
         for attribute in (name, f"_{name}"):

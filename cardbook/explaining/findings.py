@@ -131,7 +131,7 @@ def _with_a_mend(
     stop = cause_of_stop(survey) if change.line in survey.error_lines[-1:] else None
     if change.causes[0].id in VAGUE:
         causes[0] = stop or (None if change.bypassed else contrast(survey, change)) or causes[0]
-    elif stop and causes[0].id == "not-copied":  # Python does not stop for want of a copy
+    elif stop and causes[0].id in ("not-copied", "not-converted"):  # the error says more
         causes[0] = stop
     left = {trap.cause.id for trap in _traps_after(survey, change)} if traps else set()
     for trap in traps:

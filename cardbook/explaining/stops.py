@@ -15,6 +15,7 @@ from cardbook.running.tracebacks import describe
 # The groups of a pattern are the cause's `found` and `wanted`.
 _WORDINGS = {
     r"between instances of '(\w+)' and '(\w+)'": "kinds-do-not-mix",
+    r"unsupported operand type.* for \^: 'float'": "xor-for-power",
     r"unsupported operand type.*: '(\w+)' and '(\w+)'": "kinds-do-not-mix",
     r'can only concatenate (\w+) \(not "(\w+)"\)': "kinds-do-not-mix",
     r"'(generator|\w*iterator|map|filter|zip|enumerate)' (?:has no len|object is not subscr)": (
