@@ -61,7 +61,7 @@ class Checker:
     def report(self) -> None:
         """Print the times."""
         median, most = statistics.median(self.seconds), max(self.seconds)
-        high = statistics.quantiles(self.seconds, n=20)[-1]
+        high = sorted(self.seconds)[len(self.seconds) * 95 // 100]
         print(f"CPU of a failing check: median {median:.2f} s, 95% {high:.2f} s, most {most:.2f} s")
 
 

@@ -13,8 +13,9 @@ from cardbook.base.errors import CardbookError
 from cardbook.checking.expressions import compile_line
 
 MOST_INPUTS = 10_000
-_FILLED: dict[tuple[str, str], tuple[str, ...]] = {}  # every student gets the same lines
-_GAP = re.compile(r"\{(\w*)\}")
+_FILLED: dict[tuple[str, object], tuple[str, ...]] = {}  # every student gets the same lines
+_GAP, _NAMED_GAP = re.compile(r"\{(\w*)\}"), re.compile(r"\{([^\W\d]\w*)\}")
+_NONE = ((),)
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Comparison:
         >>> Comparison((), "f({}) + g({})", ()).lines((1, [2]))
         ['f(1) + g([2])']
         """
-        if (key := (self.call, repr(given))) not in _FILLED:
+        if (key := (self.call, self.inputs == _NONE or repr(given))) not in _FILLED:
             texts = {name: literal(value) for name, value in self._arguments(given).items()}
             _FILLED[key] = _statements(self._filled(texts))
         return [*self.setup, *_FILLED[key]]
@@ -70,12 +71,16 @@ class Comparison:
         ]
 
     def _arguments(self, given: Any) -> dict[str, Any]:
-        if isinstance(given, Mapping) and any(map(str.isidentifier, _GAP.findall(self.call))):
+        if isinstance(given, Mapping) and _NAMED_GAP.search(self.call):
             return dict(given)
         return {str(at): v for at, v in enumerate(given if type(given) is tuple else [given])}
 
     def _filled(self, texts: dict[str, str]) -> str:
-        gaps, numbers = _GAP.findall(self.call), map(str, count())
+        """Braces are Python's own in a call with no inputs, as `{}` is beside named gaps."""
+        if self.inputs == _NONE:
+            return self.call
+        pattern = _NAMED_GAP if any(map(str.isidentifier, map(str, texts))) else _GAP
+        gaps, numbers = pattern.findall(self.call), map(str, count())
         if gaps == [""]:
             return _GAP.sub(lambda _: ", ".join(texts.values()), self.call)
         keys = [gap or next(numbers) for gap in gaps]
@@ -83,7 +88,7 @@ class Comparison:
             found = ", ".join(texts.values())
             raise CardbookError(f"agrees: the input ({found}) does not fit the gaps in {self.call}")
         filling = iter(keys)
-        return _GAP.sub(lambda _: texts[next(filling)], self.call)
+        return pattern.sub(lambda _: texts[next(filling)], self.call)
 
 
 def literal(value: Any) -> str:

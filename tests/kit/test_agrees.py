@@ -220,3 +220,19 @@ def test_an_authors_slip_is_named_and_never_counts_as_agreement(chapter, call, i
 )
 def test_a_call_is_cut_into_its_statements_however_it_is_laid_out(call, lines):
     assert Comparison.of([], call, [1]).lines(1) == lines
+
+
+@pytest.mark.parametrize(
+    ("call", "inputs", "line"),
+    [
+        ("f({'a': 1}, {})", [()], "f({'a': 1}, {})"),
+        ("f({}, {})", [()], "f({}, {})"),
+        ("f({})", [()], "f({})"),
+        ("f({})", [(), (1, 2)], "f()"),
+        ("f({3}, f'{name}')", [()], "f({3}, f'{name}')"),
+        ("f({}, {3}, {given})", [{"given": {}}], "f({}, {3}, {})"),
+        ("f({})", [{"a": {}}], "f({'a': {}})"),
+    ],
+)
+def test_braces_that_are_pythons_own_are_not_taken_for_gaps(call, inputs, line):
+    assert Comparison.of([], call, inputs).lines(inputs[0]) == [line]
