@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import chdir, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from mmap import mmap
 from pathlib import Path
 from typing import NoReturn
@@ -22,7 +23,7 @@ from cardbook.isolation.jobs import FINISHED, JOB, MARKER, MARKER_SIZE, OUTCOME,
 from cardbook.results.codec import to_json
 from cardbook.running.deadline import Stopped, TimedOut
 from cardbook.running.guard import Guard, Limits, Output
-from cardbook.running.loading import load
+from cardbook.running.loading import load, runs_only_answers
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import describe
 from cardbook.source.newer import newer_names
@@ -69,47 +70,71 @@ class MarkingGuard(Guard):
         self._marker[:] = state.encode("ascii").ljust(MARKER_SIZE)[:MARKER_SIZE]
 
 
-def work_on(job: Job, book: Book, guard: Guard, report: Callable[[str], object]) -> bool:
-    """Do a job in this process. The marks are reported first, so explaining them can cost none.
+def work_on(
+    jobs: Sequence[Job],
+    book: Book,
+    guard_for: Callable[[Job], Guard],
+    report: Callable[[str], object],
+) -> None:
+    """Do the first job, and the next for as long as only answers have run and none was stopped.
 
-    Returns whether the process is fit for another job: only answers ran, and none was stopped.
+    No failure is explained until all of them are marked, so that explaining can cost no marks.
     """
-    chapters = [book.chapter(number) for number in job.chapters]
-    lessons = [book.chapter(number) for number in job.lessons]
-    script = Script(job.cells, book.owners(chapters[-1]), lessons)
+    waiting: list[tuple[Judge, Outcome]] = []
+    for job in jobs:
+        lessons = [book.chapter(number) for number in job.lessons]
+        script = Script(job.cells, book.owners(book.chapter(job.chapters[-1])), lessons)
+        is_plain = not script.files and runs_only_answers(script)
+        if waiting and not is_plain:
+            break
+        judge = _judge_of(script, guard_for(job))
+        if job.private is not None:
+            from cardbook.checking.private import run_private
+
+            report(FINISHED + to_json(Outcome(private=run_private(job.private, judge))))
+            return
+        marks = _marks(judge, [n for c in job.chapters for n in book.chapter(c).lesson.names])
+        if waiting or any(result.status == "failed" for result in marks.results):
+            if not waiting:
+                report(to_json(marks))
+            waiting.append((judge, marks))
+        else:
+            report(_finished(judge, marks))
+        if not is_plain or marks.notes or judge.guard.stopped:
+            break
+    for judge, marks in waiting:
+        from cardbook.explaining import Explainer  # right answers need none of it
+
+        judge.explainer = Explainer()
+        report(_finished(judge, marks))
+
+
+def _judge_of(script: Script, guard: Guard) -> Judge:
     for name, text in script.files.items():
         with suppress(OSError):
             write_new(Path(name), text)
     with chdir("."):  # come back, wherever the student's cells go
-        judge = Judge(script, load(script, guard), guard)
-    if job.private is not None:
-        from cardbook.checking.private import run_private
+        return Judge(script, load(script, guard), guard)
 
-        report(FINISHED + to_json(Outcome(private=run_private(job.private, judge))))
-        return False
-    names = [name for chapter in chapters for name in chapter.lesson.names]
-    with guard.series():
+
+def _marks(judge: Judge, names: Sequence[str]) -> Outcome:
+    script = judge.script
+    with judge.guard.series():
         results = [judge.mark(name) for name in names]
     failed = [result.exercise for result in results if result.status == "failed"]
     failing = set(script.needed_for(failed) if failed else ()).intersection(script.own)
-    marks = Outcome(
+    return Outcome(
         results,
         judge.loaded.notes[:50],
         answers={name: text for name in names if (text := script.source_of(name))},
         too_new=sorted(need for statement in failing for need in newer_names(statement)),
     )
-    if failed:
-        report(to_json(marks))
-        from cardbook.explaining import Explainer  # right answers need none of it
 
-        judge.explainer = Explainer()
-    report(
-        FINISHED
-        + to_json(replace(marks, results=[advised(judge, judge.verdict(n)) for n in names]))
-    )
-    return judge.loaded.only_answers and not (
-        failed or marks.notes or script.files or guard.stopped
-    )
+
+def _finished(judge: Judge, marks: Outcome) -> str:
+    """The line that reports some marks with their causes and their advice."""
+    results = [advised(judge, judge.verdict(result.exercise)) for result in marks.results]
+    return FINISHED + to_json(replace(marks, results=results))
 
 
 def run(folder: Path, book: Book, readable: Sequence[Path]) -> NoReturn:
@@ -126,14 +151,12 @@ def run(folder: Path, book: Book, readable: Sequence[Path]) -> NoReturn:
         _move_into(work)
         _apply(jobs[0].limits)
         sandbox.confine(readable, work)
-        for job in jobs:
-            guard = MarkingGuard(job, marker)
-            try:
-                if not work_on(job, book, guard, lambda line: outcome.write(f"{line}\n".encode())):
-                    break
-            except BaseException as error:
-                guard._mark(json.dumps({"error": describe(error)[:60]}))
-                raise
+        guard_for = partial(MarkingGuard, marker=marker)
+        try:
+            work_on(jobs, book, guard_for, lambda line: outcome.write(f"{line}\n".encode()))
+        except BaseException as error:
+            guard_for(jobs[0])._mark(json.dumps({"error": describe(error)[:60]}))
+            raise
         _exit(0)
     finally:
         _exit(1)

@@ -57,4 +57,4 @@ def _warm_up(book: Book, number: str) -> None:
 
             prepare(book.chapter(int(number.removeprefix(FAILED))))
         else:
-            child.work_on(reference_job(book.chapter(int(number))), book, Guard(), len)
+            child.work_on([reference_job(book.chapter(int(number)))], book, lambda _: Guard(), len)

@@ -85,6 +85,8 @@ class Supervisor:
             self._has_met_failure |= any(r.status == "failed" for o in finished for r in o.results)
             if finished:
                 return finished[: len(jobs)]
+            if marks and jobs[1:]:  # it may have been a later job that ended the process
+                return self.run_some([job], name, modules)
             label = str(marker.get("label", ""))
             if marks and (not label or label in job.skip or self._clock() > give_up):
                 return [marks]

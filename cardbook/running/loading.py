@@ -6,6 +6,7 @@ import sys
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
@@ -31,28 +32,36 @@ class Loaded:
     failures: dict[str, Failure] = field(default_factory=dict)
     stand_ins: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
-    only_answers: bool = True
-    """Whether nothing was run but the answers and what they need."""
     left_out: list[Statement] = field(default_factory=list)
     """The statements that raised, or for which no time was left."""
 
 
 def load(script: Script, guard: Guard) -> Loaded:
     """Run all that the student wrote, and only as much of the lesson as that uses."""
-    essential = set(script.needed_for(script.owners))
-    cells = {s.cell for s in script.own}
-    reworded = {cell for cell in cells for c in script.lessons if was_given(cell.source, c)}
-    own = {s for s in script.own if s.cell not in reworded and not _calls_the_kit(s)}
-    own -= _with_other_packages(script)
+    essential, own = _to_run(script)
     chosen = essential | own | needed_by(own - essential, script.statements)
     loader = _Loader(script, guard, essential, replaced=())
     loader.run(_each_import_once([s for s in script.statements if s in chosen], own))
-    loader.loaded.only_answers = chosen == essential
     notes = loader.loaded.notes
     notes += [f"{broken.cell.label}: {describe(broken.error)}" for broken in script.broken]
     notes += script.unread
     notes += filter(None, map(script.defined_twice, script.answers))
     return loader.loaded
+
+
+def runs_only_answers(script: Script) -> bool:
+    """Whether `load` runs nothing but the answers and what they need."""
+    essential, own = _to_run(script)
+    return own <= essential
+
+
+@lru_cache(maxsize=1)
+def _to_run(script: Script) -> tuple[set[Statement], set[Statement]]:
+    """The statements that the answers need, and those of the student's that are worth running."""
+    cells = {s.cell for s in script.own}
+    reworded = {cell for cell in cells for c in script.lessons if was_given(cell.source, c)}
+    own = {s for s in script.own if s.cell not in reworded and not _calls_the_kit(s)}
+    return set(script.needed_for(script.owners)), own - _with_other_packages(script)
 
 
 def load_only(

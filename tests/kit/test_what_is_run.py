@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from cardbook.running.guard import Guard
-from cardbook.running.loading import load
+from cardbook.running.loading import load, runs_only_answers
 from cardbook.running.script import Script
 from cardbook.source.cells import Cell, parse_cells
 from cardbook.source.parsing import parse_cell
@@ -42,5 +42,5 @@ def test_cells_of_the_first_release_are_not_taken_for_the_students_experiments(n
     chapter = BOOK.chapter(number)
     with zipfile.ZipFile(ROOT / "tests" / "released" / "format_1.zip") as archive:
         cells = parse_cells(archive.read(f"solved/{chapter.name}.ipynb"), "solved.ipynb")
-    loaded = load(Script(cells, BOOK.owners(chapter), [chapter]), Guard())
-    assert (loaded.only_answers, loaded.notes) == (True, [])
+    script = Script(cells, BOOK.owners(chapter), [chapter])
+    assert (runs_only_answers(script), load(script, Guard()).notes) == (True, [])
