@@ -90,10 +90,8 @@ class Tally:
 
 def every_way(trial: Trial) -> Tally | None:
     """The exact tally, or None if the draws are too many, or are not of whole numbers."""
-    rng = _Rigged(0)
-    run = trial(rng)
-    paths: list[tuple[Any, int]] = []
-    script: list[int] = []
+    run = trial(rng := _Rigged(0))
+    paths, script = list[tuple[Any, int]](), list[int]()
     while script or not paths:
         rng.script, rng.sizes = script, []
         try:

@@ -71,7 +71,7 @@ def expect_fair(
 ) -> None:
     """Expect a shuffle of cards or numbers to make every order equally likely."""
     with probe.standing_for(call):
-        bias = bias_of(shuffler, cards, face if is_card(cards[0]) else int)
+        bias = bias_of(shuffler, cards[:128], face if is_card(cards[0]) else int)
     if bias:
         cause = cause or bias.cause
         probe.fail(call, gave=bias.gave, expected=bias.expected, cause=cause, picture=bias.picture)

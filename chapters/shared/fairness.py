@@ -8,11 +8,10 @@ measured too: briefly, unless the few cards could not be tried or something look
 import math
 import operator
 import random
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, permutations
+from itertools import cycle, permutations, repeat
 from typing import Any
 
 from . import chances
@@ -41,7 +40,7 @@ class Bias:
 def bias_of(
     shuffler: Shuffler, cards: list[Any], key: Callable[[Any], Hashable], seed: int = 1
 ) -> Bias | None:
-    """What is unfair about a shuffle, or None. `key` tells the cards apart."""
+    """What is unfair about a shuffle of up to 128 cards, or None. `key` tells them apart."""
 
     def trial(size: int) -> Trial:
         by_id, by_key = ({f(c): at for at, c in enumerate(cards[:size])} for f in (_ID, key))
@@ -128,9 +127,10 @@ def _try_whole_decks(trial: Trial, size: int, decks: int, seed: int) -> Bias | N
 def _measures(orders: list[Order]) -> Iterator[tuple[float, Bias]]:
     """Scores in standard deviations, each with what to say if it is high; the plainest first."""
     count, size = len(orders), len(orders[0])
-    starts = range(0, size * size, size)
-    cells = Counter(chain.from_iterable(map(operator.add, starts, order) for order in orders))
-    stays, fair = [cells.get(at, 0) for at in range(0, size * size, size + 1)], count / size
+    flat, cells = b"".join(rows := list(map(bytes, orders))), [0] * size * size
+    for at in map(operator.add, cycle(range(0, size * size, size)), flat):
+        cells[at] += 1
+    stays, fair, steps = cells[:: size + 1], count / size, _steps(flat, size)
 
     def cell(cause: str, times: int, start: int, end: int) -> tuple[float, Bias]:
         gave = f"the card at [{start}] ended at [{end}] in {times:,} of {count:,} shuffles"
@@ -147,26 +147,28 @@ def _measures(orders: list[Order]) -> Iterator[tuple[float, Bias]]:
         yield cell("never-moves", count, stays.index(count), stays.index(count))
     cause = "under-mixed" if sum(stays) > count else "uneven-orders"
     yield average(cause if any(stays) else "never-stays", "cards left in place", sum(stays), 1, 1)
-    inverses = [bytes.maketrans(bytes(order), bytes(range(size)))[:size] for order in orders]
+    inverses = [table[:size] for table in map(bytes.maketrans, rows, repeat(bytes(range(size))))]
     told = ("neighbours that are in their old order", "old neighbours that kept their order")
-    for what, rows in zip(told, list[Sequence[Sequence[int]]]([orders, inverses]), strict=True):
-        rises = sum(sum(map(operator.lt, row, row[1:])) for row in rows)
+    for what, each in zip(told, (steps, _steps(b"".join(inverses), size)), strict=True):
+        rises = len(each.translate(None, bytes(range(128))))
         yield average("under-mixed", what, rises, (size - 1) / 2, (size + 1) / 12)
-    together = sum(list(map(operator.sub, order[1:], order)).count(1) for order in orders)
-    yield average("under-mixed", "old neighbours still together", together, 1 - 1 / size, 1)
+    yield average("under-mixed", "old neighbours still together", steps.count(129), 1 - 1 / size, 1)
     odd = sum(map(_is_odd, map(list, inverses)))
     cause = "orders-missing" if odd in (0, count) else "uneven-orders"
     yield average(cause, "orders that take an odd number of swaps", odd, 0.5, 0.25)
 
-    unseen = next((at for at in range(size * size) if at not in cells), None)
-    rarest = min(cells, key=cells.__getitem__) if unseen is None else unseen
-    for at in (rarest, max(cells, key=cells.__getitem__)):
+    for at in (cells.index(min(cells)), cells.index(max(cells))):
         cause = "uneven-orders" if cells[at] else "orders-missing"
-        score, bias = cell(cause, cells[at], at % size, at // size)
-        yield score, bias
-    times = cells.values()
-    squares = (sum(map(operator.mul, times, times)) / fair - count * size) * (size - 1) / size
-    yield chances.chi_square_score(squares, (size - 1) ** 2), bias
+        yield (extreme := cell(cause, cells[at], at % size, at // size))
+    squares = (sum(map(operator.mul, cells, cells)) / fair - count * size) * (size - 1) / size
+    yield chances.chi_square_score(squares, (size - 1) ** 2), extreme[1]
+
+
+def _steps(rows: bytes, size: int) -> bytes:
+    """128 plus each step from a number to the next in its row. One long sum gives them all."""
+    low, high = (b"".join(rows[at + by :: size] for at in range(size - 1)) for by in (0, 1))
+    start, end, middle = map(int.from_bytes, (low, high, bytes([128]) * len(low)))
+    return (middle + end - start).to_bytes(len(low))
 
 
 def _binomial_score(hits: int, tries: int, chance: float) -> float:

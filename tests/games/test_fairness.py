@@ -191,3 +191,11 @@ def test_a_cut_is_judged_by_its_results(draw, even):
     for seed in range(5):
         tally = chances.unevenness(lambda rng: lambda: draw(rng), range(-6, 7), 1300, seed)
         assert (tally is None) == even
+
+
+@pytest.mark.parametrize("size", [2, 52, 128])
+def test_the_steps_between_neighbours_are_those_that_subtraction_gives(size):
+    rng = random.Random(size)
+    rows = [rng.sample(range(size), size) for _ in range(20)] + [[size - 1, 0] * (size // 2)]
+    steps = fairness._steps(b"".join(map(bytes, rows)), size)
+    assert list(steps) == [128 + row[at + 1] - row[at] for at in range(size - 1) for row in rows]
