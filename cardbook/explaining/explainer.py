@@ -12,6 +12,7 @@ from cardbook.explaining.findings import Findings, findings_on
 from cardbook.explaining.models import draft_of
 from cardbook.explaining.surveys import Unbuildable
 from cardbook.explaining.weighing import samples_with_causes
+from cardbook.results.causes import general_causes
 from cardbook.results.exercises import ExerciseResult, Failure
 from cardbook.running.deadline import Stopped
 
@@ -21,6 +22,8 @@ _LONGEST_ANSWER = 40_000
 
 def prepare(chapter: Chapter) -> None:
     """Read what explaining a chapter's answers needs, before many processes each would."""
+    general_causes()
+    chapter.advice  # noqa: B018
     for name in chapter.exercises:
         samples_with_causes(chapter, name)
         for site in () if chapter.withheld else draft_of(chapter.answer(name)).sites:

@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from time import monotonic, process_time
 from types import FrameType
 from typing import Any
@@ -23,6 +23,7 @@ _EVENTS_PER_POLL = 200
 _BROWSER_IS_SLOWER_BY = 4
 _TOOL = 4  # one of the ids that sys.monitoring leaves free
 _Poll = Callable[[FrameType], None]
+_polls: list[_Poll] = []  # of the deadlines that the main thread is inside
 
 
 class Stopped(BaseException):
@@ -49,7 +50,7 @@ def deadline(
     seconds: float, impatient: Callable[[FrameType], bool] = lambda frame: False
 ) -> AbstractContextManager[None]:
     """Raise `TimedOut` in the block after `seconds`; much sooner in a frame that is `impatient`."""
-    signals = not IN_BROWSER and threading.current_thread() is threading.main_thread()
+    signals = _has_signals()
     limit = seconds * _BROWSER_IS_SLOWER_BY if IN_BROWSER else seconds
     # A signal comes at every tick. The other means can rightly be silent for much longer.
     clock, started_cpu = WakingClock(_LONGEST_TICK if signals else limit / 2), process_time()
@@ -65,6 +66,16 @@ def deadline(
     if not signals:
         return _by_monitoring(poll) if hasattr(sys, "monitoring") else _by_tracing(poll)
     return _by_alarm(poll) if hasattr(signal, "setitimer") else _by_thread(poll)
+
+
+def one_alarm() -> AbstractContextManager[None]:
+    """Have the deadlines in the block share an alarm, which is slower to set than many a step."""
+    has_alarms = _has_signals() and hasattr(signal, "setitimer")
+    return _by_alarm(lambda frame: None) if has_alarms else nullcontext()
+
+
+def _has_signals() -> bool:
+    return not IN_BROWSER and threading.current_thread() is threading.main_thread()
 
 
 def _is_ours(frame: FrameType) -> bool:
@@ -89,30 +100,48 @@ def _raise_again_if_caught(frame: FrameType | None, error: TimedOut) -> None:
         sys.settrace(lambda frame, event, arg: None)
 
 
-class _Handling:
-    """Has a signal poll, for a block. Every step enters one, so it goes straight to `_signal`."""
+class _Polling:
+    """For a block, has our signal call this poll in place of any other."""
 
-    def __init__(self, number: int, poll: _Poll) -> None:
-        self._number, self._poll = number, poll
+    def __init__(self, poll: _Poll) -> None:
+        self._poll = poll
 
     def __enter__(self) -> None:
         self._tracer = sys.gettrace()
-        self._previous = _signal.signal(self._number, self._handle)
+        _polls.append(self._poll)
 
     def __exit__(self, *_: object) -> None:
-        _signal.signal(self._number, _signal.SIG_DFL if self._previous is None else self._previous)
+        _polls.remove(self._poll)
         if sys.gettrace() is not self._tracer:
             sys.settrace(self._tracer)
 
-    def _handle(self, number: int, frame: FrameType | None) -> None:
-        if frame:
-            self._poll(frame)
+
+def _handle(number: int, frame: FrameType | None) -> None:
+    if frame and _polls:
+        _polls[-1](frame)
 
 
 @contextmanager
-def _by_alarm(poll: _Poll) -> Iterator[None]:
-    """Linux and macOS."""
-    with _Handling(signal.SIGALRM, poll):
+def _handling(number: int, poll: _Poll) -> Iterator[None]:
+    """It goes straight to `_signal`, since `signal` spends long on making enums."""
+    previous = _signal.signal(number, _handle)
+    try:
+        with _Polling(poll):
+            yield
+    finally:
+        _signal.signal(number, _signal.SIG_DFL if previous is None else previous)
+
+
+def _by_alarm(poll: _Poll) -> AbstractContextManager[None]:
+    """Linux and macOS. An alarm of ours that is still ticking will serve."""
+    is_ours = _signal.getsignal(signal.SIGALRM) is _handle
+    is_ticking = is_ours and 0 < signal.getitimer(signal.ITIMER_REAL)[1] < 2 * _TICK
+    return _Polling(poll) if is_ticking else _by_new_alarm(poll)
+
+
+@contextmanager
+def _by_new_alarm(poll: _Poll) -> Iterator[None]:
+    with _handling(signal.SIGALRM, poll):
         previous = signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
         try:
             yield
@@ -129,7 +158,7 @@ def _by_thread(poll: _Poll) -> Iterator[None]:
         while not done.wait(_TICK):
             _thread.interrupt_main(signal.SIGTERM)
 
-    with _Handling(signal.SIGTERM, poll):
+    with _handling(signal.SIGTERM, poll):
         thread = threading.Thread(target=tick, daemon=True)
         thread.start()
         try:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import NoReturn
 
-from cardbook.running.deadline import Stopped, TimedOut, deadline
+from cardbook.running.deadline import Stopped, TimedOut, deadline, one_alarm
 from cardbook.running.libraries import Snapshot, libraries, shared_packages
 from cardbook.running.script import Script
 
@@ -87,7 +87,8 @@ class Guard:
         builtins.input = _no_input
         self._ready = Snapshot(self.shared, self._names)
         try:
-            yield self._ready
+            with one_alarm():
+                yield self._ready
         finally:
             self._ready, (builtins.input, state) = None, saved
             random.setstate(state)

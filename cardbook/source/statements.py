@@ -120,7 +120,8 @@ class Statement:
     @cached_property
     def declares(self) -> frozenset[str]:
         """The names that its functions set with `global`."""
-        symbols = [s for table in self._tables[1:] for s in table.get_symbols()]
+        tables = self._tables[1:] if "global" in self.source else []
+        symbols = [s for table in tables for s in table.get_symbols()]
         return frozenset(s.get_name() for s in symbols if s.is_declared_global())
 
     @cached_property
@@ -131,12 +132,8 @@ class Statement:
     @cached_property
     def uses(self) -> frozenset[str]:
         """The global names that it reads, now or when its functions are called."""
-        return frozenset(
-            name
-            for table in self._tables
-            for name in _globals_in(table)
-            if table.lookup(name).is_referenced()
-        )
+        has_declarations = "global" in self.source
+        return frozenset(n for t in self._tables for n in _globals_read(t, has_declarations))
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -165,12 +162,17 @@ class Statement:
         return tables
 
 
-def _globals_in(table: symtable.SymbolTable) -> Iterable[str]:
+def _globals_read(table: symtable.SymbolTable, has_declarations: bool) -> Iterable[str]:
+    names: Iterable[str]
     if isinstance(table, symtable.Function):
-        return table.get_globals()
-    if isinstance(table, symtable.Class):  # it falls back on the global: `SUITS = SUITS`
-        return table.get_identifiers()
-    return [symbol.get_name() for symbol in table.get_symbols() if symbol.is_global()]
+        names = table.get_globals()
+        if not has_declarations:  # then a function can do nothing with a global but read it
+            return names
+    elif isinstance(table, symtable.Class):  # it falls back on the global: `SUITS = SUITS`
+        names = table.get_identifiers()
+    else:
+        names = [symbol.get_name() for symbol in table.get_symbols() if symbol.is_global()]
+    return [name for name in names if table.lookup(name).is_referenced()]
 
 
 def needed_for(names: Iterable[str], statements: Sequence[Statement]) -> list[Statement]:
@@ -218,18 +220,20 @@ def what_each_sets(statements: tuple[Statement, ...]) -> dict[Statement, set[str
     """The names that each statement binds or changes. None stands for "anything may need it"."""
     data = {n for s in statements if not s.defines and not s.is_import for n in s.binds}
     defined = {s.defines: s for s in statements if s.defines}
+    functions = {name for name, s in defined.items() if not isinstance(s.node, ast.ClassDef)}
     sets: dict[Statement, set[str | None]] = {}
     for statement in statements:
-        sets[statement] = {None} if statement.is_always_needed else set()
-        sets[statement] |= statement.binds
+        its = sets[statement] = {None} if statement.is_always_needed else set()
+        its |= statement.binds
         if statement.defines or statement.is_import:
             continue
-        sets[statement] |= statement.changes & data
-        if (changed := statement.changes.intersection(defined)) and _may_change_a_class(statement):
-            sets[statement] |= changed
-        called = [defined[name] for name in statement.uses if name in defined]
-        for function in (s for s in called if not isinstance(s.node, ast.ClassDef)):
-            sets[statement] |= function.changes & (data | function.declares)
+        if changes := statement.changes:
+            its |= changes & data
+            its |= changes.intersection(defined) if _may_change_a_class(statement) else set()
+        for name in statement.uses & functions:
+            function = defined[name]
+            if function.declares or not data.isdisjoint(function.uses):
+                its |= function.changes & (data | function.declares)
     return sets
 
 

@@ -61,3 +61,19 @@ def test_a_step_that_cannot_run_in_a_browser_is_not_counted_there(dice, monkeypa
     result = judge_of(book, book.chapter(20), right).verdict("Die")
     assert (result.status, result.points, result.max_points) == ("failed", 1, 3)
     assert "cannot run in a browser" in result.notes[0]
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="there are no alarms here")
+@pytest.mark.parametrize("code", ["signal.alarm(0)", "signal.signal(signal.SIGALRM, lambda *_: 0)"])
+def test_a_block_that_spoils_the_alarm_leaves_the_next_one_its_deadline(code):
+    guard, before = (
+        Guard(),
+        (signal.getsignal(signal.SIGALRM), signal.getitimer(signal.ITIMER_REAL)),
+    )
+    with guard.series():
+        with guard.watch("spoil", 1):
+            exec(code, {"signal": signal})
+        with pytest.raises(TimedOut), guard.watch("loop", 0.05):
+            exec("for _ in range(10**9): pass", {})
+    assert signal.getsignal(signal.SIGALRM) == before[0]
+    assert signal.getitimer(signal.ITIMER_REAL)[1] == before[1][1]
