@@ -98,10 +98,14 @@ def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[
     if len(come) == 1 and not gone:
         yield Cause("takes-no-account", part=part, name=come[0])
     elif len(gone) == 1 and not come and gone[0] in part:
-        yield Cause("does-not-belong", part=part, name=gone[0])
+        if f"{gone[0]}." not in mended.text:  # it may be there still, with a method called on it
+            yield Cause("does-not-belong", part=part, name=gone[0])
     elif len(gone) == 1 == len(come) and len(site.words) == len(mended.words):
-        kind = "wrong-attribute" if "." in come[0] else "needless-attribute"
-        yield Cause(kind if "." in gone[0] else "wrong-name", part=gone[0], within="")
+        (owner, dot, name), other = gone[0].partition("."), come[0].partition(".")[2]
+        kind = "wrong-attribute" if other else "needless-attribute"
+        if not dot or name == other:
+            yield Cause("wrong-name", part=owner, within="")
+        yield Cause(kind, part=gone[0], within="")
 
 
 def _stores(site: Site) -> list[str]:

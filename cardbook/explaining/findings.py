@@ -176,9 +176,9 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         is_explained = claim and _is_firm(claim) and not claim.is_own
         traps = [t for t in traps if not is_explained and t.cause.id not in _EARLY_EXITS]
     if traps:
-        found = Claim(traps[0].cause)
-        is_firm = claim and _is_firm(claim)
-        return Findings(tuple(claims if is_firm else [found]), (quote(survey, [traps[0].line]),))
+        # The line that is quoted is the trap's, so the trap is named whatever else is known.
+        firm = [each for each in claims if _is_firm(each) and each.cause.id != traps[0].cause.id]
+        return Findings((*firm, Claim(traps[0].cause)), (quote(survey, [traps[0].line]),))
     if not (claim and _is_firm(claim)) and (stop := cause_of_stop(survey)):
         return Findings((Claim(stop), *claims), (quote(survey, survey.error_lines[-1:]),))
     if not (claim and _is_firm(claim)) and _lets_through(survey):

@@ -180,7 +180,13 @@ def _bypassed(draft: Draft, edit: Edit, model: Draft | None) -> Iterator[Site]:
                 readers = draft.bodies[here.function]
         setters = [s for s in setters if not edit.start <= s.head[0] < edit.end and s is not here]
         setters = [s for s in setters if not s.rows[0] <= edit.start < s.rows[1] or s.function]
-        if setters and sum(site.reads.count(name) for site in readers) <= old.count(name):
+        # What only works a variable over, as `text = text.strip()` does, makes no use of it.
+        uses = [
+            s
+            for s in readers
+            if s.changes != name or edit.start < s.head[1] <= edit.end or s is here
+        ]
+        if setters and sum(site.reads.count(name) for site in uses) <= old.count(name):
             filling = [site for site in readers if site.changes == name and site is not here]
             yield from dict.fromkeys([*filling[-1:], setters[0]])
 

@@ -47,7 +47,7 @@ def cause_of(draft: Draft, edit: Edit) -> Cause:
         return Cause("wrong-statement")
     if kind and (not kind.startswith("result") or set(old.reads) <= set(new.reads)):
         return Cause(kind, part=old.text.partition(" =")[0])
-    if (test := _guard_of_a_verdict(old)) and new.words[1:] not in (("True",), ("False",)):
+    if (test := _guard_of_a_verdict(old)) and _varies(getattr(new.node, "value", None) or new.node):
         return Cause("true-too-often", part=shorten(ast.unparse(test)))
     if isinstance(old.node, ast.AnnAssign) and not old.node.value:
         return Cause("wrong-default")

@@ -11,7 +11,7 @@ from typing import Any
 from cardbook.base.text import shorten
 from cardbook.checking.values import show
 from cardbook.explaining.compiling import FILE
-from cardbook.explaining.drafts import Draft, Edit, Site, changes, tokens
+from cardbook.explaining.drafts import LEAVING, Draft, Edit, Site, changes, tokens
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.meters import Watcher
 from cardbook.explaining.models import parameters
@@ -146,9 +146,8 @@ def guard_of(survey: Survey, line: int) -> list[int]:
     site = survey.draft.site_at(line)
     if not site or not isinstance(site.node, ast.Return | ast.Raise):
         return []
-    tests = [
-        each.line for each in survey.draft.bodies[site.function] if isinstance(each.node, ast.If)
-    ]
+    ways_out = [s for s in survey.draft.bodies[site.function] if isinstance(s.node, LEAVING)]
+    tests = [each.line for s in ways_out for each in s.ancestors() if isinstance(each.node, ast.If)]
     return [number for number in survey.trace.last if number in tests and number < line][-1:]
 
 

@@ -24,12 +24,13 @@ from cardbook.explaining.evasions import (
     starves_a_loop,
 )
 from cardbook.explaining.headway import is_headway, nearness
-from cardbook.explaining.mends import Change
+from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.meters import may_swell
 from cardbook.explaining.plans import Plan, culprits_in, finer_plans, plans_for
 from cardbook.explaining.starts import Start
 from cardbook.explaining.surveys import Survey, Unbuildable
 from cardbook.explaining.trials import Outcome
+from cardbook.explaining.trimming import rewritten_lines, trimmed
 
 BUDGET = 420_000
 _PATIENCE = 0.09  # of the budget: what may be spent on bettering a mend
@@ -37,6 +38,7 @@ _HOPELESS = 7.5  # an edit that costs more is not worth a trial
 _BYPASSING = 1.5
 _UNREHEARSED = 4  # many a search ends within so many trials
 _MOST_EDITS = 3
+_LARGE = 12  # words, of a piece that does a good part of the job over again
 _COST_OF_AN_EDIT, _COST_OF_A_TRIAL = 16, 60
 
 
@@ -198,20 +200,25 @@ class Search:
     def _weigh(self, change: Change) -> None:
         """Accept a change that passes, unless it merely fools the steps."""
         alone = change.last_edit_alone() if len(change.edits) > 1 else None
-        steps = [*self.survey.failing, *self.survey.passing]
-        for plainer in [alone] if alone else change.removals():
-            if self.workshop.build(*plainer.edits[0]) and all(map(self.workshop.passes, steps)):
-                change = plainer
-                break
+        change = next(filter(self._passes, [alone] if alone else change.removals()), change)
         if len(change.edits) > 1 and starves_a_loop(self.survey, change):
             return
         change = replace(change, is_whole=True)
         doubts = self._comparer.disagreements(change, self.survey.failing)
         if doubts == 0:
-            self._accept(change)
+            self._accept(trimmed(change, self._is_as_good))
         elif doubts is not None and (not self._doubted or doubts < self._doubted[0]):
             self._doubted = doubts, change
             self._stop_after(2 * _PATIENCE)
+
+    def _passes(self, change: Change) -> bool:
+        steps = [*self.survey.failing, *self.survey.passing]
+        return self.workshop.build(*change.edits[-1]) and all(map(self.workshop.passes, steps))
+
+    def _is_as_good(self, change: Change) -> bool:
+        if self.workshop.spent > self._most or not self._passes(change):
+            return False
+        return self._comparer.disagreements(change, self.survey.failing) == 0
 
     def _accept(self, change: Change) -> None:
         """Keep the likeliest mend, and look on for as long as a likelier one may be found."""
@@ -228,6 +235,9 @@ class Search:
         lines += [change.line] * (
             change.is_vague or (change.size > 1 and not change.edits[0][1].kind)
         )
+        if change.is_borrowed and change.size > _LARGE:  # or the result may just be put wrongly
+            lines += self.survey.trace.last[-1:]
+        lines += rewritten_lines(*change.edits[0])[:MOST_LINES]
         for line in dict.fromkeys(lines) if len(change.edits) == 1 else ():
             for plan in finer_plans(self.survey, line):
                 self._later(plan.cost, partial(self._make, self._first, plan))

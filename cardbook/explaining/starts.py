@@ -13,6 +13,8 @@ from cardbook.explaining.surveys import Survey
 from cardbook.explaining.trials import Outcome
 
 _TURNING = re.compile(r"[<>]=?|min|max|reverse=True|\w+\[::-1\]|-\w+")
+_COLLECTIONS = (list, tuple, set)
+_CONVERSIONS: dict[type, str] = {list: "list(", tuple: "tuple(", set: "set(", str: '"".join('}
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,17 @@ class Start:
         return len({*range(first, last + 1)} - self._changed) <= self._spare
 
     def promise(self, edit: Edit) -> float:
-        """How much likelier an edit is for turning round a result that is only backwards."""
+        """How much likelier an edit is for turning a result round, or into the type it lacks."""
+        if self._conversion and edit.text.startswith(self._conversion):
+            return 2 * self.survey.draft.source.endswith("return ", 0, edit.start)
         return 2 * (self._is_backwards and bool(_TURNING.fullmatch(edit.text.strip(", "))))
+
+    @cached_property
+    def _conversion(self) -> str:
+        """How the call begins that would give a wrong result the type of the right one."""
+        mismatch = self.survey.outcome.run.mismatch
+        got, wanted = type(mismatch.got), type(mismatch.wanted)
+        return _CONVERSIONS.get(wanted, "") if got is not wanted and got in _COLLECTIONS else ""
 
     @cached_property
     def _is_backwards(self) -> bool:

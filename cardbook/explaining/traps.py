@@ -42,13 +42,13 @@ def traps_in(survey: Survey) -> list[Trap]:
         scope = survey.scope(name)
         sites = [site for site in scope.sites if not ran.isdisjoint(site.lines)]
         for site in sites:
-            causes = [*_of_statement(scope, site), *_of_expressions(scope, site)]
+            causes = [*_of_statement(scope, site, ran), *_of_expressions(scope, site)]
             found += [Trap(site.line, cause) for cause in causes[:1]]
-        found += _shared(scope, survey.scope(None), sites)
+        found += _shared(scope, survey.scope(None), sites, ran)
     return sorted(found, key=lambda trap: trap.line not in survey.trace.last)
 
 
-def _of_statement(scope: Scope, site: Site) -> Iterator[Cause]:
+def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
     text = scope.draft.text
     match site.node:
         case ast.Expr(ast.Compare(_, [ast.Eq()])):
@@ -70,7 +70,7 @@ def _of_statement(scope: Scope, site: Site) -> Iterator[Cause]:
                 yield Cause("result-is-none", part=text(call))
         case ast.Assert(ast.Tuple([_, *_])):
             yield Cause("assert-tuple")
-        case ast.For(_, over, body) if _changes(body, text(over)):
+        case ast.For(_, over, body) if _changes(body, text(over), ran):
             yield Cause("changed-while-looping", part=text(over))
     node = site.node
     if isinstance(node, ast.For | ast.While) and _leaves_at_once(node):
@@ -116,7 +116,7 @@ def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:
                     yield Cause("method-as-test", part=text(node))
 
 
-def _shared(scope: Scope, outside: Scope, sites: list[Site]) -> Iterator[Trap]:
+def _shared(scope: Scope, outside: Scope, sites: list[Site], ran: set[int]) -> Iterator[Trap]:
     """A list that a `def` or a `class` makes once, and that these statements change or keep."""
     assert scope.site and isinstance(function := scope.site.node, Function)
     nodes, source = [site.node for site in sites], scope.draft.source
@@ -124,13 +124,13 @@ def _shared(scope: Scope, outside: Scope, sites: list[Site]) -> Iterator[Trap]:
         function.args.args[::-1], function.args.defaults[::-1], strict=False
     ):
         kept = any(re.fullmatch(rf"\w+\.\w+ = {argument.arg}", site.text) for site in sites)
-        if isinstance(default, _MUTABLE) and (kept or _changes(nodes, argument.arg)):
+        if isinstance(default, _MUTABLE) and (kept or _changes(nodes, argument.arg, ran)):
             yield Trap(default.lineno, Cause("shared-default", part=argument.arg))
     for site in outside.sites if scope.me else ():
         match site.node:
             case ast.Assign([ast.Name(name)], value) if site.owner and isinstance(value, _MUTABLE):
                 has_own = re.search(rf"\.{name}\b(:[^=\n]+)? *=[^=]", source)
-                if _changes(nodes, f"{scope.me}.{name}") and not has_own:
+                if _changes(nodes, f"{scope.me}.{name}", ran) and not has_own:
                     yield Trap(site.line, Cause("shared-attribute", part=name))
 
 
@@ -145,9 +145,11 @@ def _is_constant(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) and bool(node.value)
 
 
-def _changes(block: list[ast.stmt], name: str) -> bool:
-    """Whether some statements change a collection's length, and may then go on."""
+def _changes(block: list[ast.stmt], name: str, ran: set[int]) -> bool:
+    """Whether some statements that `ran` change a collection's length, and may then go on."""
     for at, statement in enumerate(block):
+        if ran.isdisjoint(range(statement.lineno, (statement.end_lineno or 0) + 1)):
+            continue
         leaves = any(isinstance(each, ast.Break | ast.Return) for each in block[at:])
         match statement:
             case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method in _CHANGING:
@@ -155,7 +157,7 @@ def _changes(block: list[ast.stmt], name: str) -> bool:
                     return True
             case ast.Delete([ast.Subscript(owner)]) if ast.unparse(owner) == name and not leaves:
                 return True
-            case ast.If(_, body, orelse) if _changes(body, name) or _changes(orelse, name):
+            case ast.If(_, body, orelse) if any(_changes(b, name, ran) for b in (body, orelse)):
                 return True
     return False
 

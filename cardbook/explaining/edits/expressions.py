@@ -114,6 +114,7 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
             operands = values
         case _:
             return
+    likeliest = []
     for before, after in zip(operands, operands[1:], strict=False):
         gap = scope.draft.span(before)[1], scope.draft.span(after)[0]
         if found := _OPERATOR.search(scope.draft.source, *gap):
@@ -123,7 +124,10 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
             for rank, new in enumerate(others.split()):
                 new = new.replace("_", " ")
                 spaced = f" {new} " if new[0].isalpha() and gap == found.span() else new
-                yield Edit(*found.span(), spaced, 1 + 0.7 * rank)
+                yield (edit := Edit(*found.span(), spaced, 1 + 0.7 * rank))
+                likeliest += [edit] * (rank == 0)
+    if isinstance(node, ast.BoolOp) and len(likeliest) > 1:  # every `or` for `and`, or the reverse
+        yield together(scope, likeliest, 0.9)
 
 
 def _is_many(scope: Scope, node: ast.expr) -> bool:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from cardbook.explaining.drafts import Slot
+from cardbook.explaining.drafts import Slot, tokens
 from cardbook.explaining.edits.scopes import ATOM, SIZED, Option, Scope, members_of
 
 _WRAPS = {"list": 2.6, "len": 3.2, "str": 3.6, "tuple": 3.6, "sorted": 3.8, "set": 4, "int": 4}
@@ -52,6 +52,13 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
             yield step.replace("{}", inner), 2.8 - 0.8 * handed_on, holds
     if isinstance(node, ast.GeneratorExp | ast.ListComp) and field != "args":
         yield from ((f"{name}({text})", 2, ATOM) for name in ("all", "any", "sum"))
+    if handed_on or field == "args":
+        yield from _gathered(node, value, text)
+    if isinstance(value, dict) and field in ("iter", "args"):  # which gives only its keys
+        yield from ((f"{tight}.{view}()", 1.6, ATOM) for view in ("items", "values"))
+    if handed_on and isinstance(getattr(node, "op", None), ast.Add):  # a sum that lacks a term
+        terms = [n for n in scope.names_at(node.lineno) if type(scope.seen.get(n)) in (int, float)]
+        yield from ((f"{text} + {n}", 2.6, 11) for n in terms[:8] if n not in tokens(text))
     if isinstance(value, str):
         yield f"{tight}.split()", 3.4 - 1.6 * (field == "iter"), ATOM
     if field == "iter":
@@ -67,6 +74,15 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
         if isinstance(scope.seen.get(name), list | tuple | str):
             yield f"{name}[{text}]", 3.4, ATOM
             yield f"len({name})", 3.2, ATOM
+
+
+def _gathered(node: ast.expr, value: object, text: str) -> Iterator[Option]:
+    """A list made into one text, or rid of its repeats."""
+    items = value if isinstance(value, list) else []
+    if isinstance(node, ast.ListComp) or {*map(type, items)} == {str}:
+        yield f'"".join({text})', 3.6, ATOM
+    if {*map(type, items)} <= {str, int} and len(set(items)) < len(items):
+        yield f"list(dict.fromkeys({text}))", 2.8, ATOM
 
 
 def tests(scope: Scope, slot: Slot) -> Iterator[Option]:

@@ -1,0 +1,55 @@
+"""Giving back each of the student's lines that a mend rewrote without need.
+
+A piece of the reference brings its own wording to lines that were right, and a failure would
+then point at those too.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from cardbook.explaining.drafts import Draft, Edit, changes, resemblance, tokens
+from cardbook.explaining.mends import Change
+
+
+def trimmed(change: Change, works: Callable[[Change], bool]) -> Change:
+    """The least of a change that still `works`."""
+    while lesser := next(filter(works, _with_a_line_put_back(change)), None):
+        change = lesser
+    return change
+
+
+def rewritten_lines(draft: Draft, edit: Edit) -> range:
+    """The lines that an edit replaces, if it is a piece that spans several."""
+    lines = range(draft.line_at(edit.start), draft.line_at(max(edit.start, edit.end - 1)) + 1)
+    return lines if len(lines) > 1 and edit.kind in ("", "wrong-approach") else range(0)
+
+
+def _with_a_line_put_back(change: Change) -> Iterator[Change]:
+    *earlier, (draft, edit) = change.edits
+    if not rewritten_lines(draft, edit):
+        return
+    rows, runs = change.source.split("\n"), changes(draft.source, change.source)
+    for old, new in runs if sum(len(old) for old, _ in runs) > 1 else ():
+        for row in draft.rows[old.start : old.stop]:
+            likeness = {at: resemblance(tokens(row), tokens(rows[at])) for at in new}
+            level = [at for at in new if rows[at] != row and _margin(rows[at]) == _margin(row)]
+            for at in sorted(level, key=likeness.__getitem__)[-1:]:
+                lesser = _edit_to(draft, [*rows[:at], row, *rows[at + 1 :]], edit.cost)
+                if _lines_gone(draft, lesser) < _lines_gone(draft, edit):
+                    yield replace(change, edits=(*earlier, (draft, lesser)))
+
+
+def _margin(row: str) -> int:
+    return len(row) - len(row.lstrip())
+
+
+def _lines_gone(draft: Draft, edit: Edit) -> int:
+    return sum(len(old) for old, _ in changes(draft.source, draft.after(edit)))
+
+
+def _edit_to(draft: Draft, rows: list[str], cost: float) -> Edit:
+    """The edit of the fewest whole lines that turns a draft into these."""
+    runs = changes(draft.source, "\n".join(rows)) or [(range(0), range(0))]
+    (old, new), (last_old, last_new) = runs[0], runs[-1]
+    text = "".join(f"{row}\n" for row in rows[new.start : last_new.stop])
+    return Edit(draft.starts[old.start], draft.starts[last_old.stop], text, cost)

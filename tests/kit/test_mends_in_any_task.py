@@ -1,0 +1,100 @@
+"""In a chapter with no causes of its own, a failure blames only what is wrong, and says why.
+
+The tasks and their wrong programs are model-written.
+"""
+
+import json
+from functools import cache
+
+import pytest
+
+from benchmarks.explaining import Checker, chapter_for
+from cardbook.course.book import Book
+from support import ROOT
+
+
+@pytest.fixture(scope="module")
+def judged(tmp_path_factory):
+    @cache
+    def task_called(name):
+        task = json.loads((ROOT / f"benchmarks/tasks/{name}.json").read_text(encoding="utf-8"))
+        return task["wrong"], Checker(
+            Book([chapter_for(task, tmp_path_factory.mktemp(name), False)])
+        )
+
+    def judge(name, sign):
+        programs, checker = task_called(name)
+        (program,) = [each for each in programs if sign in each]
+        return checker.check(checker.book.chapter(20), name, program)[0]
+
+    return judge
+
+
+@pytest.mark.parametrize(
+    ("task", "lines"),
+    [
+        ("count_coins", ["back = back % p", "pieces = pieces + back // p"]),
+        ("count_coins", ["tally = 1", "chnage = change % coin"]),
+        ("count_coins", ["return a + b + d + e"]),
+        ("count_coins", ["return sum(given)"]),
+        ("big_spenders", ["if bills[name] > limit:"]),
+        ("big_spenders", ["for n, cost in tally:", "print(sorted(output))"]),
+        ("make_acronym", ['if word != "OF" or word != "THE" or word != "AND":']),
+    ],
+)
+def test_only_the_faulty_lines_are_quoted_and_changed(judged, task, lines):
+    result = judged(task, lines[0])
+    assert list(result.lines) == lines
+    assert result.mended
+
+
+def test_a_line_that_is_right_keeps_the_students_wording(judged):
+    assert "tally = tally + change // coin" in judged("count_coins", "chnage").mended
+
+
+@pytest.mark.parametrize(
+    ("task", "sign", "untrue"),
+    [
+        ("count_coins", "options.remove(o)", "`price > paid`"),
+        ("make_acronym", "letter.isupper()", "no part to play"),
+        ("make_acronym", 'p.replace("of", "")', "wrong attribute"),
+    ],
+)
+def test_what_the_mend_leaves_as_it_was_is_not_called_wrong(judged, task, sign, untrue):
+    explanation = judged(task, sign).failures[0].explanation
+    assert explanation
+    assert untrue not in explanation
+
+
+def test_lines_that_a_mend_leaves_unused_are_pointed_at(judged):
+    result = judged("make_acronym", 'p.replace("of", "")')
+    assert any(line.startswith("p = ") for line in result.lines)
+
+
+def test_a_trap_whose_line_was_never_reached_is_not_the_cause(judged):
+    result = judged("big_spenders", "a[1] += b[1]")
+    assert result.lines == ("a[1] += b[1]",)
+    assert "tuple" in result.failures[0].explanation
+
+
+def test_a_trap_that_is_quoted_is_named(judged):
+    result = judged("make_acronym", "print(i[0].upper)")
+    assert result.lines == ('if i != "of" or "the" or "and":',)
+    assert "always counts as true" in result.failures[0].explanation
+
+
+def test_a_test_that_cannot_keep_a_return_from_running_is_not_quoted(judged):
+    lines = judged("big_spenders", "return res.sort()").lines
+    assert "return res.sort()" in lines
+    assert "if p[0] in d:" not in lines
+
+
+@pytest.mark.parametrize(
+    ("task", "sign", "added"),
+    [
+        ("make_acronym", "return [w[0] for w in", '"".join('),
+        ("big_spenders", "def total_for", "dict.fromkeys"),
+    ],
+)
+def test_a_list_is_joined_or_rid_of_its_repeats(judged, task, sign, added):
+    assert added in judged(task, sign).mended
