@@ -142,12 +142,13 @@ def _sharers(survey: Survey, change: Change) -> list[int]:
 
 
 def guard_of(survey: Survey, line: int) -> list[int]:
-    """The line of the `if` that decides whether a `return` or a `raise` is reached."""
+    """The line of the `if` that decides whether a `return` or `raise` is reached, or with what."""
     site = survey.draft.site_at(line)
     if not site or not isinstance(site.node, ast.Return | ast.Raise):
         return []
-    ways_out = [s for s in survey.draft.bodies[site.function] if isinstance(s.node, LEAVING)]
-    tests = [each.line for s in ways_out for each in s.ancestors() if isinstance(each.node, ast.If)]
+    body = survey.draft.bodies[site.function]
+    bearing = [s for s in body if isinstance(s.node, LEAVING) or s.changes in site.reads]
+    tests = [each.line for s in bearing for each in s.ancestors() if isinstance(each.node, ast.If)]
     return [number for number in survey.trace.last if number in tests and number < line][-1:]
 
 
