@@ -17,6 +17,7 @@ from cardbook.explaining.values import kind_of
 from cardbook.results.causes import Cause
 
 _ALIKE = 0.4
+_SAID_IN_FULL = ("true-too-often", "wrong-case", "wrong-approach")
 _NOTE = "__note__"
 _MOST_NOTED, _LONGEST_SHOWN = 300, 30
 
@@ -33,7 +34,7 @@ class _Noted(NamedTuple):
 
 def contrast(survey: Survey, change: Change) -> Cause | None:
     """The cause, from what the first edit of a change makes different."""
-    if change.causes[0].id in ("true-too-often", "wrong-case") or change.edits[0][1].kind:
+    if change.causes[0].id in _SAID_IN_FULL or change.edits[0][1].kind:
         return None
     if not (sites := sites_of(*change.edits[0])):
         return None
@@ -58,6 +59,17 @@ def behind_a_stand_in(survey: Survey, change: Change) -> Cause | None:
     if ours and mended and old in theirs and new not in theirs:
         return _as_it_runs(survey, sites, ours, mended)
     return None
+
+
+def only_converts(survey: Survey, change: Change, at: int) -> bool:
+    """Whether an edit that reads as making a copy, like `return dict(pairs)`, changes the type."""
+    draft, edit = change.edits[at]
+    site = draft.site_at(draft.line_at(edit.start))
+    if not site or site.changes:  # what is stored may well need to be a copy too
+        return False
+    seen = survey.trace.variables.get(draft.place(site.line), {})
+    value = seen.get(str(change.causes[at].fields["part"]))
+    return type(value) in (list, tuple, set, dict) and f"{type(value).__name__}(" not in edit.text
 
 
 def _as_it_runs(

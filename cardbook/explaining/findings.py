@@ -9,7 +9,7 @@ from math import inf
 from cardbook.checking.engine import Examination
 from cardbook.course.exercises import Step
 from cardbook.explaining.causes import Claim
-from cardbook.explaining.contrasts import behind_a_stand_in, contrast
+from cardbook.explaining.contrasts import behind_a_stand_in, contrast, only_converts
 from cardbook.explaining.drafts import Draft, tokens
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.models import adapted
@@ -41,6 +41,7 @@ _BORNE_OUT_BY = {
     "misspelt-attribute": ("wrong-attribute", "wrong-function", "misnamed", "missing-self-dot"),
     "not-called": ("not-called", "class-for-instance", "missing-decorator", "method-as-test"),
     "super-arguments": ("argument-order", "missing-argument", "extra-argument", *_ARGUMENTS),
+    "class-for-instance": ("class-for-instance", "not-called", "step-left-out", *VAGUE),
     "value-called": ("needless-call", "wrong-decorator"),
 }
 # Slips in the use of Python. A chapter's cause, which is about the game or the design, does not
@@ -126,20 +127,24 @@ def _with_a_mend(
     causes = list(change.causes)
     if causes[0].id == "wrong-attribute":
         causes[0] = behind_a_stand_in(survey, change) or causes[0]
-    quotes = quotes_for(survey, change, is_vague=causes[0].id in VAGUE)
+    for at, cause in enumerate(causes):
+        if cause.id == "not-copied" and only_converts(survey, change, at):
+            causes[at] = Cause("not-converted", **cause.fields)
+    left = {trap.cause.id for trap in _traps_after(survey, change)} if traps else set()
+    is_named = any(cause.id == "returns-in-loop" for cause in causes)
+    trap = None if is_named else next((t for t in traps if t.cause.id not in left), None)
+    is_sure = bool(trap and trap.line == change.line)
+    quotes = quotes_for(survey, change, is_vague=causes[0].id in VAGUE, is_sure=is_sure)
     numbers = [number for each in quotes for number in each.numbers]
     stop = cause_of_stop(survey) if change.line in survey.error_lines[-1:] else None
     if change.causes[0].id in VAGUE:
         causes[0] = stop or (None if change.bypassed else contrast(survey, change)) or causes[0]
     elif stop and causes[0].id in ("not-copied", "not-converted"):  # the error says more
         causes[0] = stop
-    left = {trap.cause.id for trap in _traps_after(survey, change)} if traps else set()
-    for trap in traps:
-        if trap.cause.id not in left and causes[0].id != "returns-in-loop":
-            causes[0] = trap.cause
-            if trap.line not in numbers:  # the mend only keeps that line from being reached
-                quotes = [quote(survey, [trap.line, *numbers][:MOST_LINES])]
-            break
+    if trap:
+        causes[0] = trap.cause
+        if trap.line not in numbers:  # the mend only keeps that line from being reached
+            quotes = [quote(survey, [trap.line, *numbers][:MOST_LINES])]
     proven = [Claim(cause) for cause in {cause.id: cause for cause in causes}.values()]
     claims = proven
     if claim and claim.is_own:
@@ -180,6 +185,7 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         firm = [each for each in claims if _is_firm(each) and each.cause.id != traps[0].cause.id]
         return Findings((*firm, Claim(traps[0].cause)), (quote(survey, [traps[0].line]),))
     if not (claim and _is_firm(claim)) and (stop := cause_of_stop(survey)):
+        claims = [each for each in claims if each.cause.id != "has-no-such"]  # the stop says that
         return Findings((Claim(stop), *claims), (quote(survey, survey.error_lines[-1:]),))
     if not (claim and _is_firm(claim)) and _lets_through(survey):
         claims.insert(0, Claim(Cause("not-refused")))

@@ -10,6 +10,7 @@ from cardbook.explaining.drafts import (
     Draft,
     Edit,
     Site,
+    changes,
     lines_changed,
     resemblance,
     tokens,
@@ -80,7 +81,7 @@ class Change:
     @cached_property
     def causes(self) -> list[Cause]:
         """What each of its edits proves."""
-        if len(self.edits) == 1 and (_cut_off(*self.edits[0]) or self._repeats_a_statement):
+        if len(self.edits) == 1 and (_takes_over(*self.edits[0]) or self._repeats_a_statement):
             return [Cause("wrong-approach")]
         if len(self.edits) == 1 and (overwritten := _overwritten(*self.edits[0])):
             return [Cause("wrong-variable", part=overwritten[0].changes)]
@@ -205,6 +206,13 @@ def _overwritten(draft: Draft, edit: Edit) -> list[Site]:
         is_reset = len(tokens(stored[3])) <= 2 and setters and setters[0].indent != stored[1]
         found += [] if is_reset else setters[:1]
     return sorted(found, key=lambda site: site.line)
+
+
+def _takes_over(draft: Draft, edit: Edit) -> bool:
+    """Whether an edit does the job in another way, so that no one line of it tells the fault."""
+    is_longer = edit.text.count("\n") > draft.source.count("\n", edit.start, edit.end) > 1
+    runs = changes(draft.source, draft.after(edit)) if is_longer and not edit.kind else []
+    return sum(len(old) for old, _ in runs) > 1 or bool(_cut_off(draft, edit))
 
 
 def _cut_off(draft: Draft, edit: Edit) -> list[Site]:

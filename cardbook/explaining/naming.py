@@ -289,6 +289,8 @@ def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
             yield "false-for-none"
         case ast.Starred():
             yield "not-unpacked"
+        case ast.Tuple([_]):
+            yield "not-a-tuple"
         case ast.keyword(str()):
             yield "not-by-name"
     yield "step-left-out"

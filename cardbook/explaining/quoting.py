@@ -41,8 +41,11 @@ def quote(survey: Survey, numbers: Sequence[int], lead: str = "", turn: int = -1
     return replace(bare_quote(survey.draft, numbers, lead), values=values)
 
 
-def quotes_for(survey: Survey, change: Change, *, is_vague: bool) -> list[Quote]:
-    """The lines that a change is made to. If it `is_vague`, those that bear on them too."""
+def quotes_for(survey: Survey, change: Change, *, is_vague: bool, is_sure: bool) -> list[Quote]:
+    """The lines that a change is made to. If it `is_vague`, those that bear on them too.
+
+    Where it `is_sure` that the changed line holds the fault, no other line is suspected.
+    """
     numbers = [n for draft, edit in change.edits for n in _lines_of(survey.draft, draft, edit)]
     if not (numbers := list(dict.fromkeys(numbers))):
         return []
@@ -59,6 +62,8 @@ def quotes_for(survey: Survey, change: Change, *, is_vague: bool) -> list[Quote]
         if change.causes[0].id == "parent-not-called":  # the call may as well come first
             numbers.append(draft.functions[draft.place(numbers[0])].line)
             lead = "Something is missing near {}"
+    elif len(numbers) == 1 and is_sure:
+        numbers += _sharers(survey, change)
     elif len(numbers) == 1:
         hidden = change.bypassed[: MOST_LINES - 1] if draft is survey.draft else []
         numbers = [site.line for site in hidden] + numbers

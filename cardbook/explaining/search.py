@@ -30,7 +30,7 @@ from cardbook.explaining.plans import Plan, culprits_in, finer_plans, plans_for
 from cardbook.explaining.starts import Start
 from cardbook.explaining.surveys import Survey, Unbuildable
 from cardbook.explaining.trials import Outcome
-from cardbook.explaining.trimming import rewritten_lines, trimmed
+from cardbook.explaining.trimming import merged, rewritten_lines, trimmed
 
 BUDGET = 420_000
 _PATIENCE = 0.09  # of the budget: what may be spent on bettering a mend
@@ -206,7 +206,7 @@ class Search:
         change = replace(change, is_whole=True)
         doubts = self._comparer.disagreements(change, self.survey.failing)
         if doubts == 0:
-            self._accept(trimmed(change, self._is_as_good))
+            self._accept(trimmed(merged(change), self._is_as_good))
         elif doubts is not None and (not self._doubted or doubts < self._doubted[0]):
             self._doubted = doubts, change
             self._stop_after(2 * _PATIENCE)

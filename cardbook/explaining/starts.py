@@ -46,16 +46,20 @@ class Start:
 
     def promise(self, edit: Edit) -> float:
         """How much likelier an edit is for turning a result round, or into the type it lacks."""
-        if self._conversion and edit.text.startswith(self._conversion):
-            return 2 * self.survey.draft.source.endswith("return ", 0, edit.start)
+        is_empty = (self._conversion, edit.text) in (("list(", "[]"), ("tuple(", "()"))
+        if is_empty or (self._conversion and edit.text.startswith(self._conversion)):
+            return 2 * self.survey.draft.source.endswith(("return ", "append("), 0, edit.start)
         return 2 * (self._is_backwards and bool(_TURNING.fullmatch(edit.text.strip(", "))))
 
     @cached_property
     def _conversion(self) -> str:
         """How the call begins that would give a wrong result the type of the right one."""
         mismatch = self.survey.outcome.run.mismatch
-        got, wanted = type(mismatch.got), type(mismatch.wanted)
-        return _CONVERSIONS.get(wanted, "") if got is not wanted and got in _COLLECTIONS else ""
+        got, wanted = mismatch.got, mismatch.wanted
+        if type(got) is type(wanted) is list and got and wanted:  # then it may be the items' type
+            got, wanted = got[0], wanted[0]
+        is_other = type(got) in _COLLECTIONS and type(got) is not type(wanted)
+        return _CONVERSIONS.get(type(wanted), "") if is_other else ""
 
     @cached_property
     def _is_backwards(self) -> bool:

@@ -28,6 +28,8 @@ _WORDINGS = {
     r"expected str instance, (\w+) found": "joins-no-text",
     r"^IndexError: .*(?:out of range|from empty)": "no-such-position",
     r"^KeyError: (.*)": "no-such-key",
+    r"'(\w+)' object cannot be interpreted as an integer": "not-a-whole-number",
+    r"^ValueError: m(?:ax|in)\(\) .*empty": "nothing-to-choose",
     r"^ZeroDivisionError": "divides-by-zero",
     r"values to unpack": "unpacks-wrongly",
     r"not in list": "not-in-list",

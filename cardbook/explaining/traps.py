@@ -106,7 +106,7 @@ def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:
                 yield Cause("super-as-object", part=text(node))
             case ast.BinOp(ast.Constant(2 | 10), ast.BitXor()):
                 yield Cause("xor-for-power")
-            case ast.BinOp(ast.List([ast.List() | ast.Dict()]), ast.Mult()):
+            case ast.BinOp(ast.List([ast.List() | ast.Dict() | ast.BinOp(ast.List())]), ast.Mult()):
                 yield Cause("one-list-repeated")
             case ast.Constant(str(words)) if not isinstance(parent, ast.Attribute):
                 if {*re.findall(r"\{(\w+)[.!:}]", words)} & {*scope.names}:

@@ -1,8 +1,4 @@
-"""Giving back each of the student's lines that a mend rewrote without need.
-
-A piece of the reference brings its own wording to lines that were right, and a failure would
-then point at those too.
-"""
+"""Cutting a mend down to what it needs, since a failure points at all that it changes."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -12,10 +8,25 @@ from cardbook.explaining.mends import Change
 
 
 def trimmed(change: Change, works: Callable[[Change], bool]) -> Change:
-    """The least of a change that still `works`."""
+    """The least of a change that still `works`: a borrowed piece rewords right lines too."""
     while lesser := next(filter(works, _with_a_line_put_back(change)), None):
         change = lesser
     return change
+
+
+def merged(change: Change) -> Change:
+    """A change whose last edit only alters what the one before wrote, with those two as one.
+
+    Otherwise a cause would name code that the student never wrote.
+    """
+    if len(change.edits) < 2:
+        return change
+    *earlier, (draft, first), (_, last) = change.edits
+    start, end = last.start - first.start, last.end - first.start
+    if first.kind or not 0 <= start <= end <= len(first.text):
+        return change
+    both = first._replace(text=first.text[:start] + last.text + first.text[end:])
+    return merged(replace(change, edits=(*earlier, (draft, both))))
 
 
 def rewritten_lines(draft: Draft, edit: Edit) -> range:

@@ -39,6 +39,10 @@ def judged(tmp_path_factory):
         ("count_coins", ["return sum(given)"]),
         ("big_spenders", ["if bills[name] > limit:"]),
         ("big_spenders", ["for n, cost in tally:", "print(sorted(output))"]),
+        ("missing_ingredients", ["if recipe[k] > pantry[k]:", "need[k] = recipe[k] - pantry[k]"]),
+        ("split_into_rows", ["small = small + (thing)"]),
+        ("split_into_rows", ["grid = [[None] * width] * num_rows"]),
+        ("longest_dry_spell", ["counts = counts.sort()"]),
         ("make_acronym", ['if word != "OF" or word != "THE" or word != "AND":']),
     ],
 )
@@ -56,11 +60,16 @@ def test_a_line_that_is_right_keeps_the_students_wording(judged):
     ("task", "sign", "untrue"),
     [
         ("count_coins", "options.remove(o)", "`price > paid`"),
+        ("missing_ingredients", "return {i: q for", "`1`"),
+        ("missing_ingredients", "lst.append((ing, diff))", "a copy"),
+        ("missing_ingredients", "dic[key] += value", "Call the class"),
+        ("split_into_rows", "size = len(items) // width", "takes no account"),
+        ("split_into_rows", "lst[i * width:(i + 1) * width]", "wrong name"),
         ("make_acronym", "letter.isupper()", "no part to play"),
         ("make_acronym", 'p.replace("of", "")', "wrong attribute"),
     ],
 )
-def test_what_the_mend_leaves_as_it_was_is_not_called_wrong(judged, task, sign, untrue):
+def test_no_cause_is_given_that_the_mend_does_not_bear_out(judged, task, sign, untrue):
     explanation = judged(task, sign).failures[0].explanation
     assert explanation
     assert untrue not in explanation
@@ -98,3 +107,28 @@ def test_a_test_that_cannot_keep_a_return_from_running_is_not_quoted(judged):
 )
 def test_a_list_is_joined_or_rid_of_its_repeats(judged, task, sign, added):
     assert added in judged(task, sign).mended
+
+
+@pytest.mark.parametrize(
+    ("task", "sign", "cause"),
+    [
+        ("split_into_rows", "small + (thing)", "not-a-tuple"),
+        ("split_into_rows", "[[None] * width] * num_rows", "one-list-repeated"),
+        ("split_into_rows", "n = len(items) / width", "not-a-whole-number"),
+        ("split_into_rows", "buf.clear()", "not-copied"),
+        ("longest_dry_spell", "len(max(parts))", "nothing-to-choose"),
+        ("missing_ingredients", "def lookup", "does-too-much"),
+    ],
+)
+def test_the_cause_is_that_of_the_failure_which_is_shown(judged, task, sign, cause):
+    assert judged(task, sign).failures[0].cause == cause
+
+
+def test_a_missing_attribute_is_told_of_once(judged):
+    explanation = judged("split_into_rows", "items.split(width)").failures[0].explanation
+    assert explanation.count("split") == 1
+
+
+def test_a_mend_is_written_plainly(judged):
+    assert "items + (None,) *" in judged("split_into_rows", '("None",)').mended
+    assert "return []" in judged("split_into_rows", "rows = rows.append").mended

@@ -54,7 +54,9 @@ def _repeats(scope: Scope, site: Site, slot: Slot, text: str) -> list[list[Slot]
         return []
     later = [each for each in scope.sites if each.line > site.line]
     is_unknown = isinstance(slot.node, ast.Name) and scope.unknown(text)
-    nearby = later if is_unknown else [each for each in later[:1] if each.block is site.block]
+    nearby = (
+        later if is_unknown else [s for s in later[:1] if s.block is site.block or s.outer is site]
+    )
     there = [twin for each in nearby for twin in copies(each)]
     return [here] * bool(here) + [here + there] * bool(there)
 

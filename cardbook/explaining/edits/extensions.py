@@ -15,6 +15,8 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
     node, parent, field = slot
     if isinstance(node, ast.Constant | ast.Compare | ast.BoolOp | ast.Lambda | ast.JoinedStr):
         return
+    if getattr(node, "elts", None) == []:  # it is plainer to write the other empty collection
+        return
     value, text, tight = scope.value_of(node), scope.draft.text(node), scope.operand(node, ATOM)
     if isinstance(value, type) or text == "super()":
         yield f"{text}()", 2.6, ATOM

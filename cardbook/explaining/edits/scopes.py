@@ -326,7 +326,8 @@ class Scope:
         """The edit that puts other code in a slot. `holds` is the `binding` of that code."""
         start, end = self.draft.span(slot.node)
         around = self.draft.source[start - 1 : start] + self.draft.source[end : end + 1]
-        if holds < needed(slot) and around != "()":
+        is_enclosed = re.fullmatch(r"\([^()]*\)", text)
+        if holds < needed(slot) and around != "()" and not is_enclosed:
             text = f"({text})"
         elif around == "()" and text == f"({self.draft.source[start:end]},)":
             text = text[1:-1]

@@ -64,7 +64,9 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
             yield f"max({name}, default=0)", 2.4, ATOM
         case ast.Call(ast.Name(name), [_, _, *_], []) if name in _TAKE_ONE:
             yield f"{name}({text.removeprefix(name)})", 0.8, ATOM
-        case ast.BinOp(ast.List([ast.Call() | ast.List() as item]), ast.Mult(), count):
+        case ast.BinOp(
+            ast.List([ast.Call() | ast.List() | ast.BinOp() as item]), ast.Mult(), count
+        ):
             yield f"[{scope.draft.text(item)} for _ in range({scope.draft.text(count)})]", 1.6, ATOM
         case ast.Call(function, [ast.BinOp(left, _, right) as inner]):
             head = scope.draft.source[scope.draft.span(inner)[0] : scope.draft.span(right)[0]]
@@ -117,6 +119,9 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
             # A generator that is added to the list that it reads would never end.
             pairs = ("[]", "{}") if hasattr(node, "generators") else ("[]", "()", "{}")
             yield from ((pair[0] + inside + pair[1], 3, ATOM) for pair in pairs)
+    (left_edge, right_edge), source = scope.draft.span(node), scope.draft.source
+    if source.endswith(("+ (", "= ("), 0, left_edge) and source[right_edge] == ")":
+        yield f"({text},)", 0.8, ATOM  # parentheses alone make no tuple
     if isinstance(node, ast.BinOp | ast.BoolOp | ast.IfExp | ast.UnaryOp | ast.Compare):
         yield from _regrouped(scope, node)
 
