@@ -114,10 +114,11 @@ def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[
             yield Cause("does-not-belong", part=part, name=gone[0])
     elif len(gone) == 1 == len(come) and len(site.words) == len(mended.words):
         (owner, dot, name), other = gone[0].partition("."), come[0].partition(".")[2]
-        kind = "wrong-attribute" if other else "needless-attribute"
         if not dot or name == other:
             yield Cause("wrong-name", part=owner, within="")
-        yield Cause(kind, part=gone[0], within="")
+        else:
+            kind = "wrong-attribute" if other else "needless-attribute"
+            yield Cause(kind, part=gone[0], within="")
 
 
 def _stores(site: Site) -> list[str]:

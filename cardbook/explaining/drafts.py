@@ -226,6 +226,10 @@ class Draft:
     def line_at(self, offset: int) -> int:
         return self.source.count("\n", 0, offset) + 1
 
+    def lines_under(self, edit: Edit) -> range:
+        """The numbers of the lines that an edit's span touches."""
+        return range(self.line_at(edit.start), self.line_at(max(edit.start, edit.end - 1)) + 1)
+
     def after(self, edit: Edit) -> str:
         """The text with an edit made."""
         return self.source[: edit.start] + edit.text + self.source[edit.end :]
@@ -317,6 +321,11 @@ def lines_changed(before: str, after: str) -> int:
     2
     """
     return sum(max(len(old), len(new)) for old, new in changes(before, after))
+
+
+def lines_gone(draft: Draft, edit: Edit) -> int:
+    """How many of a draft's lines an edit rewrites or takes out."""
+    return sum(len(old) for old, _ in changes(draft.source, draft.after(edit)))
 
 
 def words_changed(draft: Draft, edit: Edit) -> int:

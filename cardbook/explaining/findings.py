@@ -130,21 +130,20 @@ def _with_a_mend(
     for at, cause in enumerate(causes):
         if cause.id == "not-copied" and only_converts(survey, change, at):
             causes[at] = Cause("not-converted", **cause.fields)
-    left = {trap.cause.id for trap in _traps_after(survey, change)} if traps else set()
     is_named = any(cause.id == "returns-in-loop" for cause in causes)
-    trap = None if is_named else next((t for t in traps if t.cause.id not in left), None)
+    trap = None if is_named else _trap_mended(survey, change, traps)
     is_sure = bool(trap and trap.line == change.line)
     quotes = quotes_for(survey, change, is_vague=causes[0].id in VAGUE, is_sure=is_sure)
     numbers = [number for each in quotes for number in each.numbers]
     stop = cause_of_stop(survey) if change.line in survey.error_lines[-1:] else None
-    if change.causes[0].id in VAGUE:
-        causes[0] = stop or (None if change.bypassed else contrast(survey, change)) or causes[0]
-    elif stop and causes[0].id in ("not-copied", "not-converted"):  # the error says more
-        causes[0] = stop
     if trap:
         causes[0] = trap.cause
         if trap.line not in numbers:  # the mend only keeps that line from being reached
             quotes = [quote(survey, [trap.line, *numbers][:MOST_LINES])]
+    elif change.causes[0].id in VAGUE:
+        causes[0] = stop or (None if change.bypassed else contrast(survey, change)) or causes[0]
+    elif stop and causes[0].id in ("not-copied", "not-converted"):  # the error says more
+        causes[0] = stop
     proven = [Claim(cause) for cause in {cause.id: cause for cause in causes}.values()]
     claims = proven
     if claim and claim.is_own:
@@ -162,9 +161,13 @@ def _with_a_mend(
     return Findings(tuple(claims), tuple(quotes), change)
 
 
-def _traps_after(survey: Survey, change: Change) -> list[Trap]:
-    """The traps that are still there in the mended answer."""
-    return traps_in(Survey(survey.workshop, change.draft, None, [survey.step]))
+def _trap_mended(survey: Survey, change: Change, traps: list[Trap]) -> Trap | None:
+    """The first of the traps that is no longer there in the mended answer."""
+    if not traps:
+        return None
+    mended = Survey(survey.workshop, change.draft, None, [survey.step])
+    left = {trap.cause.id for trap in traps_in(mended)}
+    return next((trap for trap in traps if trap.cause.id not in left), None)
 
 
 def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> Findings:

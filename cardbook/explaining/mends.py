@@ -10,8 +10,8 @@ from cardbook.explaining.drafts import (
     Draft,
     Edit,
     Site,
-    changes,
     lines_changed,
+    lines_gone,
     resemblance,
     tokens,
     words_changed,
@@ -211,8 +211,8 @@ def _overwritten(draft: Draft, edit: Edit) -> list[Site]:
 def _takes_over(draft: Draft, edit: Edit) -> bool:
     """Whether an edit does the job in another way, so that no one line of it tells the fault."""
     is_longer = edit.text.count("\n") > draft.source.count("\n", edit.start, edit.end) > 1
-    runs = changes(draft.source, draft.after(edit)) if is_longer and not edit.kind else []
-    return sum(len(old) for old, _ in runs) > 1 or bool(_cut_off(draft, edit))
+    is_rewrite = is_longer and not edit.kind and lines_gone(draft, edit) > 1
+    return is_rewrite or bool(_cut_off(draft, edit))
 
 
 def _cut_off(draft: Draft, edit: Edit) -> list[Site]:

@@ -41,8 +41,7 @@ class Start:
             return False
         if self._spare == MOST_LINES:
             return True
-        first, last = draft.line_at(edit.start), draft.line_at(max(edit.start, edit.end - 1))
-        return len({*range(first, last + 1)} - self._changed) <= self._spare
+        return len({*draft.lines_under(edit)} - self._changed) <= self._spare
 
     def promise(self, edit: Edit) -> float:
         """How much likelier an edit is for turning a result round, or into the type it lacks."""

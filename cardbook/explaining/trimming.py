@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from cardbook.explaining.drafts import Draft, Edit, changes, resemblance, tokens
+from cardbook.explaining.drafts import Draft, Edit, changes, lines_gone, resemblance, tokens
 from cardbook.explaining.mends import Change
 
 
@@ -31,31 +31,27 @@ def merged(change: Change) -> Change:
 
 def rewritten_lines(draft: Draft, edit: Edit) -> range:
     """The lines that an edit replaces, if it is a piece that spans several."""
-    lines = range(draft.line_at(edit.start), draft.line_at(max(edit.start, edit.end - 1)) + 1)
+    lines = draft.lines_under(edit)
     return lines if len(lines) > 1 and edit.kind in ("", "wrong-approach") else range(0)
 
 
 def _with_a_line_put_back(change: Change) -> Iterator[Change]:
     *earlier, (draft, edit) = change.edits
-    if not rewritten_lines(draft, edit):
+    if not rewritten_lines(draft, edit) or (gone := lines_gone(draft, edit)) < 2:
         return
-    rows, runs = change.source.split("\n"), changes(draft.source, change.source)
-    for old, new in runs if sum(len(old) for old, _ in runs) > 1 else ():
+    rows = change.source.split("\n")
+    for old, new in changes(draft.source, change.source):
         for row in draft.rows[old.start : old.stop]:
             likeness = {at: resemblance(tokens(row), tokens(rows[at])) for at in new}
             level = [at for at in new if rows[at] != row and _margin(rows[at]) == _margin(row)]
             for at in sorted(level, key=likeness.__getitem__)[-1:]:
                 lesser = _edit_to(draft, [*rows[:at], row, *rows[at + 1 :]], edit.cost)
-                if _lines_gone(draft, lesser) < _lines_gone(draft, edit):
+                if lines_gone(draft, lesser) < gone:
                     yield replace(change, edits=(*earlier, (draft, lesser)))
 
 
 def _margin(row: str) -> int:
     return len(row) - len(row.lstrip())
-
-
-def _lines_gone(draft: Draft, edit: Edit) -> int:
-    return sum(len(old) for old, _ in changes(draft.source, draft.after(edit)))
 
 
 def _edit_to(draft: Draft, rows: list[str], cost: float) -> Edit:

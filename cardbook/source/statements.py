@@ -227,9 +227,9 @@ def what_each_sets(statements: tuple[Statement, ...]) -> dict[Statement, set[str
         its |= statement.binds
         if statement.defines or statement.is_import:
             continue
-        if changes := statement.changes:
-            its |= changes & data
-            its |= changes.intersection(defined) if _may_change_a_class(statement) else set()
+        its |= statement.changes & data
+        if (changed := statement.changes.intersection(defined)) and _may_change_a_class(statement):
+            its |= changed
         for name in statement.uses & functions:
             function = defined[name]
             if function.declares or not data.isdisjoint(function.uses):

@@ -29,6 +29,7 @@ Option = tuple[str, float, int]
 ATOM = 16
 _ROWS = (list, tuple)
 SIZED = (list, tuple, str, dict, set)
+_ENCLOSED = re.compile(r"\([^()]*\)")
 _BINDING: dict[type, int] = {
     **{ast.Tuple: 0, ast.NamedExpr: 0, ast.Yield: 0, ast.YieldFrom: 0, ast.Lambda: 1},
     **{ast.IfExp: 2, ast.Or: 3, ast.And: 4, ast.Not: 5, ast.Compare: 6, ast.BitOr: 7},
@@ -326,8 +327,7 @@ class Scope:
         """The edit that puts other code in a slot. `holds` is the `binding` of that code."""
         start, end = self.draft.span(slot.node)
         around = self.draft.source[start - 1 : start] + self.draft.source[end : end + 1]
-        is_enclosed = re.fullmatch(r"\([^()]*\)", text)
-        if holds < needed(slot) and around != "()" and not is_enclosed:
+        if holds < needed(slot) and around != "()" and not _ENCLOSED.fullmatch(text):
             text = f"({text})"
         elif around == "()" and text == f"({self.draft.source[start:end]},)":
             text = text[1:-1]
