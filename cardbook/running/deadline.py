@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
 from time import monotonic, process_time
 from types import FrameType
 from typing import Any
@@ -22,6 +23,18 @@ _LONGEST_TICK = 0.5
 _EVENTS_PER_POLL = 200
 _BROWSER_IS_SLOWER_BY = 4
 _TOOL = 4  # one of the ids that sys.monitoring leaves free
+_TICKING_BUFFER = """(signal, milliseconds) => {
+    let last = 0;
+    return {
+        get 0() {
+            const now = Date.now();
+            if (Math.abs(now - last) < milliseconds) return 0;
+            last = now;
+            return signal;
+        },
+        set 0(cleared) {},
+    };
+}"""
 _Poll = Callable[[FrameType], None]
 _polls: list[_Poll] = []  # of the deadlines that the main thread is inside
 
@@ -52,8 +65,9 @@ def deadline(
     """Raise `TimedOut` in the block after `seconds`; much sooner in a frame that is `impatient`."""
     signals = _has_signals()
     limit = seconds * _BROWSER_IS_SLOWER_BY if IN_BROWSER else seconds
-    # A signal comes at every tick. The other means can rightly be silent for much longer.
-    clock, started_cpu = WakingClock(_LONGEST_TICK if signals else limit / 2), process_time()
+    # A real signal comes at every tick. The other means can rightly be silent for much longer.
+    clock = WakingClock(_LONGEST_TICK if signals and not IN_BROWSER else limit / 2)
+    started_cpu = process_time()
 
     def poll(frame: FrameType) -> None:
         used = clock() if IN_BROWSER else max(process_time() - started_cpu, clock() / PATIENCE)
@@ -65,6 +79,8 @@ def deadline(
 
     if not signals:
         return _by_monitoring(poll) if hasattr(sys, "monitoring") else _by_tracing(poll)
+    if IN_BROWSER:
+        return _by_buffer(poll)
     return _by_alarm(poll) if hasattr(signal, "setitimer") else _by_thread(poll)
 
 
@@ -75,7 +91,7 @@ def one_alarm() -> AbstractContextManager[None]:
 
 
 def _has_signals() -> bool:
-    return not IN_BROWSER and threading.current_thread() is threading.main_thread()
+    return threading.current_thread() is threading.main_thread()
 
 
 def _is_ours(frame: FrameType) -> bool:
@@ -169,6 +185,30 @@ def _by_thread(poll: _Poll) -> Iterator[None]:
 
 
 @contextmanager
+def _by_buffer(poll: _Poll) -> Iterator[None]:
+    """The browser has neither alarms nor threads, but Pyodide keeps looking for a signal in its
+    interrupt buffer. Ours reads the clock when it is looked at, and holds one at every tick.
+    """
+    from pyodide_js import setInterruptBuffer
+
+    is_outermost = not _polls
+    with _handling(signal.SIGALRM, poll):
+        setInterruptBuffer(_ticking_buffer())
+        try:
+            yield
+        finally:
+            if is_outermost:
+                setInterruptBuffer(None)
+
+
+@cache
+def _ticking_buffer() -> object:
+    from pyodide.code import run_js
+
+    return run_js(_TICKING_BUFFER)(int(signal.SIGALRM), 1000 * _TICK)
+
+
+@contextmanager
 def _by_tracing(poll: _Poll) -> Iterator[None]:
     """Python 3.11, outside its main thread. It raises once, so a bare `except:` can outlast it."""
     events, previous = itertools.count(), sys.gettrace()
@@ -190,7 +230,7 @@ def _by_tracing(poll: _Poll) -> Iterator[None]:
 
 @contextmanager
 def _by_monitoring(poll: _Poll) -> Iterator[None]:
-    """The browser has neither signals nor threads, so a cell's own jumps and calls are watched.
+    """Outside the main thread no signal comes, so a cell's own jumps and calls are watched.
 
     Unlike a trace function, a monitor is not switched off when it raises, so it gets past a bare
     `except:`.

@@ -1,4 +1,4 @@
-"""Each platform's way to stop a loop, tried on this one."""
+"""Each platform's way to stop a loop, tried on this one. The browser's is tried in tests/site."""
 
 import signal
 import sys
@@ -18,10 +18,11 @@ from support import write
 @pytest.fixture(params=["alarm", "thread", "monitoring"])
 def means(request, monkeypatch):
     if request.param == "monitoring" and sys.version_info < (3, 12):
-        pytest.skip("needs Python 3.12; the browser tests cover it too")
+        pytest.skip("needs Python 3.12")
     if request.param == "thread":
         monkeypatch.delattr(signal, "setitimer", raising=False)
-    monkeypatch.setattr(deadline, "IN_BROWSER", request.param == "monitoring")
+    if request.param == "monitoring":
+        monkeypatch.setattr(deadline, "_has_signals", lambda: False)
     return request.param
 
 
