@@ -8,9 +8,7 @@ from types import CodeType
 from typing import Any
 
 from cardbook.explaining.drafts import Draft, Edit, Site
-from cardbook.explaining.meters import stoppable, ticking
-
-FILE = "<trial>"
+from cardbook.explaining.meters import FILE, stoppable, ticking
 
 
 class Compiler:

@@ -13,6 +13,7 @@ from typing import Any
 
 from cardbook.running.deadline import Stopped
 
+FILE = "<trial>"
 TICK = "__tick__"
 RANGE = "__r__"  # as long as "range", so that every column stays where it is
 EACH = "__each__"
@@ -171,6 +172,8 @@ class Tracer:
         self.events = 0
         self.calls = 0
         """The calls of functions outside the namespace, which tell what a step costs."""
+        self.others = 0
+        """Those of the events that are in other cells than the answer's, where nothing ticks."""
 
     def run(self, work: Callable[[], object]) -> None:
         """Do some work under the tracer."""
@@ -182,6 +185,7 @@ class Tracer:
                 not self.events & 31 and _has_swollen(frame)
             ):
                 raise Exhausted("did not finish")
+            self.others += frame.f_code.co_filename != FILE
             watcher(frame, event, value)
             return on_event
 

@@ -10,10 +10,9 @@ from typing import Any
 
 from cardbook.base.text import shorten
 from cardbook.checking.values import show
-from cardbook.explaining.compiling import FILE
 from cardbook.explaining.drafts import LEAVING, Draft, Edit, Site, changes, tokens
 from cardbook.explaining.mends import MOST_LINES, Change
-from cardbook.explaining.meters import Watcher
+from cardbook.explaining.meters import FILE, Watcher
 from cardbook.explaining.models import parameters
 from cardbook.explaining.search import Search
 from cardbook.explaining.surveys import FOLLOWED, Survey, Trace

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from cardbook.explaining.compiling import FILE
 from cardbook.explaining.drafts import Site
+from cardbook.explaining.meters import FILE
 from cardbook.explaining.naming import text_of
 from cardbook.explaining.surveys import Survey
 from cardbook.results.causes import Cause

@@ -10,10 +10,9 @@ from types import FrameType
 from typing import Any
 
 from cardbook.course.exercises import Step
-from cardbook.explaining.compiling import FILE
 from cardbook.explaining.drafts import Draft, Site, tokens
 from cardbook.explaining.edits.scopes import Scope
-from cardbook.explaining.meters import Exhausted
+from cardbook.explaining.meters import FILE, Exhausted
 from cardbook.explaining.trials import ENDLESS, Workshop
 from cardbook.running.tracebacks import describe
 

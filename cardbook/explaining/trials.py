@@ -18,11 +18,12 @@ from typing import Any, NamedTuple
 from cardbook.checking.engine import Examination, Run, names_for
 from cardbook.checking.probe import Probe
 from cardbook.course.exercises import Step
-from cardbook.explaining.compiling import FILE, Compiler, quick_dataclasses
+from cardbook.explaining.compiling import Compiler, quick_dataclasses
 from cardbook.explaining.confinement import Contents, confined
 from cardbook.explaining.drafts import Draft, Edit, tokens
 from cardbook.explaining.meters import (
     EACH,
+    FILE,
     RANGE,
     TICK,
     Exhausted,
@@ -83,7 +84,7 @@ class _Price(NamedTuple):
     a_tick: float = _TICK
     is_long: bool = False
     is_rough: bool = False
-    """Whether it comes from a mere glimpse of a long step."""
+    """Whether too little of the step has been seen to tell how long it is."""
 
     def of(self, tries: int, ticks: int) -> float:
         """The cost of a run. One that was too long to trace is given the higher estimate."""
@@ -234,10 +235,10 @@ class Workshop:
         tracer, probe = Tracer(self.namespace, watcher, most), self._probe()
         error = self.ticked(lambda: tracer.run(lambda: step.test(probe)), _MOST_TICKS)
         self.spent += _RUN + _TRACED * (tracer.events + tracer.calls)
-        foreign = _CALL * tracer.calls
-        shares = foreign / (len(self.tried) or 1), foreign / (tracer.events / 3 + 1)
+        foreign, own = _CALL * (tracer.calls + tracer.others / 3), tracer.events - tracer.others
+        shares = foreign / (len(self.tried) or 1), foreign / (own / 3 + 1)
         is_cut = isinstance(error, Exhausted)
-        is_rough = is_cut and tracer.events < _ENOUGH_EVENTS
+        is_rough = error is not None and own < _ENOUGH_EVENTS
         self._prices.setdefault(step, _Price(*shares, is_cut and not is_rough, is_rough))
         return Outcome(Run(probe, error, ""), len(self.tried))
 
@@ -281,12 +282,14 @@ class Workshop:
 
     def _outcome(self, step: Step, allowance: int) -> Outcome:
         probe = self._probe()
-        price, work = self._prices.get(step, _Price()), partial(step.test, probe)
+        price, work = self._prices.get(step, _Price(is_rough=True)), partial(step.test, probe)
         if allowance == _MOST_TICKS and price.is_rough:
             sample = Sample(self._ticker)
             error = self.ticked(partial(sample.run, work), allowance)
             if sample.ticks:
                 price = self._prices[step] = _Price(0, _CALL * Sample.CALLS / sample.ticks, True)
+            elif error is None:
+                self._prices[step] = price._replace(is_rough=False)
         else:
             error = self.ticked(work, allowance)
         tries = len(self.tried)
