@@ -76,6 +76,12 @@ def faulty_lines(right: str, wrong: str) -> set[str]:
     return {next(filter(None, map(str.strip, side)), "") for side in sides}
 
 
+def earlier_answers(chapter: Chapter, name: str) -> str:
+    """What a student has written by the time that they reach an exercise."""
+    names = list(chapter.lesson.stubs)
+    return "".join(f"{chapter.answer(each)}\n\n" for each in names[: names.index(name)])
+
+
 def single_mistakes(path: Path, show: bool) -> None:
     """Measure on mistakes whose faulty lines are known."""
     checker, counts = Checker(Book()), Counter[str]()
@@ -86,7 +92,7 @@ def single_mistakes(path: Path, show: bool) -> None:
             continue
         for mistake in answer["mistake"]:
             wrong = answer["code"].replace(*mistake["edit"], 1)
-            result, _ = checker.check(chapter, name, wrong)
+            result, _ = checker.check(chapter, name, earlier_answers(chapter, name) + wrong)
             if not result.failures:
                 counts["left out, since every step passes"] += 1
                 continue

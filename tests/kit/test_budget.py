@@ -1,0 +1,42 @@
+"""A search is bounded by all the work that it causes, wherever that work is done."""
+
+import builtins
+import itertools
+
+import pytest
+
+from cardbook.explaining import Explainer
+from cardbook.proving.verify import judge_of
+from support import BOOK, answer, edited
+
+TALLY = """
+from collections import Counter
+
+def tally(deals, rng):
+    results = Counter()
+    for _ in range(deals):
+        deck = Deck()
+        rng.shuffle(deck)
+        results[len(play(deck))] += 1
+    return results
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("rng.shuffle(deck)", "rng.sample(deck, 52)", "rng.sample(deck, 52)"),
+        ("rng.shuffle(deck)", "deck = rng.shuffle(deck)", "deck = rng.shuffle(deck)"),
+        ("+= 1", "= 1", "results[len(play(deck))] = 1"),
+    ],
+)
+def test_work_in_the_students_other_answers_is_counted(monkeypatch, old, new, line):
+    monkeypatch.setattr(builtins, "played", played := itertools.count(), raising=False)
+    earlier = [answer(name, 10) for name in ("Card", "Hand", "Deck", "discard")]
+    play = edited("play", "    hand = Hand()\n", "    hand = Hand()\n    next(played)\n", 10)
+    code = "\n\n".join([*earlier, play, TALLY.replace(old, new)])
+    result = judge_of(BOOK, BOOK.chapter(10), code, explainer=Explainer(strict=True)).verdict(
+        "tally"
+    )
+    assert line in result.lines
+    assert 0 < next(played) < 4000  # a search that took them for free would play 5,000 or more
