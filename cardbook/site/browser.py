@@ -25,6 +25,14 @@ _WANTED = ["micropip", "ipython", "jedi", "pytest", "comm"]
 _COMM = "0.2.3"
 _KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 _SCRIPTS = Path(__file__).parent / "lite"
+_IN_PYODIDE = """
+import { readFileSync } from "node:fs";
+import { loadPyodide } from "./pyodide.mjs";
+const python = await loadPyodide({ packages: ["cardbook", "micropip", "ipython", "jedi"] });
+python.mountNodeFS("/edition", ".");
+python.FS.chdir("/edition");
+python.runPython(readFileSync(process.argv[1], "utf-8"));
+"""
 _ADVICE = (
     "> **You are working in your browser.** The first cell takes a while, as Python loads. Your "
     "work is saved as you type, in this browser only: a private window, or clearing the site's "
@@ -43,7 +51,7 @@ def build(project: Path, course: Course, out: Path, cache: Path) -> None:
             _run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", pyodide, project)
         lock = json.loads((pyodide / _LOCK).read_text(encoding="utf-8"))
         lock["packages"]["cardbook"] = _entry(pyodide, "cardbook", ["pytest"])
-        write_whole(pyodide / _LOCK, json.dumps(lock))
+        _add_bytecode(pyodide, lock)
         for chapter in course.chapters:
             notebook = editions.blank(chapter)
             notebook.cells.insert(0, new_markdown_cell(_ADVICE, id="in-the-browser"))
@@ -57,6 +65,16 @@ def build(project: Path, course: Course, out: Path, cache: Path) -> None:
         command = ("-m", "jupyterlite_core", "build", "--apps", "lab", "--no-sourcemaps")
         _run(sys.executable, *command, "--output-dir", out.resolve(), folder=lite)
     _add_scripts(out)
+
+
+def _add_bytecode(pyodide: Path, lock: dict[str, Any]) -> None:
+    write_whole(pyodide / _LOCK, json.dumps(lock))
+    command = (shutil.which("node") or "node", "--input-type=module", "--eval", _IN_PYODIDE)
+    _run(*command, _SCRIPTS / "bytecode.py", folder=pyodide)
+    entries = {
+        name: _entry(pyodide, name, old["depends"]) for name, old in lock["packages"].items()
+    }
+    write_whole(pyodide / _LOCK, json.dumps(lock | {"packages": entries}))
 
 
 def _configure(lite: Path, python: str) -> None:

@@ -92,3 +92,13 @@ def test_a_solved_notebook_runs(tab, chapter):
         assert "the rest is left out" not in str(outputs)
         marks = full_marks(chapter.number)
         assert f"{marks} of {marks} points" in lab.output(len(cells) - 1)
+
+
+def test_a_kernel_starts_from_bytecode_and_still_has_the_source(tab):
+    with notebook_in(tab, "01_card.ipynb") as lab:
+        code = (
+            "import inspect, os, IPython, cardbook.notebook as kit\n"
+            "is_compiled = [os.path.exists(each.__spec__.cached) for each in (IPython, kit)]\n"
+            "print(is_compiled, inspect.__file__[-4:], inspect.getsource(inspect.ismodule)[:12])"
+        )
+        assert lab.replace("from cardbook", code) == "[True, True] .pyc def ismodule"
