@@ -3,6 +3,7 @@
 import linecache
 import re
 import traceback
+from collections import Counter
 from types import FrameType
 
 from cardbook.base.text import shorten
@@ -33,13 +34,23 @@ def describe(error: BaseException) -> str:
 
 
 def student_frames(error: BaseException, module: str) -> list[tuple[FrameType, int]]:
-    """The frames of the student's `module`, outermost first, each with its line number."""
-    return [
+    """The frames of the student's `module`, outermost first, each with its line number.
+
+    Those of a runaway recursion end at the call that repeats, since it is a matter of chance in
+    which helper the room ran out.
+    """
+    frames = [
         (frame, number)
         for frame, number in traceback.walk_tb(error.__traceback__)
         # What a dataclass generates has the student's globals, but no lines to show.
         if frame.f_globals.get("__name__") == module and frame.f_code.co_filename != "<string>"
     ]
+    if isinstance(error, RecursionError) and frames:
+        calls = [(frame.f_code, number) for frame, number in frames]
+        repeated, times = Counter(calls).most_common(1)[0]
+        if times > 1:
+            return frames[: calls.index(repeated) + 1]
+    return frames
 
 
 def locate(error: BaseException, module: str) -> tuple[str, str]:

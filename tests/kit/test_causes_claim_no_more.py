@@ -6,7 +6,8 @@ import pytest
 
 from cardbook.explaining import Explainer
 from cardbook.proving.verify import judge_of
-from support import BOOK, ROOT
+from cardbook.rendering.report import message
+from support import BOOK, ROOT, answer
 
 TEXT = (ROOT / "benchmarks/mistakes/tuning_7.toml").read_text(encoding="utf-8")
 RIGHT = {(a["chapter"], a["exercise"]): a["code"] for a in tomllib.loads(TEXT)["answer"][::-1]}
@@ -81,3 +82,12 @@ def test_endless_recursion_is_shown_at_the_call_and_not_where_the_room_ran_out()
 def test_the_items_of_an_iterator_are_what_is_expected():
     failure = mistaken(5, "burn", "seen > count", "False").failures[0]
     assert failure.expected.startswith("[")
+
+
+def test_a_runaway_recursion_is_not_blamed_on_the_helper_in_which_the_room_ran_out():
+    helpers = "".join(f"{answer(name, 5)}\n\n" for name in ("burn", "cut_point"))
+    code = helpers + RIGHT[5, "Shoe"].replace("super().__iter__()", "iter(self)", 1)
+    result = judge_of(BOOK, BOOK.chapter(5), code, None, Explainer(strict=True)).verdict("Shoe")
+    said = message(result.failures[0])
+    assert "Shoe.__iter__ calls itself" in said
+    assert "in cut_point" not in said
