@@ -19,7 +19,7 @@ from cardbook.running.tracebacks import describe
 FOLLOWED = 5000
 """For how many events a failing step is traced."""
 _GLIMPSE, _GLIMPSES = 150, 4  # enough of the other steps to see which lines they run
-_COSTLY = 25_000
+_COSTLY, _FEW_TICKS = 25_000, 150
 _COST_OF_A_CHARACTER = 1.2
 
 
@@ -68,11 +68,28 @@ class Survey:
         self.workshop, self.draft, self.model = workshop, draft, model
         self.failing, self.passing = list(failing), list(passing)
         workshop.spent += _COST_OF_A_CHARACTER * len(draft.source)
-        if not failing or not workshop.build(draft, ticks=False):
+        if not failing:
             raise Unbuildable
-        self.namespace, self.step = dict(workshop.namespace), failing[0]
-        self.trace = Trace(workshop)
-        self.outcome = workshop.traced(self.step, self.trace, FOLLOWED)
+        self.step = failing[0]
+        self._follow()
+        self.is_costly = False
+        """Whether the step takes so long that it can be run only a few times more."""
+        self._scopes: dict[Any, Scope] = {}
+        real = workshop.examination.runs.get(self.step.id)
+        self.is_endless = not self.is_followed and bool(real and isinstance(real.error, ENDLESS))
+        if not self.is_followed and not self.is_endless:
+            self._run_to_the_end()
+        elif self.is_endless and workshop.build(draft):
+            workshop.run(self.step)  # and so learn how long a trial should be given
+        self.last_tried = workshop.tried[-1] if workshop.tried else ()
+        """The last line that the step tried, after those that prepared for it."""
+
+    def _follow(self, *, anew: bool = False) -> None:
+        workshop = self.workshop
+        if not workshop.build(self.draft, ticks=False):
+            raise Unbuildable
+        self.namespace, self.trace = dict(workshop.namespace), Trace(workshop)
+        self.outcome = workshop.traced(self.step, self.trace, FOLLOWED, anew=anew)
         self.error_lines: list[int] = []
         """The answer's lines in the traceback of the first failure, outermost first."""
         for frame, line in traceback.walk_tb(
@@ -85,20 +102,23 @@ class Survey:
             self.error_lines.append(Counter(self.error_lines).most_common(1)[0][0])
         self.is_followed = not isinstance(self.outcome.run.error, Exhausted)
         """Whether the trace goes as far as the failure."""
-        self.is_costly = False
-        """Whether the step takes so long that it can be run only a few times more."""
-        self._scopes: dict[Any, Scope] = {}
-        real = workshop.examination.runs.get(self.step.id)
-        self.is_endless = not self.is_followed and bool(real and isinstance(real.error, ENDLESS))
-        if not self.is_followed and not self.is_endless:
-            workshop.build(draft)
-            spent = workshop.spent
-            self.outcome, self.error_lines = workshop.run(self.step, patiently=True), []
-            self.is_costly = workshop.spent - spent > _COSTLY
-        elif self.is_endless and workshop.build(draft):
-            workshop.run(self.step)  # and so learn how long a trial should be given
-        self.last_tried = workshop.tried[-1] if workshop.tried else ()
-        """The last line that the step tried, after those that prepared for it."""
+
+    def _run_to_the_end(self) -> None:
+        """Run a step that was too long to follow.
+
+        If the answer itself did little, the time may have gone on a table that other code has now
+        kept. So the step is followed once more.
+        """
+        workshop = self.workshop
+        workshop.build(self.draft)
+        spent = workshop.spent
+        outcome = workshop.run(self.step, patiently=True)
+        is_costly, tried = workshop.spent - spent > _COSTLY, workshop.tried
+        if outcome.ticks < _FEW_TICKS:
+            self._follow(anew=True)
+        if not self.is_followed:
+            self.outcome, self.error_lines, self.is_costly = outcome, [], is_costly
+            workshop.tried = tried
 
     @cached_property
     def lacking(self) -> str:

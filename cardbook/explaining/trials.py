@@ -135,8 +135,6 @@ class Workshop:
 
     def __init__(self, examination: Examination) -> None:
         self.examination, self.spent = examination, 0.0
-        self.dearest = 0.0
-        """The most that one run of a step has cost."""
         script, chapter, name = examination.script, examination.chapter, examination.exercise.name
         self.original = Draft(examination.source)
         self.reference = None if chapter.withheld else draft_of(chapter.answer(name))
@@ -162,6 +160,7 @@ class Workshop:
         self._is_endless = any(isinstance(r.error, ENDLESS) for r in examination.runs.values())
         self._allowances: dict[Step, int] = {}
         self._prices: dict[Step, _Price] = {}
+        self._dearest: dict[Step, float] = {}
         self._on_reference: dict[Step, tuple[int, list[tuple[str, ...]]]] = {}
         self._version: tuple[Draft, Edit | None, bool] = self.original, None, False
         self._source, self._memo = "", dict[Any, Any]()
@@ -171,6 +170,11 @@ class Workshop:
         """The functions that steps have given their lines with `let`."""
         self.tried: list[tuple[str, ...]] = []
         """The lines that the latest step has tried, each after those that prepared for it."""
+
+    @property
+    def dearest(self) -> float:
+        """The most that one run of a step has cost."""
+        return max(self._dearest.values(), default=0)
 
     def build(
         self, draft: Draft, edit: Edit | None = None, *, is_ours: bool = False, ticks: bool = True
@@ -230,8 +234,11 @@ class Workshop:
         """Whether a step passes, on a version that has passed the one that it was made for."""
         return self.run(step, patiently=True).passed
 
-    def traced(self, step: Step, watcher: Watcher, most: int) -> Outcome:
-        """Follow a step line by line, for at most so many, on a version that does not tick."""
+    def traced(self, step: Step, watcher: Watcher, most: int, *, anew: bool = False) -> Outcome:
+        """Follow a step line by line, for at most so many, on a version that does not tick.
+
+        With `anew`, a trace that reaches the end overrules what the step has seemed to cost.
+        """
         tracer, probe = Tracer(self.namespace, watcher, most), self._probe()
         error = self.ticked(lambda: tracer.run(lambda: step.test(probe)), _MOST_TICKS)
         self.spent += _RUN + _TRACED * (tracer.events + tracer.calls)
@@ -239,6 +246,8 @@ class Workshop:
         shares = foreign / (len(self.tried) or 1), foreign / (own / 3 + 1)
         is_cut = isinstance(error, Exhausted)
         is_rough = error is not None and own < _ENOUGH_EVENTS
+        if anew and not is_cut:
+            del self._prices[step], self._dearest[step]
         self._prices.setdefault(step, _Price(*shares, is_cut and not is_rough, is_rough))
         return Outcome(Run(probe, error, ""), len(self.tried))
 
@@ -294,7 +303,7 @@ class Workshop:
             error = self.ticked(work, allowance)
         tries = len(self.tried)
         self.spent += (cost := _RUN + _TRY * tries + price.of(tries, self._ticker.ticks))
-        self.dearest = max(self.dearest, cost)
+        self._dearest[step] = max(self._dearest.get(step, 0), cost)
         return Outcome(Run(probe, error, ""), tries, self._ticker.ticks)
 
     def _ticks_needed(self, step: Step) -> int:

@@ -20,6 +20,17 @@ def tally(deals, rng):
         results[len(play(deck))] += 1
     return results
 """
+EVALUATE = """
+from itertools import combinations
+
+def evaluate(cards):
+    if not 5 <= len(set(cards)) == len(cards) <= 7:
+        raise ValueError("it takes five to seven different cards")
+    table, best = ranking(strength), 7462
+    for five in combinations(cards, 5):
+        best = min(best, table[is_flush(five), prime_product_from_hand(five)])
+    return best
+"""
 
 
 @pytest.mark.parametrize(
@@ -40,3 +51,16 @@ def test_work_in_the_students_other_answers_is_counted(monkeypatch, old, new, li
     )
     assert line in result.lines
     assert 0 < next(played) < 4000  # a search that took them for free would play 5,000 or more
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("min(", "max("), ("is_flush(five)", "is_flush(cards)"), ("7462", "0")]
+)
+def test_a_table_that_is_made_once_is_paid_for_once(old, new):
+    earlier = [answer(name, 13) for name in ("Card", "is_flush", "straight_top", "strength")]
+    code = "\n\n".join([*earlier, EVALUATE.replace(old, new)])
+    result = judge_of(BOOK, BOOK.chapter(13), code, explainer=Explainer(strict=True)).verdict(
+        "evaluate"
+    )
+    assert result.mended
+    assert any(new in line for line in result.lines)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 from math import comb, prod
 from typing import Any
@@ -29,14 +29,17 @@ def distinct_hands() -> Iterator[tuple[list[Card], int]]:
             yield [cards[rank][turn % 4] for turn, rank in enumerate(ranks)], count
 
 
+@cache
+def _hands_by_key() -> dict[tuple[bool, int], list[Card]]:
+    return {(is_flush(hand), prime_product_from_hand(hand)): hand for hand, _ in distinct_hands()}
+
+
 @lru_cache(maxsize=8)
 def ranking(strength: Callable[[list[Card]], Any]) -> Mapping[tuple[bool, int], int]:
     """Each hand's place from 1 down to 7462, by whether it is a flush and by its prime product.
 
     The hands are sorted by `strength`, once: the table is kept for later calls.
     """
-    hands = sorted((hand for hand, _ in distinct_hands()), key=strength, reverse=True)
-    return {
-        (is_flush(hand), prime_product_from_hand(hand)): place
-        for place, hand in enumerate(hands, start=1)
-    }
+    hands = _hands_by_key()
+    keys = sorted(hands, key=lambda key: strength(hands[key].copy()), reverse=True)
+    return {key: place for place, key in enumerate(keys, start=1)}
