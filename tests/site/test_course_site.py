@@ -11,7 +11,7 @@ from support import ROOT, assert_refused, needs, python, write
 
 
 def texts_in(name, content):
-    if zipfile.is_zipfile(io.BytesIO(content)):
+    if content.startswith(b"PK\x03\x04"):  # is_zipfile takes zipimport.pyc for an archive
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             for member in archive.namelist():
                 yield from texts_in(f"{name}/{member}", archive.read(member))
