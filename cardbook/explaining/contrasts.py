@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from cardbook.base.text import shorten
 from cardbook.checking.values import show
 from cardbook.explaining.drafts import Edit, Site, resemblance, tokens
+from cardbook.explaining.edits.names import are_mixed_up
 from cardbook.explaining.mends import Change
 from cardbook.explaining.models import parameters
 from cardbook.explaining.naming import differences, sites_of, text_of
@@ -45,30 +46,36 @@ def contrast(survey: Survey, change: Change) -> Cause | None:
 
 
 def behind_a_stand_in(survey: Survey, change: Change) -> Cause | None:
-    """What is wrong with a test, if the attribute that mends it only happens to serve.
+    """What is wrong with a value, if the attribute or method that mends it only happens to serve.
 
-    That is one which the reference does not read here, in the place of one which it does.
+    That is one of which the reference makes no more use here than the answer did already.
     """
     if not (sites := sites_of(*change.edits[0])) or survey.is_costly or survey.is_endless:
         return None
-    old, new = (getattr(node, "attr", "") for node in differences(*sites)[-1])
-    theirs = {
-        word for site in survey.scope(survey.draft.place(change.line)).theirs for word in site.words
-    }
+    path, scope = differences(*sites), survey.scope(survey.draft.place(change.line))
+    old, new = (getattr(node, "attr", "") for node in path[-1])
+    if not (old and new and scope.twin) or old == survey.lacking or are_mixed_up(old, new):
+        return None
+    if scope.surplus[new] < 0 or scope.surplus[old] > 0 and new not in scope.surplus:
+        return None
     ours, mended = (getattr(site.node, "test", None) for site in sites)
-    if ours and mended and old in theirs and new not in theirs:
+    if ours and mended:
         return _as_it_runs(survey, sites, ours, mended)
-    return None
+    is_called = path[-1][0] is getattr(path[-2][0], "func", None)
+    is_read = isinstance(vars(path[-1][0])["ctx"], ast.Load)
+    return _as_it_runs(survey, sites, *path[-1 - is_called]) if is_read else None
 
 
 def only_converts(survey: Survey, change: Change, at: int) -> bool:
     """Whether an edit that reads as making a copy, like `return dict(pairs)`, changes the type."""
     draft, edit = change.edits[at]
     site = draft.site_at(draft.line_at(edit.start))
-    if not site or site.changes:  # what is stored may well need to be a copy too
+    if not site:
         return False
     seen = survey.trace.variables.get(draft.place(site.line), {})
     value = seen.get(str(change.causes[at].fields["part"]))
+    if site.changes and not isinstance(value, tuple):  # what is stored may need to be a copy too
+        return False
     return type(value) in (list, tuple, set, dict) and f"{type(value).__name__}(" not in edit.text
 
 

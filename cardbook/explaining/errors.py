@@ -132,6 +132,8 @@ def _parameters(scene: Scene) -> Iterator[Cause]:
             model = getattr(scene.model, name, None) if member else scene.model
             if not scene.frame and inspect.isfunction(model):
                 mine, theirs = (_signature(f, skip=0)[1:-1] for f in (function, model))
+                if function.__code__.co_filename == "<string>":
+                    name += ", which `@dataclass` writes from your fields,"
                 if mine != theirs:
                     yield Cause("parameters-differ", name=name, found=mine, wanted=theirs)
 

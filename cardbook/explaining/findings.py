@@ -52,7 +52,7 @@ _SLIPS |= {"inside-loop", "outside-loop", "returns-in-loop", "too-early", "too-l
 _SLIPS |= {"wrong-block", "compares-for-stores", "sides-swapped", "wrong-name", "sets-for-adds"}
 _SLIPS |= {"wrong-grouping", "wrong-attribute", "wrong-function", "parent-not-called"}
 _SLIPS |= {"one-object-repeated", "super-as-object", "xor-for-power", "ends-for-range"}
-_SLIPS |= {"class-for-instance"}
+_SLIPS |= {"class-for-instance", "kept-from-parent"}
 _SLIPS |= {"one-pass-only", "unreachable", "compared-with-itself", "method-as-test", "no-f-prefix"}
 # Causes that tell only the shape of one mend among many, and add nothing to a cause that is known.
 _SHAPES = {"does-too-much", "step-left-out", "not-converted", "wrong-items", "wrong-slice"}
@@ -125,15 +125,16 @@ def _with_a_mend(
     survey: Survey, change: Change, traps: list[Trap], claim: Claim | None
 ) -> Findings:
     causes = list(change.causes)
-    if causes[0].id == "wrong-attribute":
+    if causes[0].id in ("wrong-attribute", "wrong-function"):
         causes[0] = behind_a_stand_in(survey, change) or causes[0]
     for at, cause in enumerate(causes):
         if cause.id == "not-copied" and only_converts(survey, change, at):
             causes[at] = Cause("not-converted", **cause.fields)
     is_named = any(cause.id == "returns-in-loop" for cause in causes)
     trap = None if is_named else _trap_mended(survey, change, traps)
-    is_sure = bool(trap and trap.line == change.line)
-    quotes = quotes_for(survey, change, is_vague=causes[0].id in VAGUE, is_sure=is_sure)
+    repeats = survey.error_lines[-1:] if claim and claim.cause.id == "recursion" else []
+    is_sure = bool(trap and trap.line == change.line) or change.line in repeats
+    quotes = quotes_for(survey, change, is_vague=change.causes[0].id in VAGUE, is_sure=is_sure)
     numbers = [number for each in quotes for number in each.numbers]
     stop = cause_of_stop(survey) if change.line in survey.error_lines[-1:] else None
     if trap:

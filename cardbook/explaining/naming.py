@@ -50,8 +50,11 @@ def cause_of(draft: Draft, edit: Edit) -> Cause:
     if (test := _guard_of_a_verdict(old)) and _varies(getattr(new.node, "value", None) or new.node):
         return Cause("true-too-often", part=shorten(ast.unparse(test)))
     if isinstance(old.node, ast.AnnAssign) and not old.node.value:
-        return Cause("wrong-default")
+        kind = "no-default" if isinstance(new.node, ast.AnnAssign) else "type-for-value"
+        return Cause(kind, part=text_of(old, old.node.target))
     path = differences(old, new)
+    if path[1:] and None not in map(_number, path[-2]):  # the whole of `-2`, and not its `2`
+        path.pop()
     pairs = reversed(list(zip(path[1:], path, strict=False)))
     causes = (cause for pair, around in pairs for cause in _causes(*pair, old, around[0]))
     return next(causes, Cause("wrong-statement"))
@@ -181,10 +184,10 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             yield "wrong-arithmetic"
         case ast.BinOp(a, _, b), ast.BinOp(c, _, d) if _dump(a, b) == _dump(c, d):
             yield "wrong-arithmetic"
-        case ast.Constant(int(a)), ast.Constant(int(b)) if (
-            abs(a - b) == 1 and type(a) is type(b) is int
-        ):
-            yield "off-by-one"
+        case _ if (was := _number(old)) is not None and (now := _number(new)) is not None:
+            yield "off-by-one" if abs(was - now) == 1 else "wrong-constant"
+        case ast.Constant(), ast.Call(ast.Name("field")):
+            yield "plain-field"
         case ast.Constant(), ast.Constant() | ast.UnaryOp():
             yield "wrong-text" if isinstance(old.value, str) else "wrong-constant"
         case _, ast.Slice() if not isinstance(old, ast.Slice):
@@ -194,6 +197,8 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             yield "wrong-case" if is_a_case else "fixed-value" if _varies(new) else "wrong-constant"
         case ast.Name(name), ast.Attribute(ast.Name("self"), attr) if attr.endswith(name):
             yield "missing-self-dot"
+        case ast.Name(name), ast.Attribute(ast.Attribute(_, attr)) if attr == name:
+            yield "whole-for-part"  # it is the same object, reached by another way
         case ast.Name("self"), ast.Call(ast.Name("super")):
             yield "own-for-parents"
         case ast.Call(a), ast.Subscript(b) if _dump(a) == _dump(b):
@@ -255,6 +260,16 @@ def _varies(node: ast.AST) -> bool:
     return any(isinstance(each, ast.Name) and each.id != "float" for each in ast.walk(node))
 
 
+def _number(node: ast.AST) -> int | None:
+    """The value of a whole number that is written out."""
+    match node:
+        case ast.Constant(int(value)) if not isinstance(value, bool):
+            return value
+        case ast.UnaryOp(ast.USub(), ast.Constant(int(value))):
+            return -value
+    return None
+
+
 def _is_one_of_several(site: Site) -> bool:
     """Whether a statement is one of its function's several that return a constant."""
     returns = [
@@ -268,7 +283,7 @@ def _is_one_of_several(site: Site) -> bool:
 def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
     """`new` is `old` with something around it."""
     match new:
-        case ast.Call(ast.Name(name)) if _dump(new.func) == _dump(old):
+        case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if _dump(new.func) == _dump(old):
             yield "class-for-instance" if name[0].isupper() else "not-called"
         case ast.Call(func, []) if _dump(func) == _dump(old):
             yield "not-called"

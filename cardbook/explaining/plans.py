@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from cardbook.explaining.drafts import Edit, Function
+from cardbook.explaining.drafts import LEAVING, Edit, Function, Site
 from cardbook.explaining.edits import expressions, members, omissions, pieces, statements
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.surveys import Survey
@@ -79,7 +79,8 @@ def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]
             doubt -= 0.5 * scope.is_foreign(site)
             # A statement that the reference has too is seldom wrong, but may be in the wrong place.
             is_matched = site in scope.matched
-            misplaced = -1 if site in scope.astray else 0.8 * is_matched
+            is_astray = site in scope.astray or _may_be_too_deep(survey, scope, site)
+            misplaced = -1 if is_astray else 0.8 * is_matched
             yield _plan(doubt + misplaced, 0.2, statements.statement_edits, scope, site)
             if survey.missed(site):
                 continue  # how it is written can make no difference
@@ -87,6 +88,17 @@ def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]
             yield _plan(doubt + strange, 0, pieces.statement_pieces, scope, site)
             yield _plan(doubt, 0.3, expressions.expression_edits, scope, site)
             yield _plan(doubt + strange, 1, pieces.expression_pieces, scope, site)
+
+
+def _may_be_too_deep(survey: Survey, scope: Scope, site: Site) -> bool:
+    """Whether the last statement of a block seems to belong after it.
+
+    It does if the reference has it outside that loop, or if the failing step passes the block by.
+    """
+    if not site.outer or len(site.block) == 1 or site.node is not site.block[-1]:
+        return False
+    is_passed_by = survey.missed(site) and not survey.missed(site.outer)
+    return scope.is_nested_deeper(site) or is_passed_by and not isinstance(site.node, LEAVING)
 
 
 def finer_plans(survey: Survey, line: int) -> list[Plan]:

@@ -238,6 +238,8 @@ class Search:
         if change.is_borrowed and change.size > _LARGE:  # or the result may just be put wrongly
             lines += self.survey.trace.last[-1:]
         lines += rewritten_lines(*change.edits[0])[:MOST_LINES]
+        if change.is_borrowed:  # or it may only make up for a helper
+            lines += _lines_of_helpers(self.survey, change)
         for line in dict.fromkeys(lines) if len(change.edits) == 1 else ():
             for plan in finer_plans(self.survey, line):
                 self._later(plan.cost, partial(self._make, self._first, plan))
@@ -252,6 +254,15 @@ def _doubt_of(change: Change) -> float:
     if change.bypassed or change.excess:
         return 3
     return 1.3 if change.is_vague else 1 if change.is_borrowed else 1 / 3
+
+
+def _lines_of_helpers(survey: Survey, change: Change) -> list[int]:
+    """The lines that set a variable in the student's own helpers, if the change is not in one."""
+    helpers = [scope for scope in map(survey.scope, survey.draft.functions) if not scope.twin]
+    sites = [site for scope in helpers for site in scope.sites if not survey.missed(site)]
+    if not survey.model or survey.draft.site_at(change.line) in sites:
+        return []
+    return [site.line for site in sites if site.changes][:MOST_LINES]
 
 
 def _with_its_kind(survey: Survey, change: Change) -> Change:

@@ -41,7 +41,7 @@ def mistaken(chapter, name, old, new):
         (10, "Card", "((self.rank, self.suit))", "(self.rank, self.suit)", "arguments-not-packed"),
         (10, "play", "Hand()", "[]", "wrong-kind"),
         (11, "Deck", "cls([])", "cls()", "missing-argument"),
-        (12, "Deck", "super().__init__(cards)", "self.cards = cards", "parent-not-called"),
+        (12, "Deck", "super().__init__(cards)", "self.cards = cards", "kept-from-parent"),
         (13, "straight_top", "[0, 1, 2, 3, 12]", "[2, 3, 4, 5, 14]", "no-wheel"),
     ],
 )

@@ -144,6 +144,7 @@ def _lists(scope: Scope, node: ast.expr) -> Iterator[Edit]:
         items = sorted([*node.args, *node.keywords], key=scope.draft.span)
     elif isinstance(node, ast.Dict):
         items = node.values
+        yield from _keys_apart(scope, node)
     elif isinstance(node, ast.BinOp | ast.Compare):
         items = [node.left, node.right if isinstance(node, ast.BinOp) else node.comparators[0]]
     elif isinstance(node, ast.IfExp):
@@ -165,6 +166,15 @@ def _lists(scope: Scope, node: ast.expr) -> Iterator[Edit]:
         yield Edit(start, end, "", 2.4 if isinstance(items[at], ast.keyword) else 3)
     if isinstance(node, ast.Call) and not any(isinstance(a, ast.GeneratorExp) for a in node.args):
         yield from _arguments_added(scope, node, spans)
+
+
+def _keys_apart(scope: Scope, table: ast.Dict) -> Iterator[Edit]:
+    """An entry for each item of a tuple that is used as a key."""
+    text, span = scope.draft.text, scope.draft.span
+    for key, value in zip(table.keys, table.values, strict=True):
+        if isinstance(key, ast.Tuple):
+            entries = ", ".join(f"{text(item)}: {text(value)}" for item in key.elts)
+            yield Edit(span(key)[0], span(value)[1], entries, 1.2, "one-key-for-several", text(key))
 
 
 def _arguments_added(scope: Scope, call: ast.Call, spans: list[tuple[int, int]]) -> Iterator[Edit]:
@@ -232,6 +242,9 @@ def _options(scope: Scope, slot: Slot, text: str) -> Iterator[Option]:
     elif isinstance(node, ast.Starred):
         yield text[1:], 1.8, ATOM
     elif not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del) and slot.field != "func":
+        if isinstance(node, ast.Call | ast.Subscript):  # what is at hand, worked out another way
+            spare = sorted(scope.unused.intersection(scope.names_at(node.lineno)))
+            yield from ((name, 3.4, ATOM) for name in spare)
         yield from shapes.parts(scope, node)
         yield from shapes.reshaped(scope, node)
         if not isinstance(slot.parent, ast.Expr):

@@ -1,6 +1,7 @@
 """Edits of how a class or function is declared: decorators, bases, parameters, whole members."""
 
 import ast
+import builtins
 import difflib
 import re
 from collections.abc import Iterator
@@ -61,8 +62,18 @@ def class_edits(scope: Scope, site: Site) -> Iterator[Edit]:
                 yield Edit(
                     *member.rows, "", 3, "extra-method", member.node.name, (member.line, *body)
                 )
+    yield from _types_for_values(scope, members)
     if twin and members:
         yield from _lacking(scope, site, members, twin)
+
+
+def _types_for_values(scope: Scope, members: list[Site]) -> Iterator[Edit]:
+    """Every `rank = int` made the field `rank: int`."""
+    found = {site: re.fullmatch(r"(\w+) *= *(\w+)", site.text) for site in members}
+    known = {**vars(builtins), **scope.namespace}
+    fields = {s: pair for s, pair in found.items() if pair and type(known.get(pair[2])) is type}
+    if edits := [Edit(*site.head, f"{pair[1]}: {pair[2]}", 0) for site, pair in fields.items()]:
+        yield together(scope, edits, 0.8)._replace(kind="not-a-field", part=[*fields][0].changes)
 
 
 def _decorators(scope: Scope, site: Site, twin: Site | None) -> Iterator[Edit]:

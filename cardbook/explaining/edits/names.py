@@ -20,6 +20,11 @@ _MIXED_UP = [
 ]  # fmt: skip
 
 
+def are_mixed_up(one: str, other: str) -> bool:
+    """Whether two of Python's names are often taken for each other."""
+    return any({one, other} <= set(group.split()) for group in _MIXED_UP)
+
+
 def constants(scope: Scope, value: object) -> Iterator[Option]:
     if isinstance(value, bool) or value is None:
         others = [(str(not value), 1.2 if value is not None else 3), ("NotImplemented", 3)]

@@ -69,7 +69,9 @@ def expression_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
         for text, more, other, theirs in usable:
             alike = resemblance(words, theirs)
             same_place = (type(slot.parent), slot.field) == (type(other.parent), other.field)
-            if text != old and (alike > 0.2 or same_place or _is_test(slot) and _is_test(other)):
+            is_fixed = isinstance(slot.node, ast.Constant) and not scope.unused.isdisjoint(theirs)
+            are_tests = _is_test(slot) and _is_test(other)
+            if text != old and (alike > 0.2 or same_place or are_tests or is_fixed):
                 cost = 4.2 - 2.5 * alike - same_place + more + (text in site.text)
                 yield scope.replaced(slot, text, cost, binding(other.node))
             if _is_whole_test(slot) and _is_test(other) and text not in site.text:

@@ -221,7 +221,8 @@ class Scope:
     @cached_property
     def unused(self) -> set[str]:
         """The parameters and variables that are never read. A mend is likely to read one."""
-        used = {name for site in self.sites for name in site.reads}
+        named = ((site, getattr(slot.node, "id", "")) for site in self.sites for slot in site.slots)
+        used = {name for site, name in named if name in site.reads}
         used.update(site.changes for site in self.sites if site.changes in self.parameters)
         return set(self.names) - used - {self.me, "_"}
 
@@ -244,6 +245,11 @@ class Scope:
         ours, theirs = ({site.words for site in side} for side in (self.sites, self.theirs))
         both = ours & theirs
         return {site for site in [*self.sites, *self.theirs] if site.words in both}
+
+    def is_nested_deeper(self, site: Site) -> bool:
+        """Whether the reference has a statement too, but inside fewer loops."""
+        depths = {len(other.loops) for other in self.theirs if other.words == site.words}
+        return bool(depths) and len(site.loops) > max(depths)
 
     @cached_property
     def astray(self) -> set[Site]:
@@ -270,7 +276,8 @@ class Scope:
         return min(1, 2 * resemblance(ours, theirs))
 
     @cached_property
-    def _surplus(self) -> Counter[str]:
+    def surplus(self) -> Counter[str]:
+        """For each word of either, how many more times it is used here than in the reference."""
         surplus = Counter(word for site in self.sites for word in site.words)
         surplus.subtract(word for site in self.theirs for word in site.words)
         return surplus
@@ -282,7 +289,7 @@ class Scope:
             change[word] = change.get(word, 0) + 1
         for word in tokens(self.draft.source[edit.start : edit.end]):
             change[word] = change.get(word, 0) - 1
-        reads, nearer, surplus, unused = False, 0, self._surplus, self.unused
+        reads, nearer, surplus, unused = False, 0, self.surplus, self.unused
         for word, by in change.items():
             if by:
                 had = surplus.get(word, 0)

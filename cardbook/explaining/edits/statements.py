@@ -46,6 +46,8 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
             yield Edit(start, end, f"raise {_error(scope)}({text(value)})", 1, "not-an-error")
         case ast.Return(ast.Constant(None | False | str() | -1)) | ast.Pass():
             yield Edit(start, end, f"raise {_error(scope)}", 3, "not-an-error")
+        case ast.Raise() if site.words[1:] in [("NotImplemented",), ("NotImplementedError",)]:
+            yield Edit(start, end, "return NotImplemented", 0.8, "not-implemented-mixup")
         case ast.Expr(ast.Yield(ast.Tuple(items))):
             line = f"yield from ({', '.join(map(text, items))})"
             yield Edit(start, end, line, 1.6, "yields-collection")
@@ -102,7 +104,7 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
                 yield Edit(start, end, text(value), 2.4, "result-is-none", text(value))
             if isinstance(target, ast.Attribute) and _lacks_the_parents_call(scope):
                 line = f"super().{scope.name}({text(value)})"
-                yield Edit(start, end, line, 1, "parent-not-called")
+                yield Edit(start, end, line, 1, "kept-from-parent", text(target))
             line = f"{text(target)}[:] = {text(value)}"
             yield Edit(
                 start, end, line, 0.8 if text(target) == scope.me else 2.8, "rebinds", text(target)

@@ -1,0 +1,69 @@
+"""Where several changes would pass, the failure is about the fault itself.
+
+The mistakes are those of a model-written set.
+"""
+
+import tomllib
+
+import pytest
+
+from cardbook.explaining import Explainer
+from cardbook.proving.verify import judge_of
+from support import BOOK, ROOT
+
+TEXT = (ROOT / "benchmarks/mistakes/tuning_10.toml").read_text(encoding="utf-8")
+RIGHT = {(a["chapter"], a["exercise"]): a["code"] for a in tomllib.loads(TEXT)["answer"]}
+FACES = "11: DataFaceCard,\n        12: DataFaceCard,\n        13:"
+BUST = "if wager.hand.busted()"
+
+
+def mistaken(chapter, name, old, new):
+    assert old in RIGHT[chapter, name]
+    code = RIGHT[chapter, name].replace(old, new, 1)
+    return judge_of(BOOK, BOOK.chapter(chapter), code, None, Explainer(strict=True)).verdict(name)
+
+
+@pytest.mark.parametrize(
+    ("chapter", "name", "old", "new", "said"),
+    [
+        (3, "Suit", "CLUBS =", "CLUBS:", "A colon after `CLUBS` only notes its type"),
+        (4, "DataDeck", "field(default=None, kw_only=True)", "None", "only `field(...)` can"),
+        (4, "DataDeck", "= random.Random()", "= random.Random", "the class Random itself"),
+        (5, "DataShoe", "start = 1", "start = self.stopDeal", "gives 3 here, where 1 is needed"),
+        (7, "Hand", "list(cards)", "cards", "turned into something else"),
+        (7, "card_color", "Card.Hearts", "Card.HEARTS", "`Card.HEARTS` is the wrong attribute"),
+        (8, "settle", BUST, f"{BUST} and not dealer_hand.busted()", "is false in a case where"),
+        (8, "Game", "up.rank ==", "up ==", "`up` is the whole object"),
+        (10, "Deck", "super().__init__(cards)", "self.cards = cards", "the parent never looks"),
+        (10, "discard", "del hand[-3:-1]", "del hand[-3:-2]", "`-2` in `-3:-2` is off by one"),
+        (11, "Card", "    suit: str\n", "", "which `@dataclass` writes from your fields"),
+    ],
+)
+def test_the_cause_is_true_of_the_code(chapter, name, old, new, said):
+    assert said in mistaken(chapter, name, old, new).failures[0].explanation
+
+
+@pytest.mark.parametrize(
+    ("chapter", "name", "old", "new", "lines"),
+    [
+        (1, "DataCard", "return NotImplemented", "raise NotImplementedError", None),
+        (3, "data_card_factory", FACES, "(11, 12, 13):", ["(11, 12, 13): DataFaceCard,"]),
+        (5, "Shoe", "super().__iter__()", "self", ["return burn(self, held_back)"]),
+        (7, "Pile", "places.append(index)", "places.append(self.cards.index(card))", None),
+        (8, "Game", "self.display.revealed(dealer)", "    self.display.revealed(dealer)", None),
+        (11, "Card", "rank: int\n    suit: str", "rank = int\n    suit = str", None),
+        (11, "Runs", "if found:\n", "    if found:\n    ", None),
+        (
+            11,
+            "Runs",
+            "ranks = sorted(card.rank for card in group)",
+            "ranks = [card.rank for card in group]",
+            None,
+        ),
+        (13, "bit_field", "mask = (1 << width) - 1", "mask = 0b1111_1111", None),
+    ],
+)
+def test_only_the_faulty_lines_are_shown(chapter, name, old, new, lines):
+    result = mistaken(chapter, name, old, new)
+    assert list(result.lines) == (lines or [row.strip() for row in new.strip().split("\n")])
+    assert judge_of(BOOK, BOOK.chapter(chapter), result.mended).mark(name).status == "passed"
