@@ -3,6 +3,7 @@
 import ast
 import builtins
 import io
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
@@ -81,6 +82,7 @@ class Probe:
         """For an explainer: the exception that ended the step."""
         self.comparisons: list[Comparison] = []
         self.setup: list[str] = []
+        self._refusals: list[tuple[list[str], str]] = []  # each with the setup that came before it
         self._pending: tuple[Any, ...] = _NO_CALL
         self.slip: Mismatch | None = None
         self.notes: list[str] = []
@@ -107,7 +109,9 @@ class Probe:
         """`failure` as text. Older chapters search this, so its wording never changes."""
         failure = self.failure
         facts = {"gave": failure.gave, "raised": failure.raised, "expected": failure.expected}
-        lines = [*failure.setup.splitlines(), *failure.call.splitlines()]
+        refused = {line for _, lines in self._refusals for line in lines.splitlines()}
+        lines = [line for line in failure.setup.splitlines() if line not in refused]
+        lines += failure.call.splitlines()
         lines += [f"{label:9} {value}" for label, value in facts.items() if value]
         lines += failure.picture.splitlines()
         if failure.line:
@@ -115,9 +119,15 @@ class Probe:
         return printable("\n".join(lines))
 
     def transcript(self, call: str) -> list[str]:
-        """The lines to paste before `call`: `setup`, after any import that the lesson lacks."""
-        imports = imports_for([*self.setup, call], self._chapter, self._exercise.name)
-        return [*imports, *self.setup]
+        """The lines to paste before `call`: `setup`, after any import that the lesson lacks.
+
+        A method that rightly raised an error is among them, since it may have changed its object.
+        """
+        lines = self.setup.copy()
+        for before, refusal in reversed(self._refusals):
+            if self.setup[: len(before)] == before:
+                lines.insert(len(before), refusal)
+        return [*imports_for([*lines, call], self._chapter, self._exercise.name), *lines]
 
     def __getitem__(self, name: str) -> Any:
         """An exercise's object, or a variable that an earlier line has set."""
@@ -135,6 +145,7 @@ class Probe:
     def start(self, code: str, cause: Suspects = None) -> None:
         """Run the first lines of a new experiment. A report leaves out what came before."""
         self.setup.clear()
+        self._refusals.clear()
         self.run(code, cause)
 
     def run(self, code: str, cause: Suspects = None) -> None:
@@ -228,6 +239,9 @@ class Probe:
     def raises(self, call: str, error: type[Exception], cause: Suspects = None) -> None:
         """Expect an expression or a statement to raise this error."""
         self._raises(call, error, cause, take=False)
+        if self.setup and re.fullmatch(r"[a-z]\w*\.\w+\(.*\)", call):
+            lines = f"try: {self.name(call)}\nexcept {error.__name__}: pass"
+            self._refusals.append((self.setup.copy(), lines))
 
     def _raises(self, call: str, error: type[Exception], cause: Suspects, take: bool) -> None:
         expected = f"{error.__name__} to be raised"

@@ -78,8 +78,8 @@ def test_bet_is_immutable(probe: Probe) -> None:
 @bet.step("knows its double")
 def test_doubled(probe: Probe) -> None:
     for amount in (25, 400):
-        probe.start(f"bet = Bet({amount})")
-        probe.equal("bet.doubled", 2 * amount, lambda got: got.amount and "doubled-is-a-bet")
+        probe.start(f"bet = Bet({amount})\ndoubled = bet.doubled")
+        probe.equal("doubled", 2 * amount, lambda got: got.amount and "doubled-is-a-bet")
         probe.equal("bet.amount", amount, {2 * amount: "doubling-changes-it"})
 
 

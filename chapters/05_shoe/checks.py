@@ -71,8 +71,8 @@ def test_burn_is_lazy(probe: Probe) -> None:
     probe.start("numbers = iter(range(100))")
     probe.run("rest = burn(numbers, 3)", {TypeError: "sliced-an-iterator"})
     probe.holds("rest", lambda rest: isinstance(rest, Iterator), "an iterator", "not-lazy")
-    probe.equal("next(rest)", 3, {TypeError: "sliced-an-iterator"})
-    probe.equal("next(numbers, 'nothing left')", 4, "not-lazy")
+    probe.run("first = next(rest)", {TypeError: "sliced-an-iterator"})
+    probe.equal("first, next(numbers, None)", (3, 4), lambda got: got[0] == 3 and "not-lazy")
 
 
 cut = Exercise("cut_point")
