@@ -10,6 +10,7 @@ from cardbook.base.text import shorten
 from cardbook.checking.values import show
 from cardbook.explaining.drafts import Edit, Site, resemblance, tokens
 from cardbook.explaining.edits.names import are_mixed_up
+from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.mends import Change
 from cardbook.explaining.models import parameters
 from cardbook.explaining.naming import differences, sites_of, text_of
@@ -19,6 +20,7 @@ from cardbook.results.causes import Cause
 
 _ALIKE = 0.4
 _SAID_IN_FULL = ("true-too-often", "wrong-case", "wrong-approach")
+_OF_ONE_LINE = ("wrong-condition", "wrong-value", "wrong-statement")
 _NOTE = "__note__"
 _MOST_NOTED, _LONGEST_SHOWN = 300, 30
 
@@ -35,6 +37,8 @@ class _Noted(NamedTuple):
 
 def contrast(survey: Survey, change: Change) -> Cause | None:
     """The cause, from what the first edit of a change makes different."""
+    if change.bypassed:  # the line that it changes may be right, and only use what is wrong
+        return Cause("wrong-approach") if change.causes[0].id in _OF_ONE_LINE else None
     if change.causes[0].id in _SAID_IN_FULL or change.edits[0][1].kind:
         return None
     if not (sites := sites_of(*change.edits[0])):
@@ -46,24 +50,34 @@ def contrast(survey: Survey, change: Change) -> Cause | None:
 
 
 def behind_a_stand_in(survey: Survey, change: Change) -> Cause | None:
-    """What is wrong with a value, if the attribute or method that mends it only happens to serve.
-
-    That is one of which the reference makes no more use here than the answer did already.
-    """
+    """What is wrong with a value, if the member or number that mends it only happens to serve."""
     if not (sites := sites_of(*change.edits[0])) or survey.is_costly or survey.is_endless:
         return None
     path, scope = differences(*sites), survey.scope(survey.draft.place(change.line))
-    old, new = (getattr(node, "attr", "") for node in path[-1])
-    if not (old and new and scope.twin) or old == survey.lacking or are_mixed_up(old, new):
+    if not scope.twin or not _only_stands_in(survey, scope, *path[-1]):
         return None
-    if scope.surplus[new] < 0 or scope.surplus[old] > 0 and new not in scope.surplus:
-        return None
+    old, around = path[-1][0], path[-2][0]
+    if isinstance(old, ast.Constant) and not isinstance(around, ast.BinOp):
+        return None  # an argument, such as the end of a range, can be written in many ways
     ours, mended = (getattr(site.node, "test", None) for site in sites)
     if ours and mended:
         return _as_it_runs(survey, sites, ours, mended)
-    is_called = path[-1][0] is getattr(path[-2][0], "func", None)
-    is_read = isinstance(vars(path[-1][0])["ctx"], ast.Load)
-    return _as_it_runs(survey, sites, *path[-1 - is_called]) if is_read else None
+    is_a_part = isinstance(old, ast.Constant) or old is getattr(around, "func", None)
+    return _as_it_runs(survey, sites, *path[-1 - is_a_part])
+
+
+def _only_stands_in(survey: Survey, scope: Scope, old: ast.AST, new: ast.AST) -> bool:
+    """Whether the reference gives no sign that a function has one word where another belongs."""
+    surplus = scope.surplus
+    match old, new:
+        case ast.Attribute(_, ours, ast.Load()), ast.Attribute(_, theirs):
+            if ours == survey.lacking or are_mixed_up(ours, theirs):
+                return False
+            return surplus[theirs] >= 0 and (surplus[ours] <= 0 or theirs in surplus)
+        case ast.Constant(int(was)), ast.Constant(int(now)):  # 0, 1 and 2 are everywhere
+            known = {word for site in scope.theirs for word in site.words}
+            return was > 2 and str(was) in known and str(now) not in known
+    return False
 
 
 def only_converts(survey: Survey, change: Change, at: int) -> bool:
@@ -116,7 +130,7 @@ def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[
     part = text_of(site, old) if isinstance(old, ast.expr) else shorten(site.text)
     if len(come) == 1 and not gone:
         yield Cause("takes-no-account", part=part, name=come[0])
-    elif len(gone) == 1 and not come and gone[0] in part:
+    elif len(gone) == 1 and not come and gone[0] in part and gone[0] != part:
         if f"{gone[0]}." not in mended.text:  # it may be there still, with a method called on it
             yield Cause("does-not-belong", part=part, name=gone[0])
     elif len(gone) == 1 == len(come) and len(site.words) == len(mended.words):

@@ -52,7 +52,8 @@ _SLIPS |= {"inside-loop", "outside-loop", "returns-in-loop", "too-early", "too-l
 _SLIPS |= {"wrong-block", "compares-for-stores", "sides-swapped", "wrong-name", "sets-for-adds"}
 _SLIPS |= {"wrong-grouping", "wrong-attribute", "wrong-function", "parent-not-called"}
 _SLIPS |= {"one-object-repeated", "super-as-object", "xor-for-power", "ends-for-range"}
-_SLIPS |= {"class-for-instance", "kept-from-parent"}
+_SLIPS |= {"class-for-instance", "kept-from-parent", "error-returned", "not-raised"}
+_SLIPS |= {"always-true", "operator-backwards"}
 _SLIPS |= {"one-pass-only", "unreachable", "compared-with-itself", "method-as-test", "no-f-prefix"}
 # Causes that tell only the shape of one mend among many, and add nothing to a cause that is known.
 _SHAPES = {"does-too-much", "step-left-out", "not-converted", "wrong-items", "wrong-slice"}
@@ -125,7 +126,7 @@ def _with_a_mend(
     survey: Survey, change: Change, traps: list[Trap], claim: Claim | None
 ) -> Findings:
     causes = list(change.causes)
-    if causes[0].id in ("wrong-attribute", "wrong-function"):
+    if causes[0].id in ("wrong-attribute", "wrong-function", "off-by-one", "wrong-constant"):
         causes[0] = behind_a_stand_in(survey, change) or causes[0]
     for at, cause in enumerate(causes):
         if cause.id == "not-copied" and only_converts(survey, change, at):
@@ -142,7 +143,7 @@ def _with_a_mend(
         if trap.line not in numbers:  # the mend only keeps that line from being reached
             quotes = [quote(survey, [trap.line, *numbers][:MOST_LINES])]
     elif change.causes[0].id in VAGUE:
-        causes[0] = stop or (None if change.bypassed else contrast(survey, change)) or causes[0]
+        causes[0] = stop or contrast(survey, change) or causes[0]
     elif stop and causes[0].id in ("not-copied", "not-converted"):  # the error says more
         causes[0] = stop
     proven = [Claim(cause) for cause in {cause.id: cause for cause in causes}.values()]

@@ -113,10 +113,10 @@ class Change:
         return any(cause.id in VAGUE for cause in self.causes)
 
     def is_like(self, other: "Change") -> bool:
-        """Whether both only add the same statement, in places that are well apart."""
+        """Whether both only add the same statement at one depth, in places well apart."""
         ours, theirs = self.edits[-1][1], other.edits[-1][1]
         only_adds = len(self.edits) == len(other.edits) == 1 and ours.start == ours.end
-        is_same = ours.text.endswith("\n") and ours.text.split() == theirs.text.split()
+        is_same = ours.text.endswith("\n") and ours.text == theirs.text
         return only_adds and is_same and abs(self.line - other.line) > 1
 
     @cached_property

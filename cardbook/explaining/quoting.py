@@ -85,6 +85,8 @@ def quotes_for_a_rival(search: Search, quoted: Sequence[Quote]) -> list[Quote]:
     taken, rival = [number for each in quoted for number in each.numbers], search.rival
     if not rival or rival.line in taken or not 0 < len(taken) < MOST_LINES:
         return []
+    if rival.edits[0][1].kind == "extra-method":  # its `def` line is not at fault
+        return []
     if search.mend and rival.is_like(search.mend):
         return [bare_quote(search.survey.draft, [rival.line], "It could also go near {}")]
     return [quote(search.survey, [rival.line], "It could also be put right at {}")]
@@ -216,11 +218,10 @@ def _values(survey: Survey, site: Site, turn: int) -> str:
     tries = survey.trace.tries
     recent = survey.outcome.tries - len(survey.outcome.run.probe.setup)
     is_endless = isinstance(survey.workshop.examination.runs[survey.step.id].error, ENDLESS)
-    if (
-        is_endless
-        or not survey.is_followed
-        or not any(site.line in lines for at, lines in tries.items() if at >= recent)
-    ):
+    runs = sum(lines.count(site.line) for at, lines in tries.items() if at >= recent)
+    # Of several runs in preparing for the call, nothing tells which one matters.
+    is_ambiguous = runs > 1 and site.line not in survey.trace.last
+    if is_endless or not survey.is_followed or not runs or is_ambiguous:
         return ""
     texts, values = _readable(survey, site), dict[str, str]()
     left = sum(lines.count(site.line) for lines in tries.values()) + turn + 1

@@ -35,7 +35,7 @@ def quotes_without_a_mend(search: Search) -> list[Quote]:
     if is_narrow and costs and wrong and _only_hands_back(survey, wrong[0]):
         wrong = []
     likely = sorted(costs, key=costs.__getitem__)[: MOST_LINES - len(wrong)]
-    quotes = [quote(survey, wrong, "The run first goes wrong at {}")] if wrong else []
+    quotes = [quote(survey, wrong, "The fault first shows at {}")] if wrong else []
     if likely and is_narrow:
         quotes.append(quote(survey, likely, "The reason may lie in {}"))
     elif wrong and (sources := _sources_of(survey, wrong[0])):

@@ -59,6 +59,8 @@ def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
             yield Cause("result-dropped")
         case ast.Expr(ast.Call(ast.Attribute(_, name))) if name in _PURE_METHODS:
             yield from [Cause("result-dropped")] * (f"def {name}" not in scope.draft.source)
+        case ast.Expr(ast.Attribute(ast.Call(ast.Name("super")))):
+            yield Cause("not-called")
         case ast.Expr(ast.BinOp() | ast.Compare() | ast.Name() | ast.Attribute() | ast.UnaryOp()):
             yield from [Cause("result-dropped")] * (not _tries(site))
         case ast.Assign(_, ast.Call(func) as call) | ast.Return(ast.Call(func) as call):

@@ -7,7 +7,7 @@ from collections import Counter
 from cardbook.base.text import printable
 from cardbook.checking.judge import Judge
 from cardbook.course.chapters import Chapter
-from cardbook.rendering.report import Line
+from cardbook.rendering.report import Line, quoted_lines
 from cardbook.results.exercises import ExerciseResult, Failure, StepResult
 
 _Hint = tuple[str, list[Line]]
@@ -57,7 +57,7 @@ def _by_hand(failure: Failure) -> _Hint:
     text += ", line by line. Where do the two part?"
     lines = [("evidence", line) for line in f"{failure.setup}\n{failure.call}".strip().split("\n")]
     for quote in places[:1]:
-        lines += [("evidence", quote.lead), *(("quote", line) for line in quote.lines)]
+        lines += [("evidence", quote.lead), *quoted_lines(quote)]
     return text, [(kind, printable(line)) for kind, line in lines]
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from cardbook.base.text import printable
-from cardbook.results.exercises import ExerciseResult, Failure, Remark
+from cardbook.results.exercises import ExerciseResult, Failure, Quote, Remark
 
 MARKS = {"passed": "✓", "failed": "✗", "same_cause": "·", "not_run": "·", "not_attempted": "○"}
 
@@ -35,9 +35,19 @@ def _evidence(failure: Failure) -> list[Line]:
     if failure.line and failure.line not in quoted:
         lines += [("evidence", f"{'at':9} {failure.place}:"), ("quote", failure.line)]
     for quote in failure.quotes:
-        lines += [("evidence", quote.lead), *(("quote", line) for line in quote.lines)]
+        lines += [("evidence", quote.lead), *quoted_lines(quote)]
         lines += [("evidence", quote.values)] if quote.values else []
     return [(kind, printable(text)) for kind, text in lines]
+
+
+def quoted_lines(quote: Quote) -> list[Line]:
+    """A quote's lines, with `...` wherever some have been left out between them."""
+    lines: list[Line] = []
+    for at, text in enumerate(quote.lines):
+        if at and quote.numbers[at:] and quote.numbers[at] > quote.numbers[at - 1] + 1:
+            lines.append(("evidence", "    ..."))
+        lines.append(("quote", text))
+    return lines
 
 
 def headline(result: ExerciseResult) -> str:

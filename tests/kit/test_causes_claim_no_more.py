@@ -27,7 +27,7 @@ def mistaken(chapter, name, old, new):
         (3, "HouseCard", "return HouseCard.make(", "return self.make(", "no-object-here"),
         (3, "full_pack", "factory(n", "self.factory(n", "no-object-here"),
         (5, "PiquetDeck", "__init__(rng=rng)", "__init__(rng)", "not-by-name"),
-        (5, "burn", "in cards:", "in list(cards):", "does-too-much"),
+        (5, "burn", "in cards:", "in list(cards):", "not-lazy"),
         (5, "cut_point", "    miss =", "    rng = random.Random()\n    miss =", "extra-statement"),
         (7, "DrawPile", "        self.cards = self.cards[count:]\n", "", "effect-missing"),
         (7, "Scorer", "for c in cards:", "for c in cards[:]:", "iterator-for-list"),

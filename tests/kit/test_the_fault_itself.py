@@ -9,6 +9,8 @@ import pytest
 
 from cardbook.explaining import Explainer
 from cardbook.proving.verify import judge_of
+from cardbook.rendering.report import evidence, message
+from cardbook.results.exercises import Failure, Quote
 from support import BOOK, ROOT
 
 TEXT = (ROOT / "benchmarks/mistakes/tuning_10.toml").read_text(encoding="utf-8")
@@ -67,3 +69,33 @@ def test_only_the_faulty_lines_are_shown(chapter, name, old, new, lines):
     result = mistaken(chapter, name, old, new)
     assert list(result.lines) == (lines or [row.strip() for row in new.strip().split("\n")])
     assert judge_of(BOOK, BOOK.chapter(chapter), result.mended).mark(name).status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("chapter", "name", "old", "new", "untrue"),
+    [
+        (2, "DataAceCard", "super().__post_init__()", "super().__post_init__", "throws it away"),
+        (2, "DataAceCard", "raise ValueError", "return ValueError", "likely"),
+        (4, "Packet", "list(cards)", "[cards]", "cards was []"),
+        (5, "PiquetDeck", "super().__init__(rng=rng)", "super().__init__()", "could also go"),
+        (9, "CopyDealer", "hand.value()", "up.softValue", "no part to play"),
+        (9, "BasicStrategy", "hand.cards[0].hardValue", "hand.value()", "right question"),
+        (9, "expected_gain", "/ len(gains)", "/ (len(dealt) // 5)", "off by one"),
+        (13, "Card", "16, 13)", "16, 28 - 16)", "wrong operator"),
+    ],
+)
+def test_a_right_part_of_the_code_is_not_blamed(chapter, name, old, new, untrue):
+    result = mistaken(chapter, name, old, new)
+    assert any(new in line for line in result.lines)
+    assert untrue not in message(result.failures[0])
+
+
+def test_lines_that_are_apart_do_not_look_as_if_one_followed_the_other():
+    quote = Quote("Look:", ("if one:", "    a = 1", "    a = 2"), (3, 4, 6))
+    assert evidence(Failure(quotes=(quote,))) == [
+        "Look:",
+        "    if one:",
+        "        a = 1",
+        "    ...",
+        "        a = 2",
+    ]

@@ -117,6 +117,8 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
         case _:
             return
     likeliest = []
+    # Between two numbers, many an operator gives a result that happens to serve.
+    cost = 2 if all(isinstance(each, ast.Constant) for each in operands) else 1
     for before, after in zip(operands, operands[1:], strict=False):
         gap = scope.draft.span(before)[1], scope.draft.span(after)[0]
         if found := _OPERATOR.search(scope.draft.source, *gap):
@@ -126,7 +128,7 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
             for rank, new in enumerate(others.split()):
                 new = new.replace("_", " ")
                 spaced = f" {new} " if new[0].isalpha() and gap == found.span() else new
-                yield (edit := Edit(*found.span(), spaced, 1 + 0.7 * rank))
+                yield (edit := Edit(*found.span(), spaced, cost + 0.7 * rank))
                 likeliest += [edit] * (rank == 0)
     if isinstance(node, ast.BoolOp) and len(likeliest) > 1:  # every `or` for `and`, or the reverse
         yield together(scope, likeliest, 0.9)
