@@ -121,8 +121,8 @@ def counted(probe: Probe, deals: int, seed: int) -> Counter[int]:
 
 @tally.step("counts every game by the cards left", points=2, basic=True)
 def test_counts(probe: Probe) -> None:
-    for deals in (20, 1, 0):
-        counted(probe, deals, 1)
+    for deals, seed in ((20, 1), (1, 1045), (0, 1)):  # the second seed deals a win
+        counted(probe, deals, seed)
         probe.equal("all(type(size) is int for size in left)", True, "wrong-keys")
         probe.equal("left.total()", deals, "games-miscounted")
 
