@@ -77,8 +77,12 @@ def ticking(source: str) -> str:
     if "while" in source:
         source = _WHILE.sub(_ticking_while, source)
     source = _CLAUSE.sub(_ticking_clause, source)
-    source = _SHIFT.sub(_small_shifts, source) if "<<" in source else source
-    return _BODY.sub(lambda found: f"{found[0]}{found[2]}{TICK}()\n", source)
+    return _BODY.sub(lambda found: f"{found[0]}{found[2]}{TICK}()\n", with_small_shifts(source))
+
+
+def with_small_shifts(source: str) -> str:
+    """Code that stops at a `<<` whose result would be vast."""
+    return _SHIFT.sub(_small_shifts, source) if "<<" in source else source
 
 
 def _ticking_clause(found: re.Match[str]) -> str:

@@ -32,6 +32,7 @@ from cardbook.explaining.meters import (
     Tracer,
     Watcher,
     short_range,
+    with_small_shifts,
 )
 from cardbook.explaining.models import draft_of
 from cardbook.running.deadline import TimedOut
@@ -41,6 +42,7 @@ from cardbook.source.statements import Statement
 
 ENDLESS = (TimedOut, MemoryError, RecursionError)
 _DOCSTRING = re.compile(r'(?s)""".*?"""')
+_SHIFTS = re.compile(r"<<[ (]*[a-z_]")
 _LABEL = "mend"  # one for all exercises, so that a supervisor starts again once at most
 _LAST_RESORT_SECONDS = 3
 _TICKS, _TO_DEFINE, _MOST_TICKS = 150, 20_000, 100_000
@@ -149,13 +151,14 @@ class Workshop:
         parts = script.parts_of(name)
         needed = [each for each in script.needed_for(seen) if each.binds.isdisjoint(replaced)]
         self._later = _built_on(parts, needed)
+        used = set(tokens(examination.source)).difference(*(part.binds for part in parts))
+        _limit_shifts([each for each in needed if each.defines in used], self.namespace)
         self._ticker, self._compiler = Ticker(), Compiler()
         self._blank = self.namespace | {
             TICK: self._ticker.tick,
             EACH: self._ticker,
             RANGE: short_range,
         }
-        used = set(tokens(examination.source)).difference(*(part.binds for part in parts))
         self._shared = Contents(self._blank[each] for each in sorted(used & self._blank.keys()))
         self._is_endless = any(isinstance(r.error, ENDLESS) for r in examination.runs.values())
         self._allowances: dict[Step, int] = {}
@@ -324,6 +327,16 @@ class Workshop:
                 tried = [(*lines[:-1], rename(lines[-1])) for lines in dict.fromkeys(self.tried)]
                 self._on_reference[step] = self._ticker.longest, tried
         return self._on_reference[step]
+
+
+def _limit_shifts(statements: list[Statement], namespace: dict[str, Any]) -> None:
+    """Define again each function that shifts by a variable, which a change may make vast."""
+    lazily = __future__.annotations.compiler_flag
+    for statement in statements:
+        if isinstance(statement.node, ast.FunctionDef) and _SHIFTS.search(statement.source):
+            with suppress(Exception):  # then it stays as it was
+                code = compile(with_small_shifts(statement.source), "<helper>", "exec", lazily)
+                exec(code, namespace)
 
 
 def _built_on(parts: list[Statement], statements: list[Statement]) -> list[Statement]:
