@@ -188,9 +188,10 @@ def _names(scene: Scene) -> Iterator[Cause]:
         yield Cause("no-object-here" if has_none else "missing-self", name=frame.f_code.co_name)
     if "self" in frame.f_locals:
         known = dir(frame.f_locals["self"])
-        for attribute in (name, f"_{name}"):
-            if attribute in known:
-                yield Cause("missing-self-dot", name=name)
+        if name in known:
+            yield Cause("missing-self-dot", name=name)
+        if f"_{name}" in known:
+            yield Cause("variable-for-attribute", part=name)
     if not isinstance(scene.error, UnboundLocalError):
         yield Cause("undefined-name", name=name)
 

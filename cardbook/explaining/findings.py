@@ -36,9 +36,10 @@ _SYMPTOMS = {"endless", "out-of-memory", "recursion", "spacing", "wrong-type", "
 _SYMPTOMS |= {"missing-attribute", "has-no-such", "wrong-error"}
 # General causes that are read from an error's wording, and the kinds of mend that bear each out.
 _ARGUMENTS = ("wrong-arguments", "wrong-name", *VAGUE)
+_WITHOUT_SELF = ("missing-self-dot", "variable-for-attribute")
 _BORNE_OUT_BY = {
-    "not-stored": ("missing-self-dot", "missing-update", "sides-swapped"),
-    "misspelt-attribute": ("wrong-attribute", "wrong-function", "misnamed", "missing-self-dot"),
+    "not-stored": (*_WITHOUT_SELF, "missing-update", "sides-swapped"),
+    "misspelt-attribute": ("wrong-attribute", "wrong-function", "misnamed", *_WITHOUT_SELF),
     "not-called": ("not-called", "class-for-instance", "missing-decorator", "method-as-test"),
     "super-arguments": ("argument-order", "missing-argument", "extra-argument", *_ARGUMENTS),
     "class-for-instance": ("class-for-instance", "not-called", "step-left-out", *VAGUE),
@@ -53,7 +54,7 @@ _SLIPS |= {"wrong-block", "compares-for-stores", "sides-swapped", "wrong-name", 
 _SLIPS |= {"wrong-grouping", "wrong-attribute", "wrong-function", "parent-not-called"}
 _SLIPS |= {"one-object-repeated", "super-as-object", "xor-for-power", "ends-for-range"}
 _SLIPS |= {"class-for-instance", "kept-from-parent", "error-returned", "not-raised"}
-_SLIPS |= {"always-true", "operator-backwards"}
+_SLIPS |= {"variable-for-attribute", "always-true", "operator-backwards"}
 _SLIPS |= {"one-pass-only", "unreachable", "compared-with-itself", "method-as-test", "no-f-prefix"}
 # Causes that tell only the shape of one mend among many, and add nothing to a cause that is known.
 _SHAPES = {"does-too-much", "step-left-out", "not-converted", "wrong-items", "wrong-slice"}

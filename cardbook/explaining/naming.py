@@ -36,7 +36,9 @@ _COPIES = ("list", "dict", "tuple")
 def cause_of(draft: Draft, edit: Edit) -> Cause:
     """The cause, from the edit's own kind or else from how the syntax tree has changed."""
     if edit.kind == "missing-statement":
-        return _lack(edit.text.strip())
+        home = draft.site_at(edit.at[0])
+        body = draft.bodies[home.function] if home else []
+        return _lack(edit.text.strip(), any("super" in site.words for site in body))
     if edit.kind:
         return Cause(edit.kind, part=edit.part, name=edit.part)
     if not (sites := sites_of(draft, edit)):
@@ -87,8 +89,8 @@ def differences(old: Site, new: Site) -> list[tuple[ast.AST, ast.AST]]:
     return path
 
 
-def _lack(added: str) -> Cause:
-    if added.startswith("super()"):
+def _lack(added: str, calls_the_parent: bool) -> Cause:
+    if added.startswith("super()") and not calls_the_parent:
         return Cause("parent-not-called")
     if added.startswith("if"):
         return Cause("missing-refusal" if "raise " in added else "missing-case")
@@ -196,7 +198,7 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             is_a_case = old is getattr(site.node, "value", None) and _is_one_of_several(site)
             yield "wrong-case" if is_a_case else "fixed-value" if _varies(new) else "wrong-constant"
         case ast.Name(name), ast.Attribute(ast.Name("self"), attr) if attr.endswith(name):
-            yield "missing-self-dot"
+            yield "missing-self-dot" if attr == name else "variable-for-attribute"
         case ast.Name(name), ast.Attribute(ast.Attribute(_, attr)) if attr == name:
             yield "whole-for-part"  # it is the same object, reached by another way
         case ast.Name("self"), ast.Call(ast.Name("super")):

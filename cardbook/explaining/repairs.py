@@ -52,7 +52,9 @@ def repairs_for(answer: Any, model: Any) -> Iterator[Repair]:
         for found, member in list(vars(cls).items()):
             special = found.startswith("__") and not function_in(member)
             if found not in wanted and not special and (name := _meant(cls, found, missing)):
-                yield Repair(Cause("misspelt-method", found=found, name=name), cls, name, member)
+                written = getattr(function_in(member), "__name__", found)  # `__repr_` is mangled
+                written = written if found.endswith(written) else found
+                yield Repair(Cause("misspelt-method", found=written, name=name), cls, name, member)
         for name in missing:
             stray = vars(sys.modules[cls.__module__]).get(name)
             if parameters_of(function_in(stray))[:1] == ["self"]:

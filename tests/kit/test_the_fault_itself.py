@@ -37,6 +37,7 @@ def mistaken(chapter, name, old, new):
         (8, "settle", BUST, f"{BUST} and not dealer_hand.busted()", "is false in a case where"),
         (8, "Game", "up.rank ==", "up ==", "`up` is the whole object"),
         (10, "Deck", "super().__init__(cards)", "self.cards = cards", "the parent never looks"),
+        (10, "Deck", "in RANKS", "in range(1, 14)", "`range(1, 14)` is a range here"),
         (10, "discard", "del hand[-3:-1]", "del hand[-3:-2]", "`-2` in `-3:-2` is off by one"),
         (11, "Card", "    suit: str\n", "", "which `@dataclass` writes from your fields"),
     ],
@@ -49,6 +50,7 @@ def test_the_cause_is_true_of_the_code(chapter, name, old, new, said):
     ("chapter", "name", "old", "new", "lines"),
     [
         (1, "DataCard", "return NotImplemented", "raise NotImplementedError", None),
+        (1, "card_image", "return chr(code)", "return hex(code)", None),
         (3, "data_card_factory", FACES, "(11, 12, 13):", ["(11, 12, 13): DataFaceCard,"]),
         (5, "Shoe", "super().__iter__()", "self", ["return burn(self, held_back)"]),
         (7, "Pile", "places.append(index)", "places.append(self.cards.index(card))", None),
@@ -99,3 +101,17 @@ def test_lines_that_are_apart_do_not_look_as_if_one_followed_the_other():
         "    ...",
         "        a = 2",
     ]
+
+
+@pytest.mark.parametrize(
+    ("chapter", "name", "old", "new", "untrue"),
+    [
+        (4, "Deck", "cards)\n        self._ticket =", "cards)\n        ticket =", "self.ticket"),
+        (4, "Deck", "self._deal(self._ticket)", "self._deal(ticket)", "self.ticket"),
+        (10, "Hand", "def __repr__(", "def __repr_(", "_Hand"),
+    ],
+)
+def test_no_name_is_given_that_the_code_does_not_have(chapter, name, old, new, untrue):
+    failure = mistaken(chapter, name, old, new).failures[0]
+    assert failure.cause in ("variable-for-attribute", "misspelt-method")
+    assert untrue not in failure.explanation

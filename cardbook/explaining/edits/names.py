@@ -13,7 +13,7 @@ _MIXED_UP = [
     "min max", "any all", "sum len max", "sorted reversed list", "list tuple set iter",
     "str repr", "int float round", "append extend add", "pop remove index", "keys values items",
     "strip lstrip rstrip", "upper lower", "rjust ljust", "randint randrange", "sort reverse",
-    "floor ceil", "combinations permutations",
+    "floor ceil", "chr ord hex", "combinations permutations",
     "sample choices shuffle", "index count find", "iter next",
     "ValueError TypeError", "ValueError IndexError KeyError RuntimeError StopIteration",
     "NotImplemented NotImplementedError", "isinstance issubclass", "__str__ __repr__",

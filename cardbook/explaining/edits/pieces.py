@@ -55,7 +55,7 @@ def expression_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
         other.draft.text(slot.node): slot
         for other in scope.theirs
         for slot in other.slots
-        if _is_value(slot) and not isinstance(slot.node, ast.Name | ast.Constant)
+        if _is_value(slot) and not _is_one_word(slot)
     }
     pieces |= {half: slot for slot in list(pieces.values()) for half in _halves(slot.node)}
     usable = [
@@ -68,7 +68,8 @@ def expression_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
         words = tokens(old)
         for text, more, other, theirs in usable:
             alike = resemblance(words, theirs)
-            same_place = (type(slot.parent), slot.field) == (type(other.parent), other.field)
+            is_alike = type(slot.parent) is type(other.parent) or slot.field == "iter"
+            same_place = is_alike and slot.field == other.field
             is_fixed = isinstance(slot.node, ast.Constant) and not scope.unused.isdisjoint(theirs)
             are_tests = _is_test(slot) and _is_test(other)
             if text != old and (alike > 0.2 or same_place or are_tests or is_fixed):
@@ -194,6 +195,13 @@ def _is_short(site: Site) -> bool:
 def _is_value(slot: Slot) -> bool:
     stored = isinstance(getattr(slot.node, "ctx", None), ast.Store | ast.Del)
     return not stored and slot.field != "func" and not isinstance(slot.node, ast.Slice)
+
+
+def _is_one_word(slot: Slot) -> bool:
+    """Whether other edits will try it anyway. They do not try a table to loop over."""
+    if isinstance(slot.node, ast.Name):
+        return not (slot.field == "iter" and slot.node.id.isupper())
+    return isinstance(slot.node, ast.Constant)
 
 
 def _is_whole_test(slot: Slot) -> bool:
