@@ -191,6 +191,11 @@ class Site:
         return re.sub(rf"(?m)^{self.indent or ''}(?=.*\S)", indent, text)
 
 
+def calls_the_parent(sites: Collection[Site]) -> bool:
+    """Whether any of these statements uses `super`."""
+    return any("super" in site.words for site in sites)
+
+
 class Draft:
     """One version of an answer. It raises SyntaxError if the text is not Python."""
 

@@ -18,7 +18,7 @@ from cardbook.checking.anatomy import functions_of, nodes_of, own_classes, param
 from cardbook.results.causes import Cause
 from cardbook.running.deadline import Stopped, TimedOut
 from cardbook.running.shadows import hides_a_module
-from cardbook.running.tracebacks import describe, locate, student_frames
+from cardbook.running.tracebacks import describe, is_generated, locate, student_frames
 
 
 @dataclasses.dataclass(frozen=True)
@@ -132,7 +132,7 @@ def _parameters(scene: Scene) -> Iterator[Cause]:
             model = getattr(scene.model, name, None) if member else scene.model
             if not scene.frame and inspect.isfunction(model):
                 mine, theirs = (_signature(f, skip=0)[1:-1] for f in (function, model))
-                if function.__code__.co_filename == "<string>":
+                if is_generated(function.__code__):
                     name += ", which `@dataclass` writes from your fields,"
                 if mine != theirs:
                     yield Cause("parameters-differ", name=name, found=mine, wanted=theirs)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from cardbook.base.text import shorten
-from cardbook.explaining.drafts import Draft, Edit, Site, tokens
+from cardbook.explaining.drafts import Draft, Edit, Site, calls_the_parent, tokens
 from cardbook.explaining.values import look_alikes
 from cardbook.results.causes import Cause
 
@@ -37,8 +37,7 @@ def cause_of(draft: Draft, edit: Edit) -> Cause:
     """The cause, from the edit's own kind or else from how the syntax tree has changed."""
     if edit.kind == "missing-statement":
         home = draft.site_at(edit.at[0])
-        body = draft.bodies[home.function] if home else []
-        return _lack(edit.text.strip(), any("super" in site.words for site in body))
+        return _lack(edit.text.strip(), draft.bodies[home.function] if home else [])
     if edit.kind:
         return Cause(edit.kind, part=edit.part, name=edit.part)
     if not (sites := sites_of(draft, edit)):
@@ -89,8 +88,8 @@ def differences(old: Site, new: Site) -> list[tuple[ast.AST, ast.AST]]:
     return path
 
 
-def _lack(added: str, calls_the_parent: bool) -> Cause:
-    if added.startswith("super()") and not calls_the_parent:
+def _lack(added: str, body: list[Site]) -> Cause:
+    if added.startswith("super()") and not calls_the_parent(body):
         return Cause("parent-not-called")
     if added.startswith("if"):
         return Cause("missing-refusal" if "raise " in added else "missing-case")

@@ -258,9 +258,11 @@ def _doubt_of(change: Change) -> float:
 
 def _lines_of_helpers(survey: Survey, change: Change) -> list[int]:
     """The lines that set a variable in the student's own helpers, if the change is not in one."""
+    if not survey.model:  # then nothing tells a helper from the rest
+        return []
     helpers = [scope for scope in map(survey.scope, survey.draft.functions) if not scope.twin]
     sites = [site for scope in helpers for site in scope.sites if not survey.missed(site)]
-    if not survey.model or survey.draft.site_at(change.line) in sites:
+    if survey.draft.site_at(change.line) in sites:
         return []
     return [site.line for site in sites if site.changes][:MOST_LINES]
 

@@ -4,7 +4,7 @@ import linecache
 import re
 import traceback
 from collections import Counter
-from types import FrameType
+from types import CodeType, FrameType
 
 from cardbook.base.text import shorten
 from cardbook.results.causes import Cause
@@ -33,6 +33,11 @@ def describe(error: BaseException) -> str:
     return shorten(f"{type(error).__name__}: {message}" if message else type(error).__name__)
 
 
+def is_generated(code: CodeType) -> bool:
+    """Whether `@dataclass` wrote some code. That has the student's globals, but no lines."""
+    return code.co_filename == "<string>"
+
+
 def student_frames(error: BaseException, module: str) -> list[tuple[FrameType, int]]:
     """The frames of the student's `module`, outermost first, each with its line number.
 
@@ -42,8 +47,7 @@ def student_frames(error: BaseException, module: str) -> list[tuple[FrameType, i
     frames = [
         (frame, number)
         for frame, number in traceback.walk_tb(error.__traceback__)
-        # What a dataclass generates has the student's globals, but no lines to show.
-        if frame.f_globals.get("__name__") == module and frame.f_code.co_filename != "<string>"
+        if frame.f_globals.get("__name__") == module and not is_generated(frame.f_code)
     ]
     if isinstance(error, RecursionError) and frames:
         calls = [(frame.f_code, number) for frame, number in frames]

@@ -69,11 +69,14 @@ def class_edits(scope: Scope, site: Site) -> Iterator[Edit]:
 
 def _types_for_values(scope: Scope, members: list[Site]) -> Iterator[Edit]:
     """Every `rank = int` made the field `rank: int`."""
-    found = {site: re.fullmatch(r"(\w+) *= *(\w+)", site.text) for site in members}
-    known = {**vars(builtins), **scope.namespace}
-    fields = {s: pair for s, pair in found.items() if pair and type(known.get(pair[2])) is type}
-    if edits := [Edit(*site.head, f"{pair[1]}: {pair[2]}", 0) for site, pair in fields.items()]:
-        yield together(scope, edits, 0.8)._replace(kind="not-a-field", part=[*fields][0].changes)
+    edits = []
+    for site in members:
+        if found := re.fullmatch(r"(\w+) *= *(\w+)", site.text):
+            name, value = found.groups()
+            if type(scope.namespace.get(value, vars(builtins).get(value))) is type:
+                edits.append(Edit(*site.head, f"{name}: {value}", 0, part=name))
+    if edits:
+        yield together(scope, edits, 0.8)._replace(kind="not-a-field", part=edits[0].part)
 
 
 def _decorators(scope: Scope, site: Site, twin: Site | None) -> Iterator[Edit]:

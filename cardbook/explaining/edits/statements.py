@@ -5,7 +5,7 @@ import builtins
 import re
 from collections.abc import Iterator
 
-from cardbook.explaining.drafts import LOOPS, Edit, Function, Site
+from cardbook.explaining.drafts import LOOPS, Edit, Function, Site, calls_the_parent
 from cardbook.explaining.edits.expressions import OPERATORS
 from cardbook.explaining.edits.moves import moves, removal
 from cardbook.explaining.edits.omissions import loop_endings, other_first_values
@@ -133,8 +133,7 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
 
 
 def _lacks_the_parents_call(scope: Scope) -> bool:
-    ours, theirs = (any("super" in s.words for s in side) for side in (scope.sites, scope.theirs))
-    return theirs and not ours
+    return calls_the_parent(scope.theirs) and not calls_the_parent(scope.sites)
 
 
 def _is_last(site: Site) -> bool:
