@@ -5,9 +5,8 @@ import itertools
 
 import pytest
 
-from cardbook.explaining import Explainer
-from cardbook.proving.verify import judge_of
-from support import BOOK, answer, edited
+from mistakes import judged
+from support import answer, edited
 
 TALLY = """
 from collections import Counter
@@ -46,9 +45,7 @@ def test_work_in_the_students_other_answers_is_counted(monkeypatch, old, new, li
     earlier = [answer(name, 10) for name in ("Card", "Hand", "Deck", "discard")]
     play = edited("play", "    hand = Hand()\n", "    hand = Hand()\n    next(played)\n", 10)
     code = "\n\n".join([*earlier, play, TALLY.replace(old, new)])
-    result = judge_of(BOOK, BOOK.chapter(10), code, explainer=Explainer(strict=True)).verdict(
-        "tally"
-    )
+    result = judged(10, "tally", code)
     assert line in result.lines
     assert 0 < next(played) < 4000  # a search that took them for free would play 5,000 or more
 
@@ -59,8 +56,6 @@ def test_work_in_the_students_other_answers_is_counted(monkeypatch, old, new, li
 def test_a_table_that_is_made_once_is_paid_for_once(old, new):
     earlier = [answer(name, 13) for name in ("Card", "is_flush", "straight_top", "strength")]
     code = "\n\n".join([*earlier, EVALUATE.replace(old, new)])
-    result = judge_of(BOOK, BOOK.chapter(13), code, explainer=Explainer(strict=True)).verdict(
-        "evaluate"
-    )
+    result = judged(13, "evaluate", code)
     assert result.mended
     assert any(new in line for line in result.lines)

@@ -1,23 +1,14 @@
 """A cause says no more than its evidence shows. The mistakes are those of a model-written set."""
 
-import tomllib
-
 import pytest
 
-from cardbook.explaining import Explainer
-from cardbook.proving.verify import judge_of
 from cardbook.rendering.report import message
-from support import BOOK, ROOT, answer
+from mistakes import Answers, judged
+from support import answer
 
-TEXT = (ROOT / "benchmarks/mistakes/tuning_7.toml").read_text(encoding="utf-8")
-RIGHT = {(a["chapter"], a["exercise"]): a["code"] for a in tomllib.loads(TEXT)["answer"][::-1]}
+RIGHT = Answers("tuning_7")
+mistaken = RIGHT.mistaken
 SAFE_DISCARD = "\n\n    def safe_discard(self):\n        return not self.is_red()"
-
-
-def mistaken(chapter, name, old, new):
-    assert old in RIGHT[chapter, name]
-    code = RIGHT[chapter, name].replace(old, new, 1)
-    return judge_of(BOOK, BOOK.chapter(chapter), code, None, Explainer(strict=True)).verdict(name)
 
 
 @pytest.mark.parametrize(
@@ -87,7 +78,7 @@ def test_the_items_of_an_iterator_are_what_is_expected():
 def test_a_runaway_recursion_is_not_blamed_on_the_helper_in_which_the_room_ran_out():
     helpers = "".join(f"{answer(name, 5)}\n\n" for name in ("burn", "cut_point"))
     code = helpers + RIGHT[5, "Shoe"].replace("super().__iter__()", "iter(self)", 1)
-    result = judge_of(BOOK, BOOK.chapter(5), code, None, Explainer(strict=True)).verdict("Shoe")
+    result = judged(5, "Shoe", code)
     said = message(result.failures[0])
     assert "Shoe.__iter__ calls itself" in said
     assert "in cut_point" not in said

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import pytest
 
+import mistakes
 from cardbook.base.errors import CardbookError
 from cardbook.course.book import Book
 from cardbook.explaining import Explainer, findings
@@ -52,8 +53,7 @@ OWN = "def rank_of(mine, rest):\n    return len([n for n in rest if n >= mine])"
 
 
 def judged(name, code, chapter=None, book=BOOK):
-    chapter = book.chapter(chapter or RIGHT[name]["chapter"])
-    return judge_of(book, chapter, code, None, Explainer(strict=True)).verdict(name)
+    return mistakes.judged(chapter or RIGHT[name]["chapter"], name, code, book)
 
 
 def mistaken(name, old, new):
@@ -167,6 +167,7 @@ def test_a_cause_that_the_mend_contradicts_is_not_given(chapter, name, code, lin
         ("n = 0|for s in b:| if s > a:|  print(s)|return n", ["print(s)"], "missing-update"),
         ("n = 0|for s in b:| if s > a:|  n =+ 1|return n", ["n =+ 1"], "operator-backwards"),
         ("n = 0|for s in b:| if s > a:|  n += n|return n", ["n += n"], "value-differs"),
+        ("n = 0|for s in b:| if s > a:|  n += n * 2|return n", ["n += n * 2"], "does-not-belong"),
         ("n = 0|for s in b:| up = s > a|k = int(up)|n += k|return n", ["k = int(up)", "n += k"], "outside-loop"),
         ("up = []|for s in b:| if s > a:|  up += str(s * 10)|return len(up)", ["up += str(s * 10)"], "adds-its-parts"),
         ("up = {}|for s in b:| if s > a:|  up.add(s)|return len(up)", ["up = {}"], "wrong-first-value"),

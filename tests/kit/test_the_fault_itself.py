@@ -3,26 +3,18 @@
 The mistakes are those of a model-written set.
 """
 
-import tomllib
-
 import pytest
 
-from cardbook.explaining import Explainer
 from cardbook.proving.verify import judge_of
 from cardbook.rendering.report import evidence, message
 from cardbook.results.exercises import Failure, Quote
-from support import BOOK, ROOT
+from mistakes import Answers
+from support import BOOK
 
-TEXT = (ROOT / "benchmarks/mistakes/tuning_10.toml").read_text(encoding="utf-8")
-RIGHT = {(a["chapter"], a["exercise"]): a["code"] for a in tomllib.loads(TEXT)["answer"]}
+RIGHT = Answers("tuning_10")
+mistaken = RIGHT.mistaken
 FACES = "11: DataFaceCard,\n        12: DataFaceCard,\n        13:"
 BUST = "if wager.hand.busted()"
-
-
-def mistaken(chapter, name, old, new):
-    assert old in RIGHT[chapter, name]
-    code = RIGHT[chapter, name].replace(old, new, 1)
-    return judge_of(BOOK, BOOK.chapter(chapter), code, None, Explainer(strict=True)).verdict(name)
 
 
 @pytest.mark.parametrize(

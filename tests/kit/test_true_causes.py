@@ -1,30 +1,18 @@
 """A mend takes the fault out, and does not just make up for it. What is said of it is true."""
 
 import re
-import tomllib
 
 import pytest
 
-from cardbook.explaining import Explainer, findings
+from cardbook.explaining import findings
 from cardbook.explaining.drafts import Draft, Edit
 from cardbook.explaining.evasions import is_idle
 from cardbook.explaining.trials import Workshop
-from cardbook.proving.verify import judge_of
-from support import BOOK, ROOT, answer
+from mistakes import Answers, judged
+from support import answer
 
-TEXT = (ROOT / "benchmarks/mistakes/tuning_3.toml").read_text(encoding="utf-8")
-RIGHT = {
-    (each["chapter"], each["exercise"]): each["code"] for each in tomllib.loads(TEXT)["answer"]
-}
-
-
-def judged(chapter, name, code):
-    return judge_of(BOOK, BOOK.chapter(chapter), code, None, Explainer(strict=True)).verdict(name)
-
-
-def mistaken(chapter, name, old, new):
-    assert old in RIGHT[chapter, name]
-    return judged(chapter, name, RIGHT[chapter, name].replace(old, new, 1))
+RIGHT = Answers("tuning_3")
+mistaken = RIGHT.mistaken
 
 
 @pytest.mark.parametrize(
