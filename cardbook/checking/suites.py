@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from cardbook.running.deadline import TimedOut, deadline
+from cardbook.running.deadline import TimedOut, deadline, no_collections
 from cardbook.running.tracebacks import describe
 
 _ABSENT = object()
@@ -104,7 +104,7 @@ def try_bugs(tests: Any, bugs: Sequence[Bug]) -> Trial:
 
         def catches(bug: Bug) -> bool:
             try:
-                with planted(bug), _same_luck(), deadline(seconds):
+                with planted(bug), _same_luck(), no_collections(), deadline(seconds):
                     return Trial(run(first.passed)).failure is not None
             except TimedOut:
                 return True  # tests that never end do not pass

@@ -4,7 +4,6 @@ This guards against accidents, in a student's own kernel. Under the grader, the 
 is confined as well.
 """
 
-import gc
 import os
 import sys
 import threading
@@ -15,6 +14,8 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from operator import is_
 from typing import Any
+
+from cardbook.running.deadline import no_collections
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_TRUNC
 _REACHING_OUT = (
@@ -51,9 +52,7 @@ def confined() -> Iterator[None]:
         if logging := sys.modules.get("logging"):
             stack.callback(logging.disable, logging.root.manager.disable)
             logging.disable()
-        if gc.isenabled():  # a notebook's many objects would be gone through again and again
-            stack.callback(gc.enable)
-            gc.disable()
+        stack.enter_context(no_collections())  # a notebook has many objects to go through
         stack.callback(setattr, time, "sleep", time.sleep)
         vars(time)["sleep"] = lambda seconds: None
         stack.callback(_confined.discard, threading.get_ident())

@@ -2,6 +2,7 @@
 
 import _signal  # type: ignore[import-not-found]
 import _thread
+import gc
 import itertools
 import signal
 import sys
@@ -88,6 +89,18 @@ def one_alarm() -> AbstractContextManager[None]:
     """Have the deadlines in the block share an alarm, which is slower to set than many a step."""
     has_alarms = _has_signals() and hasattr(signal, "setitimer")
     return _by_alarm(lambda frame: None) if has_alarms else nullcontext()
+
+
+@contextmanager
+def no_collections() -> Iterator[None]:
+    """Put off collecting garbage. In a large process, one collection can outlast a short limit."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _has_signals() -> bool:
