@@ -3,7 +3,6 @@
 import ast
 import builtins
 import io
-import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
@@ -82,7 +81,7 @@ class Probe:
         """For an explainer: the exception that ended the step."""
         self.comparisons: list[Comparison] = []
         self.setup: list[str] = []
-        self._refusals: list[tuple[list[str], str]] = []  # each with the setup that came before it
+        self.history: list[str] = []  # `setup`, and the calls that were tested among those lines
         self._pending: tuple[Any, ...] = _NO_CALL
         self.slip: Mismatch | None = None
         self.notes: list[str] = []
@@ -109,9 +108,7 @@ class Probe:
         """`failure` as text. Older chapters search this, so its wording never changes."""
         failure = self.failure
         facts = {"gave": failure.gave, "raised": failure.raised, "expected": failure.expected}
-        refused = {line for _, lines in self._refusals for line in lines.splitlines()}
-        lines = [line for line in failure.setup.splitlines() if line not in refused]
-        lines += failure.call.splitlines()
+        lines = [*failure.setup.splitlines(), *failure.call.splitlines()]
         lines += [f"{label:9} {value}" for label, value in facts.items() if value]
         lines += failure.picture.splitlines()
         if failure.line:
@@ -119,15 +116,8 @@ class Probe:
         return printable("\n".join(lines))
 
     def transcript(self, call: str) -> list[str]:
-        """The lines to paste before `call`: `setup`, after any import that the lesson lacks.
-
-        A method that rightly raised an error is among them, since it may have changed its object.
-        """
-        lines = self.setup.copy()
-        for before, refusal in reversed(self._refusals):
-            if self.setup[: len(before)] == before:
-                lines.insert(len(before), refusal)
-        return [*imports_for([*lines, call], self._chapter, self._exercise.name), *lines]
+        """The lines to paste before `call`: `setup`, after any import that the lesson lacks."""
+        return [*imports_for([*self.setup, call], self._chapter, self._exercise.name), *self.setup]
 
     def __getitem__(self, name: str) -> Any:
         """An exercise's object, or a variable that an earlier line has set."""
@@ -145,7 +135,7 @@ class Probe:
     def start(self, code: str, cause: Suspects = None) -> None:
         """Run the first lines of a new experiment. A report leaves out what came before."""
         self.setup.clear()
-        self._refusals.clear()
+        self.history.clear()
         self.run(code, cause)
 
     def run(self, code: str, cause: Suspects = None) -> None:
@@ -192,6 +182,7 @@ class Probe:
         result = result_of(self._chapter, named)
         *setup, call = lines
         self.setup.clear()
+        self.history.clear()
         if result.get("by chance"):
             seed(0)
         for line in setup:
@@ -239,9 +230,6 @@ class Probe:
     def raises(self, call: str, error: type[Exception], cause: Suspects = None) -> None:
         """Expect an expression or a statement to raise this error."""
         self._raises(call, error, cause, take=False)
-        if self.setup and re.fullmatch(r"[a-z]\w*\.\w+\(.*\)", call):
-            lines = f"try: {self.name(call)}\nexcept {error.__name__}: pass"
-            self._refusals.append((self.setup.copy(), lines))
 
     def _raises(self, call: str, error: type[Exception], cause: Suspects, take: bool) -> None:
         expected = f"{error.__name__} to be raised"
@@ -252,6 +240,7 @@ class Probe:
         except error as raised:
             if isinstance(raised, NotImplementedError | RecursionError):
                 raise  # these are RuntimeErrors, but never the one that a brief means
+            self.history.append(f"try: {self.name(call)}\nexcept {error.__name__}: pass")
             return
         gave = "no error" if got is None else ""
         raise Mismatch(self.name(call), expected, got, gave, error, suspects=cause)
@@ -272,13 +261,14 @@ class Probe:
 
     def attempt(self, call: str) -> Any:
         """The value of an expression, or the exception that it raises. For finding a cause."""
-        pending = self._pending
+        pending, count = self._pending, len(self.history)
         try:
             return self._try(call, "", None)
         except Exception as error:
             return error
         finally:
             self._pending = pending
+            del self.history[count:]
 
     def note(self, text: str) -> None:
         """Pass on advice that costs no points."""
@@ -294,6 +284,7 @@ class Probe:
         self.used.append(code.co_names)
         self._pending = (call, expected, wanted, cause)
         got = eval(code, self._names)
+        self.history.append(call)
         self._pending = _NO_CALL
         return got
 

@@ -40,7 +40,7 @@ def results(workshop: Workshop, experiments: Sequence[Experiment], most: float =
     names, limit = workshop.lent | workshop.names, workshop.spent + most
 
     def conduct(lines: Experiment) -> None:
-        found.append(_result(lines, names))
+        found.append(result_of(lines, names))
 
     for lines in experiments:
         if workshop.spent > limit:
@@ -112,7 +112,8 @@ def _compiled(line: str) -> CodeType:
         return compile(line, "<experiment>", "exec", dont_inherit=True)
 
 
-def _result(lines: Experiment, names: dict[str, Any]) -> Any:
+def result_of(lines: Experiment, names: dict[str, Any]) -> Any:
+    """What an experiment gives, in a copy of these names."""
     names, value = dict(names), None
     for line in lines:
         value = eval(_compiled(line), names)

@@ -10,6 +10,7 @@ from cardbook.course.chapters import Chapter
 from cardbook.explaining.causes import Claim, claim_for
 from cardbook.explaining.findings import Findings, findings_on
 from cardbook.explaining.models import draft_of
+from cardbook.explaining.scenes import with_whole_scenes
 from cardbook.explaining.surveys import Unbuildable
 from cardbook.explaining.weighing import samples_with_causes
 from cardbook.results.causes import general_causes
@@ -42,6 +43,7 @@ class Explainer:
 
     def explain(self, examination: Examination, result: ExerciseResult) -> ExerciseResult:
         """The result, with a cause for each failure that has one, and the lines of the first."""
+        result = with_whole_scenes(examination, result)
         steps, claims = list(result.steps), {}
         for at, step in enumerate(examination.exercise.steps):
             if failure := steps[at].failure:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from cardbook.base.errors import CardbookError
 from cardbook.checking.judge import Judge
 from cardbook.explaining.replay import replay
+from cardbook.explaining.scenes import with_whole_scenes
 from cardbook.live.display import publish, show_lines
 from cardbook.rendering.replays import replay_html, replay_text
 from cardbook.rendering.report import lines_of
@@ -24,7 +25,7 @@ def replay_of(judge: Judge, name: str, code: str | None) -> Replay | None:
         if not _is_code(code):
             raise CardbookError(f"{code!r} is not Python that can be watched.")
         return replay(examination, f"{name}, line by line", code, judge.loaded.namespace)
-    for step in result.steps:
+    for step in with_whole_scenes(examination, result).steps:
         if step.failure and _is_code(text := f"{step.failure.setup}\n{step.failure.call}".strip()):
             title = f"{name}, line by line: {step.title}"
             expected = f" (expected {step.failure.expected})" * bool(step.failure.expected)
