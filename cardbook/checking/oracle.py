@@ -1,6 +1,7 @@
 """The reference's side of `probe.agrees`: lines of Python in, what came of them out, as JSON."""
 
 import io
+import re
 import traceback
 from contextlib import redirect_stdout
 from functools import cache, lru_cache
@@ -13,8 +14,11 @@ from cardbook.checking.likeness import described, expectation
 from cardbook.checking.values import show
 from cardbook.course.chapters import Chapter
 
-# Raised by the step's own line, these mean a slip of the author's, which every answer would share.
-_SLIPS = (NameError, AttributeError, TypeError)
+# Python's words when an object refuses an operation on purpose, which a step may well be testing.
+_REFUSAL = re.compile(
+    r"has no (setter|deleter)|can't (set|delete) attribute|is read-only|unhashable type"
+    r"|not supported between|unsupported operand|support item (assignment|deletion)"
+)
 _SEEDED = Random(0).getstate()
 
 
@@ -71,10 +75,16 @@ def _run(chapter: Chapter, lines: tuple[str, ...]) -> dict[str, Any]:
                 result["shown"] = show(value)  # a subclass of list may print in its own way
             return result
     except Exception as error:
-        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-        if isinstance(error, _SLIPS) and frames[-1].f_code.co_filename == "<step>":
+        if _is_a_slip(error):
             raise _unfit(chapter, lines, error) from error
         return {"raised": type(error).__name__}
+
+
+def _is_a_slip(error: Exception) -> bool:
+    """Whether the author has mistyped the step's own line, so that every answer would agree."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    is_of_a_typo = isinstance(error, NameError | AttributeError | TypeError)
+    return is_of_a_typo and frame.f_code.co_filename == "<step>" and not _REFUSAL.search(str(error))
 
 
 def _unfit(chapter: Chapter, lines: tuple[str, ...], error: Exception) -> CardbookError:

@@ -93,6 +93,9 @@ CALLS = [
     ("mean", [[1, 2, 4], []]),
     ("announce", [3]),
     ("roll()", [()]),
+    ("die = Die(1)\ndie.flipped = {}", [2]),
+    ("Die(1) < {}", [2]),
+    ("Die(1) + {}", [2]),
 ]
 
 
@@ -171,6 +174,18 @@ def test_what_a_brief_cannot_have_fixed_is_left_free(chapter, old, new, call, in
     probe = probe_of(chapter, old, new)
     probe.agrees(call, inputs)
     assert probe.setup == []
+
+
+@pytest.mark.parametrize(
+    ("added", "call", "error"),
+    [
+        ("flipped = flipped.setter(print)", "die = Die(1)\ndie.flipped = 2", "AttributeError"),
+        ("def __lt__(self, other): return False", "Die(1) < 2", "TypeError"),
+    ],
+)
+def test_what_the_reference_refuses_on_purpose_the_answer_must_refuse(chapter, added, call, error):
+    probe = probe_of(chapter, "    def turn", f"    {added}\n    def turn")
+    assert transcript(probe, call)[-1] == f"{error} to be raised"
 
 
 def test_effects_hold_an_answer_to_leaving_its_argument_alone(chapter):
