@@ -81,10 +81,10 @@ class Examination:
         return self.script.source_of(self.exercise.name)
 
     @cached_property
-    def _own_bases(self) -> set[str]:
-        """A whole module has its own base classes, which a lesson gives."""
+    def _own_classes(self) -> set[str]:
+        """The classes that the reference has too, but of which the student has a copy."""
         if self.script.lessons:
-            return set()
+            return self.chapter.given_classes
         return self.chapter.reference.names.keys() & {s.defines or "" for s in self.script.own}
 
     @property
@@ -95,7 +95,7 @@ class Examination:
     @property
     def taken(self) -> set[str]:
         """The names that the steps take from the student's namespace, where it has them."""
-        return self._own_bases.union(self.script.owners)
+        return self._own_classes.union(self.script.owners)
 
     def names_in(self, namespace: Mapping[str, Any]) -> dict[str, Any]:
         """What a step's lines can see, when the answers are those of this namespace."""
@@ -105,7 +105,9 @@ class Examination:
         for parent in getattr(answers[name], "__mro__", ())[:0:-1]:
             if parent.__name__ != name and parent.__name__ in owners:
                 answers[parent.__name__] = parent
-        answers |= {n: namespace[n] for n in self._own_bases if isinstance(namespace.get(n), type)}
+        answers |= {
+            n: namespace[n] for n in self._own_classes if isinstance(namespace.get(n), type)
+        }
         return names_for(self.chapter, answers)
 
     def passes(self) -> bool:

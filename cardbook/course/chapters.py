@@ -103,6 +103,16 @@ class Chapter:
         return Reference([self._module(source) for source in self.settings["reference"]])
 
     @cached_property
+    def given_classes(self) -> set[str]:
+        """The classes, other than exercises, that the lesson spells out as the reference does."""
+        shared = {name for name, value in self.reference.names.items() if isinstance(value, type)}
+        shared.difference_update(self.lesson.names)
+        shown = [s for cell in self.lesson.statements.values() for s in cell if s.defines in shared]
+        modules = self.reference.modules if shown else ()
+        shapes = {s.shape for each in modules for s in statements_of(each) if s.defines in shared}
+        return {str(s.defines) for s in shown if s.shape in shapes}
+
+    @cached_property
     def checks(self) -> ModuleType:
         """The module checks.py."""
         return self._module("checks.py")

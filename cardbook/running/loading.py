@@ -57,11 +57,12 @@ def runs_only_answers(script: Script) -> bool:
 
 @lru_cache(maxsize=1)
 def _to_run(script: Script) -> tuple[set[Statement], set[Statement]]:
-    """The statements that the answers need, and those of the student's that are worth running."""
+    """What the answers and their steps need, and what of the student's own is worth running."""
     cells = {s.cell for s in script.own}
     reworded = {cell for cell in cells for c in script.lessons if was_given(cell.source, c)}
     own = {s for s in script.own if s.cell not in reworded and not _calls_the_kit(s)}
-    return set(script.needed_for(script.owners)), own - _with_other_packages(script)
+    given = (name for chapter in script.lessons for name in chapter.given_classes)
+    return set(script.needed_for([*script.owners, *given])), own - _with_other_packages(script)
 
 
 def load_only(
