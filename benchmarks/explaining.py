@@ -5,6 +5,7 @@ python benchmarks/explaining.py PATH/TO/TASK.json [--agrees] [--every N [--offse
 
 A TOML file has right answers, each with single mistakes to make in it. A JSON file is a task with
 its `name`, `given` imports, `reference`, `cases` and `wrong` programs; it is made into a chapter.
+A case of several lines needs `--agrees`. A task may label the `faults` of each wrong program.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import tempfile
 import time
 import tomllib
 from collections import Counter
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -123,8 +125,10 @@ def single_mistakes(path: Path, show: bool) -> None:
 def chapter_for(task: dict[str, Any], folder: Path, agrees: bool) -> Path:
     """Write a task as an instructor would: a reference, a stub and one step, with no causes."""
     name, home = task["name"], folder / "20_task"
-    stub = next(row for row in task["reference"].split("\n") if row.startswith(f"def {name}"))
-    sources = [task["given"], f"{stub}\n    raise NotImplementedError", f'check("{name}")']
+    rows = task["reference"].split("\n")
+    stub = next(row for row in rows if row.startswith((f"def {name}", f"class {name}")))
+    stub += "\n    def __init__(self):\n    " if stub.startswith("class") else "\n"
+    sources = [task["given"], f"{stub}    raise NotImplementedError", f'check("{name}")']
     check = "probe.agrees(call)" if agrees else "probe.equal(call, eval(result))"
     files = {
         "20_task.ipynb": json.dumps({"cells": [{"source": text} for text in sources if text]}),
@@ -139,12 +143,12 @@ def chapter_for(task: dict[str, Any], folder: Path, agrees: bool) -> Path:
 
 
 def whole_programs(path: Path, taken: slice, agrees: bool, show: bool) -> None:
-    """Measure on students' wrong programs, of which nothing is known but that they are wrong."""
+    """Measure on wrong programs, which may have several faults each."""
     task, counts = json.loads(path.read_text(encoding="utf-8")), Counter[str]()
     with tempfile.TemporaryDirectory() as folder:
         checker = Checker(Book([chapter_for(task, Path(folder), agrees)]))
         chapter, name = checker.book.chapter(20), task["name"]
-        for program in task["wrong"][taken]:
+        for program, faults in list(zip_longest(task["wrong"], task.get("faults", ())))[taken]:
             result, source = checker.check(chapter, name, program)
             if not result.failures:
                 continue
@@ -156,9 +160,14 @@ def whole_programs(path: Path, taken: slice, agrees: bool, show: bool) -> None:
                 "a mend of three lines or fewer passes": is_small
                 and checker.passes(chapter, name, result.mended),
             }
+            labelled = {fault["line"] for fault in faults or ()}
+            found["a labelled line is shown"] = labelled.intersection(result.lines)
             counts.update(key for key, holds in found.items() if holds)
             if show:
-                print(f"\n{source}\n{message(result.failures[0])}\n{result.mended or 'NO MEND'}")
+                print(
+                    f"\n{source}", *(f"# {f['line']}: {f['why']}" for f in faults or ()), sep="\n"
+                )
+                print(f"{message(result.failures[0])}\n{result.mended or 'NO MEND'}")
         refused = sum(not checker.passes(chapter, name, each) for each in task["right"])
     for key, count in counts.items():
         print(f"{count:4} {count / counts['wrong programs']:4.0%}  {key}")
