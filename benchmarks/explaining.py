@@ -5,7 +5,7 @@ python benchmarks/explaining.py PATH/TO/TASK.json [--agrees] [--every N [--offse
 
 A TOML file has right answers, each with single mistakes to make in it. A JSON file is a task with
 its `name`, `given` imports, `reference`, `cases` and `wrong` programs; it is made into a chapter.
-A case of several lines needs `--agrees`. A task may label the `faults` of each wrong program.
+A class is always checked with `agrees`. A task may label the `faults` of each wrong program.
 """
 
 import argparse
@@ -127,9 +127,10 @@ def chapter_for(task: dict[str, Any], folder: Path, agrees: bool) -> Path:
     name, home = task["name"], folder / "20_task"
     rows = task["reference"].split("\n")
     stub = next(row for row in rows if row.startswith((f"def {name}", f"class {name}")))
-    stub += "\n    def __init__(self):\n    " if stub.startswith("class") else "\n"
+    is_class = stub.startswith("class")
+    stub += "\n    def __init__(self):\n    " if is_class else "\n"
     sources = [task["given"], f"{stub}    raise NotImplementedError", f'check("{name}")']
-    check = "probe.agrees(call)" if agrees else "probe.equal(call, eval(result))"
+    check = "probe.agrees(call)" if agrees or is_class else "probe.equal(call, eval(result))"
     files = {
         "20_task.ipynb": json.dumps({"cells": [{"source": text} for text in sources if text]}),
         "chapter.toml": 'reference = ["answers.py"]',

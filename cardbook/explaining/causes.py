@@ -17,7 +17,7 @@ from cardbook.running.deadline import Stopped
 from cardbook.running.tracebacks import describe, student_frames
 
 # General causes that give way to a chapter's own, which knows what lies behind them.
-_VAGUE = {"missing-attribute", "iter-returns-collection", "has-no-such"}
+_VAGUE = {"missing-attribute", "iter-returns-collection", "has-no-such", "other-of-any-kind"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class Claim:
     cause: Cause
     text: str = ""
     is_guess: bool = False
+    elsewhere: str = ""
+    """The function that it is about, if that is not the one of the failure at hand."""
 
     @property
     def is_own(self) -> bool:
@@ -35,7 +37,8 @@ class Claim:
     @property
     def words(self) -> str:
         """What the student reads."""
-        return "A likely cause: " * self.is_guess + (self.text or self.cause.text())
+        lead = f"There is more to put right in {self.elsewhere}. " * bool(self.elsewhere)
+        return lead + "A likely cause: " * self.is_guess + (self.text or self.cause.text())
 
 
 class _Guess(NamedTuple):

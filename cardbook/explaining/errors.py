@@ -205,6 +205,8 @@ def _attributes(scene: Scene) -> Iterator[Cause]:
     if scene.frame and (fixed := re.search(r"property '(\w+)'.* no setter", scene.message)):
         yield Cause("no-setter", name=fixed[1])
     owner = error.obj if isinstance(error.obj, type) else type(error.obj)
+    if meets_a_stranger(error, scene.frame):
+        yield Cause("other-of-any-kind", kind=owner.__name__)
     if error.name and scene.frame and owner.__module__ == "builtins" and owner is not ModuleType:
         kind = "None" if error.obj is None else f"of the type {owner.__name__}"
         yield Cause("has-no-such", name=error.name, kind=kind)
@@ -235,6 +237,17 @@ def _attributes(scene: Scene) -> Iterator[Cause]:
         yield Cause("function-as-method", name=name)
     if not scene.frame:
         yield Cause("missing-attribute", owner=owner.__name__, name=name)
+
+
+def meets_a_stranger(error: BaseException | None, frame: FrameType | None) -> bool:
+    """Whether a comparison read an attribute of `other`, which was of quite another class."""
+    if not frame or not isinstance(error, AttributeError) or not error.name:
+        return False
+    code = frame.f_code
+    if not re.fullmatch(r"__(eq|ne|[lg][te])__", code.co_name) or code.co_argcount != 2:
+        return False
+    me, other = (frame.f_locals.get(name) for name in code.co_varnames[:2])
+    return other is error.obj and type(other).__module__ == "builtins" and hasattr(me, error.name)
 
 
 def _is_stored(name: str, instance: object) -> bool:

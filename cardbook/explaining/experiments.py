@@ -66,22 +66,30 @@ def spread(experiments: Sequence[Experiment], most: int) -> list[Experiment]:
 def variations(experiments: Sequence[Experiment], most: int) -> list[Experiment]:
     """Experiments that the steps do not make, each one literal away from one that they do."""
     texts = ["\n\n".join(lines) for lines in experiments]
-    pools: dict[tuple[str, int], list[str]] = {}
+    pools: dict[str, list[str]] = {}
     for text in texts:
-        for at, literal in enumerate(_LITERAL.findall(text)):
-            pools.setdefault((_LITERAL.sub("_", text), at), []).append(literal)
+        for literal in _LITERAL.finditer(text):
+            pools.setdefault(_role_of(literal), []).append(literal[0])
     each = [_varied(text, pools) for text in texts]
     found = (text for round in zip_longest(*each) for text in round if text)
     fresh = [text for text in dict.fromkeys(islice(found, 8 * most)) if text not in texts]
     return spread([tuple(text.split("\n\n")) for text in fresh], most)
 
 
-def _varied(text: str, pools: dict[tuple[str, int], list[str]]) -> Iterator[str]:
-    literals, form = list(_LITERAL.finditer(text)), _LITERAL.sub("_", text)
+def _role_of(literal: re.Match[str]) -> str:
+    """The same for two literals in the same place of one form of line, or of a class's call."""
+    before, after = literal.string[: literal.start()], literal.string[literal.end() :]
+    before = _LITERAL.sub("_", before)
+    made = re.search(r"\b[A-Z]\w*\((_, )*$", before)
+    return made[0] if made else f"{before}?{_LITERAL.sub('_', after)}"
+
+
+def _varied(text: str, pools: dict[str, list[str]]) -> Iterator[str]:
+    literals = list(_LITERAL.finditer(text))
     beside = [
         int(n) for each in literals for n in re.findall(r"-?\d+", each[0]) if each[0][0] in "(["
     ]
-    options = [_others(each[0], pools[form, at], beside) for at, each in enumerate(literals)]
+    options = [_others(each[0], pools[_role_of(each)], beside) for each in literals]
     for round in zip_longest(*options):
         for literal, new in zip(literals, round, strict=True):
             if new:

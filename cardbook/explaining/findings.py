@@ -5,13 +5,15 @@ import re
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import inf
+from types import FrameType
 
 from cardbook.checking.engine import Examination
 from cardbook.course.exercises import Step
 from cardbook.explaining.causes import Claim
 from cardbook.explaining.contrasts import behind_a_stand_in, contrast, only_converts
-from cardbook.explaining.drafts import Draft, tokens
+from cardbook.explaining.drafts import Draft
 from cardbook.explaining.mends import MOST_LINES, Change
+from cardbook.explaining.meters import FILE
 from cardbook.explaining.models import adapted
 from cardbook.explaining.naming import VAGUE
 from cardbook.explaining.quoting import (
@@ -22,7 +24,7 @@ from cardbook.explaining.quoting import (
 )
 from cardbook.explaining.search import BUDGET, Search
 from cardbook.explaining.stops import cause_of_stop
-from cardbook.explaining.surveys import Survey
+from cardbook.explaining.surveys import FOLLOWED, Survey
 from cardbook.explaining.suspects import quotes_without_a_mend
 from cardbook.explaining.traps import Trap, traps_in
 from cardbook.explaining.trials import ENDLESS, workshop_for
@@ -147,7 +149,7 @@ def _with_a_mend(
         causes[0] = stop or contrast(survey, change) or causes[0]
     elif stop and causes[0].id in ("not-copied", "not-converted"):  # the error says more
         causes[0] = stop
-    proven = [Claim(cause) for cause in {cause.id: cause for cause in causes}.values()]
+    proven = _claims_of(change, causes)
     claims = proven
     if claim and claim.is_own:
         places = {survey.draft.place(number) for number in numbers}
@@ -162,6 +164,15 @@ def _with_a_mend(
         if claim.cause.id == "has-no-such" and more:  # it says the least
             claims = more
     return Findings(tuple(claims), tuple(quotes), change)
+
+
+def _claims_of(change: Change, causes: list[Cause]) -> list[Claim]:
+    """Each cause once. One that is of another function than the first says so."""
+    first, claims = change.edits[0][0].place(change.line), dict[str, Claim]()
+    for cause, (draft, edit) in zip(causes, change.edits, strict=False):
+        place = draft.place(Change(((draft, edit),)).line)
+        claims.setdefault(cause.id, Claim(cause, elsewhere=place * (place != first)))
+    return list(claims.values())
 
 
 def _trap_mended(survey: Survey, change: Change, traps: list[Trap]) -> Trap | None:
@@ -214,11 +225,20 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
 
 
 def _only_inherited(survey: Survey) -> str | None:
-    """A method that the failing call names, which the reference's class has and this one lacks."""
-    theirs = survey.model.functions.keys() - survey.draft.functions.keys() if survey.model else ()
-    name = survey.workshop.examination.exercise.name
-    called = tokens(survey.outcome.run.mismatch.call)
-    return next((word for word in reversed(called) if f"{name}.{word}" in theirs), None)
+    """A method that the failing call runs in the reference's class, and that this one lacks."""
+    workshop, called = survey.workshop, list[str]()
+
+    def watcher(frame: FrameType, event: str, value: object) -> None:
+        is_called = frame.f_back and frame.f_back.f_code.co_filename != FILE
+        if is_called and len(workshop.tried) == survey.outcome.tries:
+            called.append(frame.f_code.co_qualname)
+
+    if not workshop.reference or not workshop.build(workshop.reference, is_ours=True, ticks=False):
+        return None
+    workshop.traced(survey.step, watcher, FOLLOWED)
+    lacking = workshop.reference.functions.keys() - survey.draft.functions.keys()
+    names = (each.partition(".")[2] for each in reversed(called) if each in lacking)
+    return next((name for name in names if name and "init__" not in name), None)
 
 
 def _lets_through(survey: Survey) -> bool:

@@ -9,6 +9,7 @@ from cardbook.explaining.drafts import LEAVING, Edit, Function, Site
 from cardbook.explaining.edits import expressions, members, omissions, pieces, statements
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.surveys import Survey
+from cardbook.explaining.trials import Outcome
 
 _DECLARATIONS = Function | ast.ClassDef | ast.Import | ast.ImportFrom
 
@@ -24,13 +25,18 @@ class Plan(NamedTuple):
 
 def culprits_in(survey: Survey) -> dict[str, bool]:
     """The functions for which the reference's mends the first failure, and if so the next too."""
-    workshop, culprits = survey.workshop, {}
+    passes = survey.workshop.passes
+    mending = (name for name, outcome in with_each_swapped(survey) if outcome.passed)
+    return {name: all(map(passes, survey.failing[1:3])) for name in mending}
+
+
+def with_each_swapped(survey: Survey) -> Iterator[tuple[str, Outcome]]:
+    """How the first failing step goes with the reference's version of one function at a time."""
     for name in survey.draft.functions:
         scope = survey.scope(name)
         edit = pieces.whole_body(scope) if survey.ran(scope) and not scope.is_copy else None
-        if edit and workshop.build(survey.draft, edit) and workshop.run(survey.step).passed:
-            culprits[name] = all(map(workshop.passes, survey.failing[1:3]))
-    return culprits
+        if edit and survey.workshop.build(survey.draft, edit):
+            yield name, survey.workshop.run(survey.step)
 
 
 def plans_for(
@@ -104,7 +110,7 @@ def _may_be_too_deep(survey: Survey, scope: Scope, site: Site) -> bool:
 def finer_plans(survey: Survey, line: int) -> list[Plan]:
     """The smallest edits of a line at which a larger one has worked, ahead of all else."""
     site = survey.draft.site_at(line)
-    scope = survey.scope(survey.draft.place(line) if site and site.function else None)
+    scope = survey.scope(survey.draft.place(line))
     makers = (pieces.expression_pieces, expressions.expression_edits, statements.statement_edits)
     return [_plan(-3, 0, make, scope, site) for make in makers if site]
 

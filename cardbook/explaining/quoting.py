@@ -15,7 +15,7 @@ from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.meters import FILE, Watcher
 from cardbook.explaining.models import parameters
 from cardbook.explaining.search import Search
-from cardbook.explaining.surveys import FOLLOWED, Survey, Trace
+from cardbook.explaining.surveys import FOLLOWED, Survey
 from cardbook.explaining.trials import ENDLESS
 from cardbook.results.exercises import Quote
 
@@ -199,18 +199,33 @@ def run_again(survey: Survey, watcher: Watcher, edit: Edit | None = None) -> Non
 
 
 def _turn_that_differs(survey: Survey, change: Change, line: int) -> int:
-    """Which run of a line in the failing call is the last before the mend takes another way."""
-    (draft, edit), trace = change.edits[0], Trace(survey.workshop)
+    """Which run of a line in the failing call is the last before the mend makes a difference."""
+    draft, edit = change.edits[0]
     as_long = draft.after(edit).count("\n") == draft.source.count("\n")
     if survey.trace.last.count(line) < 2 or not as_long or not survey.is_followed:
         return -1
-    run_again(survey, trace, edit)
-    ours, theirs = survey.trace.last, trace.tries.get(max(survey.trace.tries), [])
+    ours, theirs = (_course(survey, each) for each in (None, edit))
     fork = next(
         (at for at, pair in enumerate(zip(ours, theirs, strict=False)) if len({*pair}) > 1),
         len(ours),
     )
     return -1 - min(ours[fork:].count(line), ours.count(line) - 1)
+
+
+def _course(survey: Survey, edit: Edit | None) -> list[int | str]:
+    """The lines that the failing call runs, and among them each plain value that is returned."""
+    found: list[int | str] = []
+    failing = max(survey.trace.tries)
+
+    def watcher(frame: FrameType, event: str, value: Any) -> None:
+        if frame.f_code.co_filename == FILE and len(survey.workshop.tried) == failing:
+            if event == "line":
+                found.append(frame.f_lineno)
+            elif event == "return" and type(value) in (bool, int, float, str):
+                found.append(show(value))
+
+    run_again(survey, watcher, edit)
+    return found
 
 
 def _values(survey: Survey, site: Site, turn: int) -> str:

@@ -15,6 +15,7 @@ from itertools import count
 from cardbook.checking.values import show
 from cardbook.course.exercises import Step
 from cardbook.explaining.comparing import Comparer
+from cardbook.explaining.cures import first_culprits_in, gets_past, is_a_cure
 from cardbook.explaining.drafts import Edit
 from cardbook.explaining.evasions import (
     dodges,
@@ -37,7 +38,7 @@ _PATIENCE = 0.09  # of the budget: what may be spent on bettering a mend
 _HOPELESS = 7.5  # an edit that costs more is not worth a trial
 _BYPASSING = 1.5
 _UNREHEARSED = 4  # many a search ends within so many trials
-_MOST_EDITS = 3
+_MOST_EDITS, _MOST_CURES = 3, 3
 _LARGE = 12  # words, of a piece that does a good part of the job over again
 _COST_OF_AN_EDIT, _COST_OF_A_TRIAL = 16, 60
 
@@ -50,7 +51,7 @@ class Search:
         self.mend: Change | None = None
         """A change with which every step passes."""
         self.partial: Change | None = None
-        """A change with which the first failing step passes, and no step fails that did not."""
+        """A change that mends the first failure, and with which no step fails that did not."""
         self.rival: Change | None = None
         """Another mend, about as small, that is made to other lines."""
         self.culprits: dict[str, bool] = {}
@@ -63,6 +64,7 @@ class Search:
         self._tried = {survey.draft.source}
         self._reached = Counter[object]()
         self._doubted: tuple[int, Change] | None = None
+        self._getting_past: list[Change] = []
         self._may_swell = may_swell(survey.draft.source)
         self._limit = self._budget = 0.0
 
@@ -78,6 +80,18 @@ class Search:
             heapq.heappop(self._queue)[2]()
         if not self.mend and self._doubted:
             self.mend = self._doubted[1]
+        if not self.mend and not self.partial:
+            likeliest = sorted(self._getting_past, key=lambda change: change.weight)[:_MOST_CURES]
+            self.partial = next(filter(self._cures, likeliest), None)
+            if not (self.partial or self.culprits or self.survey.is_costly):
+                self.culprits = first_culprits_in(self.survey)
+
+    def _cures(self, change: Change) -> bool:
+        if not self.workshop.build(*change.edits[-1]) or not self._breaks_nothing(self.survey):
+            return False
+        if not is_a_cure(self.survey, change) or self._comparer.spoils(change):
+            return False
+        return self._comparer.disagreements(change, [self.survey.step]) is not None
 
     @property
     def _most(self) -> float:
@@ -125,6 +139,9 @@ class Search:
         for step in survey.failing:
             outcome = workshop.run(step, patiently=step is not survey.step)
             if not outcome.passed:
+                is_first = start is self._first and step is survey.step
+                if is_first and gets_past(start.outcome, outcome):
+                    self._getting_past.append(change)
                 if step is not survey.step or is_headway(start.outcome, outcome, cost):
                     self._note_headway(start, change, start.cost + cost / 2, step, outcome)
                 return
@@ -220,10 +237,14 @@ class Search:
             return False
         return self._comparer.disagreements(change, self.survey.failing) == 0
 
+    def _weight(self, change: Change) -> float:
+        """Of two mends that are much alike, the one at a known trap is the likelier."""
+        return change.weight - 2.5 * (change.line in self.suspects)
+
     def _accept(self, change: Change) -> None:
         """Keep the likeliest mend, and look on for as long as a likelier one may be found."""
         change, best = _with_its_kind(self.survey, change), self.mend
-        if best and change.weight >= best.weight:
+        if best and self._weight(change) >= self._weight(best):
             is_close = change.line != best.line and change.weight <= min(best.weight + 1, 3)
             self.rival = change if is_close or change.is_like(best) else self.rival
             return

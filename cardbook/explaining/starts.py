@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from traceback import walk_tb
 
 from cardbook.checking.probe import Mismatch
 from cardbook.explaining.drafts import Edit, changes, lines_changed
+from cardbook.explaining.errors import meets_a_stranger
 from cardbook.explaining.headway import nearness
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.rehearsals import Rehearsal
@@ -13,6 +15,7 @@ from cardbook.explaining.surveys import Survey
 from cardbook.explaining.trials import Outcome
 
 _TURNING = re.compile(r"[<>]=?|min|max|reverse=True|\w+\[::-1\]|-\w+")
+_ASKS_THE_KIND = re.compile(r"isinstance|type\(|__class__|\b(and|or|not|return|except)\b")
 _COLLECTIONS = (list, tuple, set)
 _CONVERSIONS: dict[type, str] = {list: "list(", tuple: "tuple(", set: "set(", str: '"".join('}
 
@@ -38,6 +41,8 @@ class Start:
         """Whether an edit could lead to a mend, as far as can be told without trying it."""
         draft, name = self.survey.draft, self._unknown_name
         if name and name not in edit.text and name not in draft.source[edit.start : edit.end]:
+            return False
+        if self._meets_a_stranger and not _ASKS_THE_KIND.search(edit.text):
             return False
         if self._spare == MOST_LINES:
             return True
@@ -76,6 +81,12 @@ class Start:
     def _unknown_name(self) -> str:
         error = self.survey.outcome.run.error
         return self.survey.lacking if type(error) is NameError and self.survey.error_lines else ""
+
+    @cached_property
+    def _meets_a_stranger(self) -> bool:
+        error = self.survey.outcome.run.error
+        frames = [frame for frame, _ in walk_tb(getattr(error, "__traceback__", None))]
+        return bool(frames) and meets_a_stranger(error, frames[-1])
 
     @cached_property
     def _changed(self) -> set[int]:

@@ -128,7 +128,8 @@ class Survey:
         return "".join(re.findall(r"'(\w+)'[^']*$", describe(error))) if error and is_lack else ""
 
     def scope(self, name: str | None) -> Scope:
-        """The scope of one function, or of what is outside them all."""
+        """The scope of one function; or for any other place, of what is outside them all."""
+        name = name if name in self.draft.functions else None
         if name not in self._scopes:
             seen = self.trace.variables.get(name or "", {})
             self._scopes[name] = Scope(self.draft, name, self.model, seen, self.namespace)

@@ -74,6 +74,7 @@ def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
             yield Cause("assert-tuple")
         case ast.For(_, over, body) if _changes(body, text(over), ran):
             yield Cause("changed-while-looping", part=text(over))
+    yield from _of_a_store(scope, site)
     node = site.node
     if isinstance(node, ast.For | ast.While) and _leaves_at_once(node):
         yield Cause("one-pass-only")
@@ -81,6 +82,22 @@ def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
         after = site.block[site.block.index(node) + 1]
         if not isinstance(after, ast.Break | ast.Continue | ast.Pass | ast.Raise):
             yield Cause("unreachable")
+
+
+def _of_a_store(scope: Scope, site: Site) -> Iterator[Cause]:
+    """A value that is kept where it should not be, unless the reference keeps one there too."""
+    owner = scope.site and scope.site.owner
+    match site.node:
+        case ast.Assign([ast.Attribute(ast.Name(holder))]) | ast.AugAssign(
+            ast.Attribute(ast.Name(holder))
+        ) if owner and scope.twin:
+            if any(each.changes.startswith(f"{holder}.") for each in scope.theirs):
+                return
+            member = getattr(type(scope.seen.get(holder)), scope.name, None)
+            if holder in ("cls", owner.name):
+                yield Cause("stored-on-class", part=site.changes)
+            elif isinstance(member, property) and isinstance(site.node, ast.AugAssign):
+                yield Cause("reading-changes", name=scope.name, part=site.changes)
 
 
 def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:

@@ -71,5 +71,5 @@ def _change(source: str, result: ExerciseResult) -> _Hint:
         for row, text in zip(rows, code, strict=True)
         if row.strip()
     ]
-    passes = "every step passes" if result.mended else "this step passes"
+    passes = "every step passes" if result.mended else "this failure goes away"
     return f"With this change, {passes}. A line marked - goes, and one marked + comes in.", lines

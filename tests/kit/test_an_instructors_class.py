@@ -1,0 +1,114 @@
+"""A class that one step checks with `agrees`, in a chapter with no causes of its own.
+
+The tasks and their wrong programs are model-written.
+"""
+
+import json
+from functools import cache
+
+import pytest
+
+from benchmarks.explaining import Checker, chapter_for
+from cardbook.course.book import Book
+from support import ROOT
+
+
+@pytest.fixture(scope="module")
+def task_called(tmp_path_factory):
+    @cache
+    def load(stem):
+        task = json.loads((ROOT / f"benchmarks/tasks/{stem}.json").read_text(encoding="utf-8"))
+        checker = Checker(Book([chapter_for(task, tmp_path_factory.mktemp(stem), True)]))
+        return task, lambda code: checker.check(checker.book.chapter(20), task["name"], code)[0]
+
+    return load
+
+
+@pytest.fixture
+def judged(task_called):
+    def judge(stem, sign):
+        task, check = task_called(stem)
+        (program,) = [each for each in task["wrong"] if sign in each]
+        return check(program)
+
+    return judge
+
+
+@pytest.mark.parametrize("stem", ["clock_time", "parcel", "printer", "shopping_list"])
+def test_every_right_program_passes(task_called, stem):
+    task, check = task_called(stem)
+    assert {check(program).status for program in task["right"]} == {"passed"}
+
+
+@pytest.mark.parametrize(
+    ("stem", "line", "cause"),
+    [
+        ("parcel", "if self.grams < 0 or self.grams > 20000:", "boundary"),
+        ("parcel", "if self.grams < 1 and self.grams > 20000:", "and-or"),
+        ("parcel", "if self.grams < 1 or self.grams > 2000:", "wrong-constant"),
+        ("printer", "self.inside =+ count", "operator-backwards"),
+        ("shopping_list", "self.contents[name] += 1", "fixed-value"),
+    ],
+)
+def test_the_first_fault_is_shown_though_another_keeps_the_step_failing(judged, stem, line, cause):
+    result = judged(stem, line)
+    assert (result.lines, result.failures[0].cause) == ((line,), cause)
+    assert result.improved and not result.mended
+
+
+@pytest.mark.parametrize(
+    ("stem", "sign"),
+    [
+        ("parcel", "if self.grams<=1000:"),
+        ("printer", "current = self.current - b"),
+        ("shopping_list", "self._pairs[i][1] += quantity"),
+        ("shopping_list", "s = e[1]"),
+    ],
+)
+def test_no_change_is_offered_that_suits_only_the_failing_call(judged, stem, sign):
+    assert judged(stem, sign).improved == ""
+
+
+@pytest.mark.parametrize(
+    ("stem", "sign", "words"),
+    [
+        ("clock_time", "return self._mins == other._mins", "Test it with `isinstance` first"),
+        ("clock_time", "cls.hour = int(data[0])", "`cls.hour` is stored on the class"),
+        ("printer", "Printer.paper += put", "`Printer.paper` is stored on the class"),
+        ("parcel", "self.grams -= 1000", "The property postage changes `self.grams`"),
+        ("shopping_list", "def len(self):", "A likely cause: The class has no `__len__`"),
+        ("shopping_list", "        sorted(result)", "throws it away"),
+        ("printer", "if (count > self.maxPaper):", "The fault is in Printer.load"),
+        ("printer", "return accepted", "There is more to put right in Printer.print_job."),
+    ],
+)
+def test_the_cause_is_the_true_one(judged, stem, sign, words):
+    assert words in judged(stem, sign).failures[0].explanation
+
+
+@pytest.mark.parametrize(
+    ("stem", "sign", "mend"),
+    [
+        ("parcel", "kilos = self.grams // 1000", "kilos = (self.grams - 1) // 1000"),
+        ("clock_time", "return self._mins == other._mins", "if not isinstance(other, ClockTime):"),
+    ],
+)
+def test_a_mend_is_right_beyond_the_steps_own_cases(judged, stem, sign, mend):
+    assert mend in judged(stem, sign).mended
+
+
+def test_the_values_are_of_the_call_that_went_wrong_among_several(judged):
+    result = judged("clock_time", "self.hour <= other.hour and self.minute < other.minute")
+    assert "other.hour was 10" in result.failures[0].quotes[0].values
+
+
+def test_a_member_that_the_brief_asks_for_is_not_blamed_for_going_unused(judged):
+    line = "return self.postage < other.postage"
+    assert judged("parcel", line).lines == (line,)
+
+
+def test_a_wrong_constant_of_the_class_itself_is_shown(task_called):
+    task, check = task_called("parcel")
+    program = task["reference"].replace("300", "self.BASE")
+    result = check(program.replace("    recipient:", "    BASE = 301\n    recipient:"))
+    assert result.lines == ("BASE = 301",)
