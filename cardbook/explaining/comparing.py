@@ -7,7 +7,7 @@ from typing import Any
 from cardbook.course.exercises import Step
 from cardbook.explaining import experiments
 from cardbook.explaining.drafts import Draft, Edit
-from cardbook.explaining.experiments import Experiment, Raised
+from cardbook.explaining.experiments import Experiment, Raised, Shown
 from cardbook.explaining.mends import Change
 from cardbook.explaining.surveys import Survey
 
@@ -32,8 +32,10 @@ class Comparer:
         tried = [lines for step in steps[:4] for lines in self.workshop.lines_tried(step)]
         tried = self._known(experiments.spread(list(dict.fromkeys(tried)), 20))
         free = self._wrong(tried, *change.edits[-1])  # the steps ask less of these than equality
-        others = experiments.variations([e for at, e in enumerate(tried) if at not in free], 30)
-        others = [e for e in self._known(others) if not isinstance(self._expected[e], Raised)]
+        fixed = [each for at, each in enumerate(tried) if at not in free]
+        open_kinds = {Raised} | {Shown}.difference(type(self._expected[each]) for each in fixed)
+        others = self._known(experiments.variations(fixed, 30))
+        others = [each for each in others if type(self._expected[each]) not in open_kinds]
         if not (now := self._wrong(others, *change.edits[-1])):
             return 0
         raised = {at for at in now if isinstance(self._latest[at], Raised)}

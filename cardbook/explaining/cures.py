@@ -8,7 +8,7 @@ import ast
 
 from cardbook.explaining import experiments
 from cardbook.explaining.drafts import tokens
-from cardbook.explaining.evasions import dodges, gives_up_an_input
+from cardbook.explaining.evasions import crashes_instead, dodges, gives_up_an_input
 from cardbook.explaining.mends import Change
 from cardbook.explaining.plans import with_each_swapped
 from cardbook.explaining.surveys import Survey, Unbuildable
@@ -23,9 +23,10 @@ def gets_past(before: Outcome, after: Outcome) -> bool:
 
 
 def first_culprits_in(survey: Survey) -> dict[str, bool]:
-    """The methods for which the reference's gets past the failing call, and not to the end."""
+    """The method, if there is only one, for which the reference's gets past the failing call."""
     swaps = with_each_swapped(survey) if survey.is_followed else ()
-    return {name: False for name, outcome in swaps if gets_past(survey.outcome, outcome)}
+    names = [name for name, outcome in swaps if gets_past(survey.outcome, outcome)]
+    return dict.fromkeys(names if len(names) == 1 else (), False)
 
 
 def is_a_cure(survey: Survey, change: Change) -> bool:
@@ -38,7 +39,11 @@ def is_a_cure(survey: Survey, change: Change) -> bool:
         or not survey.is_followed
     ):
         return False
-    if gives_up_an_input(survey, change) or dodges(survey, change):
+    if (
+        gives_up_an_input(survey, change)
+        or dodges(survey, change)
+        or crashes_instead(survey, change)
+    ):
         return False
     try:
         after = Survey(survey.workshop, change.draft, survey.model, [survey.step])

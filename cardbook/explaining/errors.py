@@ -203,7 +203,9 @@ def _attributes(scene: Scene) -> Iterator[Cause]:
     if not isinstance(error, AttributeError):
         return
     if scene.frame and (fixed := re.search(r"property '(\w+)'.* no setter", scene.message)):
-        yield Cause("no-setter", name=fixed[1])
+        is_inherited = fixed[1] not in vars(scene.answer) and hasattr(scene.answer, fixed[1])
+        is_later = "init__" not in scene.frame.f_code.co_name
+        yield Cause("parents-property" if is_inherited and is_later else "no-setter", name=fixed[1])
     owner = error.obj if isinstance(error.obj, type) else type(error.obj)
     if meets_a_stranger(error, scene.frame):
         yield Cause("other-of-any-kind", kind=owner.__name__)
@@ -235,6 +237,10 @@ def _attributes(scene: Scene) -> Iterator[Cause]:
             yield Cause("not-stored", name=name)
     if scene.frame and inspect.isfunction(scene.frame.f_globals.get(name)):
         yield Cause("function-as-method", name=name)
+    kin = {cls.__name__ for cls in owner.__mro__}
+    for parent in getattr(scene.model, "__mro__", ())[1:] if owner is scene.answer else ():
+        if name in vars(parent) and parent.__name__ not in kin:
+            yield Cause("parent-missing", name=name, parent=parent.__name__)
     if not scene.frame:
         yield Cause("missing-attribute", owner=owner.__name__, name=name)
 

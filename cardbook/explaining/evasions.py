@@ -1,9 +1,12 @@
 """Telling a change that mends the student's code from one that only keeps it from running."""
 
 import re
+from traceback import walk_tb
 
 from cardbook.explaining.drafts import LOOPS, Draft, Edit
+from cardbook.explaining.experiments import result_of
 from cardbook.explaining.mends import Change
+from cardbook.explaining.meters import FILE
 from cardbook.explaining.surveys import FOLLOWED, Survey, Trace
 from cardbook.explaining.values import is_error_class
 
@@ -63,6 +66,17 @@ def gives_up_an_input(survey: Survey, change: Change) -> bool:
         for sites in (scope.sites, scope.theirs if scope.twin else (), mended)
     )
     return not (before & theirs - after).isdisjoint([*scope.parameters, *own])
+
+
+def crashes_instead(survey: Survey, change: Change) -> bool:
+    """Whether an AttributeError that a step expects now comes only of a slip in the new code."""
+    workshop = survey.workshop
+    if survey.outcome.run.mismatch.wanted is not AttributeError or not workshop.build(change.draft):
+        return False
+    error = workshop.briefly(lambda: result_of(survey.last_tried, workshop.lent | workshop.names))
+    entries = walk_tb(error.__traceback__) if error else ()
+    is_inside = any(frame.f_code.co_filename == FILE for frame, _ in entries)
+    return is_inside and "raise AttributeError" not in change.source
 
 
 def starves_a_loop(survey: Survey, change: Change) -> bool:

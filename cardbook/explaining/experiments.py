@@ -34,6 +34,10 @@ class Raised(str):
     """The name of an error, as the result of an experiment."""
 
 
+class Shown(str):
+    """The `repr` of an object of the course's or the student's, which a brief may leave free."""
+
+
 def results(workshop: Workshop, experiments: Sequence[Experiment], most: float = inf) -> list[Any]:
     """What each experiment gives on the version at hand, until they have cost `most`."""
     found: list[Any] = []
@@ -136,7 +140,9 @@ def _plain(value: Any) -> Any:
         items = list(islice(value, _LONGEST))
         are_objects = items and type(items[0]).__module__ != "builtins"  # and so slow to show
         return [len(items), *map(_plain, items[: 6 if are_objects else None])]
-    return value if type(value).__name__ == "Decimal" else show(value)
+    if type(value).__name__ == "Decimal":
+        return value
+    return show(value) if type(value).__module__ == "builtins" else Shown(show(value))
 
 
 def is_alike(ours: Any, theirs: Any) -> bool:

@@ -205,6 +205,11 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         claims = [each for each in claims if each.cause.id != "has-no-such"]  # the stop says that
         return Findings((Claim(stop), *claims), (quote(survey, survey.error_lines[-1:]),))
     if not (claim and _is_firm(claim)) and _lets_through(survey):
+        if name := _set_from_outside(survey):
+            setters = [s for key, s in survey.draft.functions.items() if key.endswith(f".{name}'")]
+            stores = [s for s in survey.draft.sites if s.changes == f"self.{name}"]
+            quotes = [bare_quote(survey.draft, [site.line]) for site in (setters or stores)[:1]]
+            return Findings((Claim(Cause("not-read-only", name=name)), *claims), tuple(quotes))
         claims.insert(0, Claim(Cause("not-refused")))
     elif len(culprits) == 1 and len(survey.draft.functions) > 1:
         scopes = map(survey.scope, survey.draft.functions)
@@ -238,13 +243,25 @@ def _only_inherited(survey: Survey) -> str | None:
     workshop.traced(survey.step, watcher, FOLLOWED)
     lacking = workshop.reference.functions.keys() - survey.draft.functions.keys()
     names = (each.partition(".")[2] for each in reversed(called) if each in lacking)
-    return next((name for name in names if name and "init__" not in name), None)
+    # An attribute can do the job of a property, and `str` falls back on `__repr__`.
+    had = {site.changes.removeprefix("self.") for site in survey.draft.sites}
+    had.update(
+        ["", "__init__", "__post_init__"], ["__str__"] * ("__repr__" in survey.draft.setters)
+    )
+    return next((name for name in names if name not in had), None)
 
 
 def _lets_through(survey: Survey) -> bool:
     """Whether a call ran to its end, where an error was expected."""
     run = survey.outcome.run
     return run.error is run.mismatch and is_error_class(run.mismatch.wanted)
+
+
+def _set_from_outside(survey: Survey) -> str:
+    """The attribute that the failing call sets, if that should have been refused."""
+    mismatch = survey.outcome.run.mismatch
+    found = re.match(r"""setattr\(\w+, ["'](\w+)|\w+\.(\w+) = """, mismatch.call)
+    return found[1] or found[2] if found and mismatch.wanted is AttributeError else ""
 
 
 def _beside_a_mend(

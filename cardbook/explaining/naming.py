@@ -44,7 +44,10 @@ def cause_of(draft: Draft, edit: Edit) -> Cause:
         return Cause("wrong-statement")
     old, new = sites
     kind = _OTHER_STATEMENTS.get((type(old.node), type(new.node)), "")
-    if kind == "sets-for-adds" and old.builds_on_itself:
+    is_used = any(old.changes in s.reads for s in draft.bodies[old.function] if s.line > old.line)
+    if (kind == "sets-for-adds" and old.builds_on_itself) or (
+        kind == "result-not-returned" and isinstance(old.node, ast.Assign) and is_used
+    ):
         return Cause("wrong-statement")
     if kind and (not kind.startswith("result") or set(old.reads) <= set(new.reads)):
         return Cause(kind, part=old.text.partition(" =")[0])
@@ -175,7 +178,7 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             if pair in _IDENTITIES:
                 yield "is-for-equals" if isinstance(ops[0], ast.Is | ast.IsNot) else "equals-for-is"
             yield "boundary" if pair in _BOUNDARIES else "wrong-relation"
-        case ast.BoolOp(op, a), ast.BoolOp(other, b) if _dump(*a) == _dump(*b) and op != other:
+        case ast.BoolOp(), ast.BoolOp() if _only_joined_otherwise(old, new):
             yield "and-or"
         case ast.BoolOp(op, a), ast.BoolOp(other, b) if type(op) is type(other) and len(a) != len(
             b
@@ -252,6 +255,12 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             old, ast.Compare | ast.BoolOp
         )
         yield "wrong-condition" if is_test else "wrong-value"
+
+
+def _only_joined_otherwise(old: ast.AST, new: ast.AST) -> bool:
+    """Whether two conditions differ only in an `and` for an `or`."""
+    ours, theirs = (_letters(node) for node in (old, new))
+    return ours != theirs and ours.replace(" and ", " or ") == theirs.replace(" and ", " or ")
 
 
 def _varies(node: ast.AST) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from cardbook.explaining.drafts import LEAVING, Edit, Function, Site
-from cardbook.explaining.edits import expressions, members, omissions, pieces, statements
+from cardbook.explaining.edits import expressions, members, omissions, pieces, statements, texts
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.trials import Outcome
@@ -71,6 +71,8 @@ def _doubt_of(name: str, scope: Scope, culprits: Mapping[str, bool]) -> float:
 def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]) -> Iterator[Plan]:
     cost += 3 * scope.is_copy
     strange = 1.5 * (1 - scope.likeness)  # the pieces of another design seldom fit
+    mismatch = survey.outcome.run.mismatch
+    slips = texts.slips_between(mismatch.got, mismatch.wanted)
     doubts = {site: survey.doubt(site) for site in scope.sites}
     if scope.site:
         least = cost + min(doubts.values())
@@ -91,6 +93,8 @@ def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]
             if survey.missed(site):
                 continue  # how it is written can make no difference
             doubt += 2 * is_matched
+            if slips:
+                yield Plan(doubt, 0.6, scope, partial(texts.text_edits, site, slips))
             yield _plan(doubt + strange, 0, pieces.statement_pieces, scope, site)
             yield _plan(doubt, 0.3, expressions.expression_edits, scope, site)
             yield _plan(doubt + strange, 1, pieces.expression_pieces, scope, site)

@@ -201,28 +201,30 @@ def run_again(survey: Survey, watcher: Watcher, edit: Edit | None = None) -> Non
 def _turn_that_differs(survey: Survey, change: Change, line: int) -> int:
     """Which run of a line in the failing call is the last before the mend makes a difference."""
     draft, edit = change.edits[0]
-    as_long = draft.after(edit).count("\n") == draft.source.count("\n")
-    if survey.trace.last.count(line) < 2 or not as_long or not survey.is_followed:
+    if survey.trace.last.count(line) < 2 or not survey.is_followed:
         return -1
-    ours, theirs = (_course(survey, each) for each in (None, edit))
-    fork = next(
-        (at for at, pair in enumerate(zip(ours, theirs, strict=False)) if len({*pair}) > 1),
-        len(ours),
-    )
+    ours, theirs = (_course(survey, draft.place(line), each) for each in (None, edit))
+    events = list(enumerate(ours))
+    if draft.after(edit).count("\n") != draft.source.count("\n"):  # only results can be compared
+        events = [(at, event) for at, event in events if isinstance(event, str)]
+        theirs = [event for event in theirs if isinstance(event, str)]
+    pairs = zip(events, theirs, strict=False)
+    fork = next((at for (at, event), other in pairs if event != other), len(ours))
     return -1 - min(ours[fork:].count(line), ours.count(line) - 1)
 
 
-def _course(survey: Survey, edit: Edit | None) -> list[int | str]:
-    """The lines that the failing call runs, and among them each plain value that is returned."""
+def _course(survey: Survey, function: str, edit: Edit | None) -> list[int | str]:
+    """The lines of a function that the failing call runs, and among them what it returns."""
     found: list[int | str] = []
     failing = max(survey.trace.tries)
 
     def watcher(frame: FrameType, event: str, value: Any) -> None:
-        if frame.f_code.co_filename == FILE and len(survey.workshop.tried) == failing:
-            if event == "line":
-                found.append(frame.f_lineno)
-            elif event == "return" and type(value) in (bool, int, float, str):
-                found.append(show(value))
+        code = frame.f_code
+        is_ours = code.co_filename == FILE and code.co_qualname.split(".<")[0] == function
+        if is_ours and len(survey.workshop.tried) == failing and event in ("line", "return"):
+            parts = [value, *getattr(value, "__dict__", {}).values()]
+            plain = [each for each in parts if type(each) in (bool, int, float, str)]
+            found.append(frame.f_lineno if event == "line" else show(plain))
 
     run_again(survey, watcher, edit)
     return found

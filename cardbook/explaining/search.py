@@ -18,6 +18,7 @@ from cardbook.explaining.comparing import Comparer
 from cardbook.explaining.cures import first_culprits_in, gets_past, is_a_cure
 from cardbook.explaining.drafts import Edit
 from cardbook.explaining.evasions import (
+    crashes_instead,
     dodges,
     gives_up_an_input,
     is_idle,
@@ -219,6 +220,8 @@ class Search:
         alone = change.last_edit_alone() if len(change.edits) > 1 else None
         change = next(filter(self._passes, [alone] if alone else change.removals()), change)
         if len(change.edits) > 1 and starves_a_loop(self.survey, change):
+            return
+        if crashes_instead(self.survey, change):
             return
         change = replace(change, is_whole=True)
         doubts = self._comparer.disagreements(change, self.survey.failing)

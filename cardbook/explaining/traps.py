@@ -123,6 +123,8 @@ def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:
                 yield Cause("compared-with-itself", part=text(a))
             case ast.Call(ast.Name("str" | "repr"), [ast.Call(ast.Name("super"))]):
                 yield Cause("super-as-object", part=text(node))
+            case ast.Call(ast.Name("super")) if isinstance(parent, ast.FormattedValue):
+                yield Cause("super-as-object", part="{super()}")
             case ast.BinOp(ast.Constant(2 | 10), ast.BitXor()):
                 yield Cause("xor-for-power")
             case ast.BinOp(ast.List([ast.List() | ast.Dict() | ast.BinOp(ast.List())]), ast.Mult()):

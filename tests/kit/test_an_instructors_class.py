@@ -34,7 +34,9 @@ def judged(task_called):
     return judge
 
 
-@pytest.mark.parametrize("stem", ["clock_time", "parcel", "printer", "shopping_list"])
+@pytest.mark.parametrize(
+    "stem", ["clock_time", "parcel", "printer", "shopping_list", "capped_card"]
+)
 def test_every_right_program_passes(task_called, stem):
     task, check = task_called(stem)
     assert {check(program).status for program in task["right"]} == {"passed"}
@@ -63,6 +65,7 @@ def test_the_first_fault_is_shown_though_another_keeps_the_step_failing(judged, 
         ("printer", "current = self.current - b"),
         ("shopping_list", "self._pairs[i][1] += quantity"),
         ("shopping_list", "s = e[1]"),
+        ("kitchen_measure", "@teaspoons.setter"),
     ],
 )
 def test_no_change_is_offered_that_suits_only_the_failing_call(judged, stem, sign):
@@ -79,6 +82,13 @@ def test_no_change_is_offered_that_suits_only_the_failing_call(judged, stem, sig
         ("shopping_list", "def len(self):", "A likely cause: The class has no `__len__`"),
         ("shopping_list", "        sorted(result)", "throws it away"),
         ("printer", "if (count > self.maxPaper):", "The fault is in Printer.load"),
+        ("capped_card", "f'{super()} (", "the go-between that `super()` gives"),
+        ("capped_card", "self.balance -= amount", "a read-only property of the parent class"),
+        ("capped_card", "class CappedCard:", "top_up should be inherited from TravelCard"),
+        ("darts_leg", "number > 20 or number != 25", "are joined in the wrong way"),
+        ("darts_leg", "self.remaining = start", "`remaining` can be set from outside"),
+        ("kitchen_measure", "@teaspoons.setter", "`teaspoons` can be set from outside"),
+        ("kitchen_measure", "one_person = self.small", "takes no account of `servings`"),
         ("printer", "return accepted", "There is more to put right in Printer.print_job."),
     ],
 )
@@ -97,9 +107,36 @@ def test_a_mend_is_right_beyond_the_steps_own_cases(judged, stem, sign, mend):
     assert mend in judged(stem, sign).mended
 
 
-def test_the_values_are_of_the_call_that_went_wrong_among_several(judged):
-    result = judged("clock_time", "self.hour <= other.hour and self.minute < other.minute")
-    assert "other.hour was 10" in result.failures[0].quotes[0].values
+@pytest.mark.parametrize(
+    ("stem", "sign", "value"),
+    [
+        ("clock_time", "self.hour <= other.hour and self.minute <", "other.hour was 10"),
+        ("kitchen_measure", "return str(self) == str(other)", "other was '1 tbsp'"),
+        ("kitchen_measure", "one_person = self.small", "original was 4"),
+    ],
+)
+def test_the_values_are_of_the_call_that_went_wrong_among_several(judged, stem, sign, value):
+    assert value in judged(stem, sign).failures[0].quotes[0].values
+
+
+@pytest.mark.parametrize(
+    ("stem", "right", "wrong"),
+    [
+        ("printer", "{1._capacity} sheets'", "{1._capacity} sheet'"),
+        ("capped_card", "'%s (%d/%d today)'", "'%s(%d/%d today)'"),
+        (
+            "darts_leg",
+            "start=501",
+            "start=500",
+        ),  # one has a `__repr__`, which the brief leaves free
+    ],
+)
+def test_a_slip_is_put_right_in_a_design_unlike_the_references(task_called, stem, right, wrong):
+    task, check = task_called(stem)
+    programs = [each.replace('"', "'") for each in task["right"]]
+    assert (programs := [each for each in programs if right in each])
+    for program in programs:
+        assert right in check(program.replace(right, wrong)).mended
 
 
 def test_a_member_that_the_brief_asks_for_is_not_blamed_for_going_unused(judged):

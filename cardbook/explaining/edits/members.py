@@ -56,12 +56,11 @@ def class_edits(scope: Scope, site: Site) -> Iterator[Edit]:
     for member in members:
         yield from _shared(scope, member, members)
         if isinstance(member.node, Function) and len(members) > 1:
-            wanted = model and f"{cls.name}.{member.node.name}" in model.functions
-            if model and not wanted:
+            name = next((k for k, site in scope.draft.functions.items() if site is member), "")
+            if model and name not in model.functions:
                 body = [each.line for each in scope.draft.bodies.get(member.node, [])]
-                yield Edit(
-                    *member.rows, "", 3, "extra-method", member.node.name, (member.line, *body)
-                )
+                kind = "not-read-only" if name.endswith("'") else "extra-method"
+                yield Edit(*member.rows, "", 3, kind, member.node.name, (member.line, *body))
     yield from _types_for_values(scope, members)
     if twin and members:
         yield from _lacking(scope, site, members, twin)
