@@ -5,15 +5,14 @@ import re
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import inf
-from types import FrameType
 
 from cardbook.checking.engine import Examination
 from cardbook.course.exercises import Step
 from cardbook.explaining.causes import Claim
 from cardbook.explaining.contrasts import behind_a_stand_in, contrast, only_converts
 from cardbook.explaining.drafts import Draft
+from cardbook.explaining.lacks import lets_through, only_inherited, set_from_outside
 from cardbook.explaining.mends import MOST_LINES, Change
-from cardbook.explaining.meters import FILE
 from cardbook.explaining.models import adapted
 from cardbook.explaining.naming import VAGUE
 from cardbook.explaining.quoting import (
@@ -24,11 +23,10 @@ from cardbook.explaining.quoting import (
 )
 from cardbook.explaining.search import BUDGET, Search
 from cardbook.explaining.stops import cause_of_stop
-from cardbook.explaining.surveys import FOLLOWED, Survey
+from cardbook.explaining.surveys import Survey
 from cardbook.explaining.suspects import quotes_without_a_mend
 from cardbook.explaining.traps import Trap, traps_in
 from cardbook.explaining.trials import ENDLESS, workshop_for
-from cardbook.explaining.values import is_error_class
 from cardbook.explaining.weighing import likeness
 from cardbook.results.causes import Cause
 from cardbook.results.exercises import Quote
@@ -204,8 +202,8 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
     if not (claim and _is_firm(claim)) and (stop := cause_of_stop(survey)):
         claims = [each for each in claims if each.cause.id != "has-no-such"]  # the stop says that
         return Findings((Claim(stop), *claims), (quote(survey, survey.error_lines[-1:]),))
-    if not (claim and _is_firm(claim)) and _lets_through(survey):
-        if name := _set_from_outside(survey):
+    if not (claim and _is_firm(claim)) and lets_through(survey):
+        if name := set_from_outside(survey):
             setters = [s for key, s in survey.draft.functions.items() if key.endswith(f".{name}'")]
             stores = [s for s in survey.draft.sites if s.changes == f"self.{name}"]
             quotes = [bare_quote(survey.draft, [site.line]) for site in (setters or stores)[:1]]
@@ -216,7 +214,7 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         has_helpers = any(not scope.twin and survey.ran(scope) for scope in scopes)
         helpers = ", or in a helper that it calls" * has_helpers
         claims.append(Claim(Cause("in-method", name=culprits[0], helpers=helpers)))
-    elif not claims and (member := _only_inherited(survey)):
+    elif not claims and (member := only_inherited(survey)):
         claims.append(Claim(Cause("missing-member", part=member), is_guess=True))
     quotes = []
     if claim and _is_firm(claim):
@@ -227,41 +225,6 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
     if not quotes and not (claim and _is_firm(claim) and not claim.is_own):
         quotes = quotes_without_a_mend(search)
     return Findings(tuple(claims), tuple(quotes))
-
-
-def _only_inherited(survey: Survey) -> str | None:
-    """A method that the failing call runs in the reference's class, and that this one lacks."""
-    workshop, called = survey.workshop, list[str]()
-
-    def watcher(frame: FrameType, event: str, value: object) -> None:
-        is_called = frame.f_back and frame.f_back.f_code.co_filename != FILE
-        if is_called and len(workshop.tried) == survey.outcome.tries:
-            called.append(frame.f_code.co_qualname)
-
-    if not workshop.reference or not workshop.build(workshop.reference, is_ours=True, ticks=False):
-        return None
-    workshop.traced(survey.step, watcher, FOLLOWED)
-    lacking = workshop.reference.functions.keys() - survey.draft.functions.keys()
-    names = (each.partition(".")[2] for each in reversed(called) if each in lacking)
-    # An attribute can do the job of a property, and `str` falls back on `__repr__`.
-    had = {site.changes.removeprefix("self.") for site in survey.draft.sites}
-    had.update(
-        ["", "__init__", "__post_init__"], ["__str__"] * ("__repr__" in survey.draft.setters)
-    )
-    return next((name for name in names if name not in had), None)
-
-
-def _lets_through(survey: Survey) -> bool:
-    """Whether a call ran to its end, where an error was expected."""
-    run = survey.outcome.run
-    return run.error is run.mismatch and is_error_class(run.mismatch.wanted)
-
-
-def _set_from_outside(survey: Survey) -> str:
-    """The attribute that the failing call sets, if that should have been refused."""
-    mismatch = survey.outcome.run.mismatch
-    found = re.match(r"""setattr\(\w+, ["'](\w+)|\w+\.(\w+) = """, mismatch.call)
-    return found[1] or found[2] if found and mismatch.wanted is AttributeError else ""
 
 
 def _beside_a_mend(

@@ -1,26 +1,18 @@
-"""The lines that a failure points at, and the values that they saw."""
+"""The lines that a failure points at."""
 
 import ast
 import textwrap
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
-from types import FrameType
-from typing import Any
 
 from cardbook.base.text import shorten
-from cardbook.checking.values import show
-from cardbook.explaining.drafts import LEAVING, Draft, Edit, Site, changes, tokens
+from cardbook.explaining.drafts import LEAVING, Draft, Edit, changes, tokens
 from cardbook.explaining.mends import MOST_LINES, Change
-from cardbook.explaining.meters import FILE, Watcher
 from cardbook.explaining.models import parameters
 from cardbook.explaining.search import Search
-from cardbook.explaining.surveys import FOLLOWED, Survey
-from cardbook.explaining.trials import ENDLESS
+from cardbook.explaining.sightings import turn_that_differs, values_at
+from cardbook.explaining.surveys import Survey
 from cardbook.results.exercises import Quote
-
-_MOST_VALUES = 4
-_LONGEST_VALUE = 48
 
 
 def bare_quote(draft: Draft, numbers: Sequence[int], lead: str = "") -> Quote:
@@ -36,7 +28,7 @@ def bare_quote(draft: Draft, numbers: Sequence[int], lead: str = "") -> Quote:
 def quote(survey: Survey, numbers: Sequence[int], lead: str = "", turn: int = -1) -> Quote:
     """Some lines of the answer, with the values that the first saw on one `turn` through it."""
     site = survey.draft.site_at(numbers[0])
-    values = _values(survey, site, turn) if site and site.function else ""
+    values = values_at(survey, site, turn) if site and site.function else ""
     return replace(bare_quote(survey.draft, numbers, lead), values=values)
 
 
@@ -76,7 +68,7 @@ def quotes_for(survey: Survey, change: Change, *, is_vague: bool, is_sure: bool)
             numbers += _readers(survey, change.line)[:1]
     elif is_vague and len(change.edits) == 1:
         numbers = [site.line for site in change.bypassed[-1:]] + numbers
-    turn = _turn_that_differs(survey, change, numbers[0])
+    turn = turn_that_differs(survey, change, numbers[0])
     return [quote(survey, list(dict.fromkeys(numbers))[:MOST_LINES], lead, turn)]
 
 
@@ -190,100 +182,3 @@ def _lines_of(first: Draft, draft: Draft, edit: Edit) -> list[int]:
             for n in found
         ]
     return [n for n in found if n < len(first.rows) and first.rows[n - 1].strip()]
-
-
-def run_again(survey: Survey, watcher: Watcher, edit: Edit | None = None) -> None:
-    """Run the first failing step again."""
-    if survey.workshop.build(survey.draft, edit, ticks=False):
-        survey.workshop.traced(survey.step, watcher, FOLLOWED)
-
-
-def _turn_that_differs(survey: Survey, change: Change, line: int) -> int:
-    """Which run of a line in the failing call is the last before the mend makes a difference."""
-    draft, edit = change.edits[0]
-    if survey.trace.last.count(line) < 2 or not survey.is_followed:
-        return -1
-    ours, theirs = (_course(survey, draft.place(line), each) for each in (None, edit))
-    events = list(enumerate(ours))
-    if draft.after(edit).count("\n") != draft.source.count("\n"):  # only results can be compared
-        events = [(at, event) for at, event in events if isinstance(event, str)]
-        theirs = [event for event in theirs if isinstance(event, str)]
-    pairs = zip(events, theirs, strict=False)
-    fork = next((at for (at, event), other in pairs if event != other), len(ours))
-    return -1 - min(ours[fork:].count(line), ours.count(line) - 1)
-
-
-def _course(survey: Survey, function: str, edit: Edit | None) -> list[int | str]:
-    """The lines of a function that the failing call runs, and among them what it returns."""
-    found: list[int | str] = []
-    failing = max(survey.trace.tries)
-
-    def watcher(frame: FrameType, event: str, value: Any) -> None:
-        code = frame.f_code
-        is_ours = code.co_filename == FILE and code.co_qualname.split(".<")[0] == function
-        if is_ours and len(survey.workshop.tried) == failing and event in ("line", "return"):
-            parts = [value, *getattr(value, "__dict__", {}).values()]
-            plain = [each for each in parts if type(each) in (bool, int, float, str)]
-            found.append(frame.f_lineno if event == "line" else show(plain))
-
-    run_again(survey, watcher, edit)
-    return found
-
-
-def _values(survey: Survey, site: Site, turn: int) -> str:
-    """What a statement's variables held, if it ran for the failing call or in preparing for it."""
-    tries = survey.trace.tries
-    recent = survey.outcome.tries - len(survey.outcome.run.probe.setup)
-    is_endless = isinstance(survey.workshop.examination.runs[survey.step.id].error, ENDLESS)
-    runs = sum(lines.count(site.line) for at, lines in tries.items() if at >= recent)
-    # Of several runs in preparing for the call, nothing tells which one matters.
-    is_ambiguous = runs > 1 and site.line not in survey.trace.last
-    if is_endless or not survey.is_followed or not runs or is_ambiguous:
-        return ""
-    texts, values = _readable(survey, site), dict[str, str]()
-    left = sum(lines.count(site.line) for lines in tries.values()) + turn + 1
-
-    def watcher(frame: FrameType, event: str, value: Any) -> None:
-        nonlocal left
-        if event == "line" and frame.f_lineno == site.line and frame.f_code.co_filename == FILE:
-            left -= 1
-            outer = frame.f_back if frame.f_code.co_name.startswith("<") else None
-            variables = {**(outer.f_locals if outer else {}), **frame.f_locals}
-            for text in texts if left == 0 else ():
-                with suppress(Exception):
-                    found = eval(text, frame.f_globals, variables)
-                    if not callable(found) and not _is_opaque(shown := show(found)):
-                        values[text] = (
-                            textwrap.shorten(shown, _LONGEST_VALUE, placeholder=" …")
-                            if len(shown) > _LONGEST_VALUE
-                            else shown
-                        )
-
-    if texts:
-        run_again(survey, watcher)
-    said = [f"{text} was {value}" for text, value in list(values.items())[:_MOST_VALUES]]
-    return f"where {', '.join(said)}" if said else ""
-
-
-def _is_opaque(shown: str) -> bool:
-    """Whether a value is shown as no more than the name of its class."""
-    return shown.startswith("<") or " object>" in shown
-
-
-def _readable(survey: Survey, site: Site) -> list[str]:
-    """The parts of a statement whose values can be read with no effect."""
-    names = survey.scope(survey.draft.place(site.line)).names
-    texts = []
-    for node, parent, field in site.slots:
-        is_set = isinstance(getattr(node, "ctx", None), ast.Store)
-        if field == "func" or (is_set and not isinstance(parent, ast.AugAssign)):
-            continue
-        inner = field == "value" and isinstance(parent, ast.Attribute)
-        is_receiver = inner and any(s.node is parent and s.field == "func" for s in site.slots)
-        root = node
-        while isinstance(root, ast.Attribute | ast.Subscript):
-            root = root.value
-        plain = not any(isinstance(each, ast.Call) for each in ast.walk(node))
-        if plain and getattr(root, "id", None) in names and (is_receiver or not inner):
-            texts.append(ast.unparse(node))
-    return [text for text in dict.fromkeys(texts) if text not in ("self", "cls")]

@@ -9,8 +9,9 @@ from cardbook.checking.values import show
 from cardbook.explaining.drafts import Edit, tokens
 from cardbook.explaining.edits.pieces import whole_body
 from cardbook.explaining.mends import MOST_LINES
-from cardbook.explaining.quoting import guard_of, quote, run_again
+from cardbook.explaining.quoting import guard_of, quote
 from cardbook.explaining.search import Search
+from cardbook.explaining.sightings import run_again
 from cardbook.explaining.surveys import Survey
 from cardbook.results.exercises import Quote
 
