@@ -4,17 +4,19 @@ An instructor's one step may try a whole class. With two faults in it no small c
 step, and yet the line of the first can be proven.
 """
 
-import ast
-
-from cardbook.explaining import experiments
-from cardbook.explaining.drafts import tokens
-from cardbook.explaining.evasions import crashes_instead, dodges, gives_up_an_input
+from cardbook.explaining import evasions, experiments
 from cardbook.explaining.mends import Change
 from cardbook.explaining.plans import with_each_swapped
 from cardbook.explaining.surveys import Survey, Unbuildable
 from cardbook.explaining.trials import Outcome
 
 _LARGEST = 12  # words
+_EVASIONS = (
+    evasions.gives_up_an_input,
+    evasions.dodges,
+    evasions.crashes_instead,
+    evasions.happens_to_serve,
+)
 
 
 def gets_past(before: Outcome, after: Outcome) -> bool:
@@ -24,7 +26,7 @@ def gets_past(before: Outcome, after: Outcome) -> bool:
 
 def first_culprits_in(survey: Survey) -> dict[str, bool]:
     """The method, if there is only one, for which the reference's gets past the failing call."""
-    swaps = with_each_swapped(survey) if survey.is_followed else ()
+    swaps = with_each_swapped(survey)
     names = [name for name, outcome in swaps if gets_past(survey.outcome, outcome)]
     return dict.fromkeys(names if len(names) == 1 else (), False)
 
@@ -32,44 +34,19 @@ def first_culprits_in(survey: Survey) -> dict[str, bool]:
 def is_a_cure(survey: Survey, change: Change) -> bool:
     """Whether a change that `gets_past` the failing call has no part in what fails next."""
     is_rewrite = change.excess or change.bypassed or change.causes[0].id == "wrong-approach"
-    if (
-        is_rewrite
-        or _drops_a_right_number(survey, change)
-        or change.size > _LARGEST
-        or not survey.is_followed
-    ):
-        return False
-    if (
-        gives_up_an_input(survey, change)
-        or dodges(survey, change)
-        or crashes_instead(survey, change)
-    ):
+    if is_rewrite or change.size > _LARGEST or any(evades(survey, change) for evades in _EVASIONS):
         return False
     try:
         after = Survey(survey.workshop, change.draft, survey.model, [survey.step])
     except Unbuildable:
         return False
-    if not after.is_followed or _shuts_a_branch(survey, after):
+    if not after.is_followed:
         return False
     if after.outcome.run.error is None:  # all that is left is a method for a property, or the like
         return True
     places = set(map(after.draft.place, after.trace.last))
     was, now = (_result(each, after.last_tried) for each in (survey, after))
     return places != {survey.draft.place(change.line)} and experiments.is_alike(was, now)
-
-
-def _drops_a_right_number(survey: Survey, change: Change) -> bool:
-    """Whether it swaps a number that the reference has too for one that suits a single call."""
-    draft, edit = change.edits[0]
-    theirs = tokens(survey.model.source) if survey.model else ()
-    return change.causes[0].id == "wrong-constant" and draft.source[edit.start : edit.end] in theirs
-
-
-def _shuts_a_branch(before: Survey, after: Survey) -> bool:
-    """Whether a statement that ran is still there, and no longer runs. The fault may be in it."""
-    ran = {s.text for s in before.draft.sites if s.line in before.trace.last}
-    idle = [s for s in after.draft.sites if s.text in ran and after.missed(s)]
-    return any(not isinstance(site.node, ast.Raise) for site in idle)
 
 
 def _result(survey: Survey, lines: experiments.Experiment) -> object:

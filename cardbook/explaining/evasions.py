@@ -1,12 +1,13 @@
 """Telling a change that mends the student's code from one that only keeps it from running."""
 
+import ast
 import re
 from traceback import walk_tb
 
-from cardbook.explaining.drafts import LOOPS, Draft, Edit
+from cardbook.explaining.drafts import LOOPS, Draft, Edit, tokens
 from cardbook.explaining.experiments import result_of
 from cardbook.explaining.mends import Change
-from cardbook.explaining.meters import FILE
+from cardbook.explaining.meters import FILE, Exhausted
 from cardbook.explaining.surveys import FOLLOWED, Survey, Trace
 from cardbook.explaining.values import is_error_class
 
@@ -18,7 +19,7 @@ _IDLE_FORMS = (
     r"len\([\w.]+\) (>= 0|< 0|> -1|== -1)\b",
     r"= [\w.]+\.(append|extend)\(",
     r"isinstance\(self,|for .* in iter\([\w.]+\)",
-    r"(= |\()super\(\)\.__(post_)?init__|init__\(\)\.|\(super\(\)\.__str__\(\)\)",
+    r"(= |\()super\(\)\.__(post_)?init__|init__\([^()]*\)\.|\(super\(\)\.__str__\(\)\)",
 )
 _IDLE = re.compile("|".join(_IDLE_FORMS))
 _STORES_NONE = re.compile(r" = [\w.]+\.(append|extend|insert|shuffle|sort|reverse)\(")
@@ -77,6 +78,29 @@ def crashes_instead(survey: Survey, change: Change) -> bool:
     entries = walk_tb(error.__traceback__) if error else ()
     is_inside = any(frame.f_code.co_filename == FILE for frame, _ in entries)
     return is_inside and "raise AttributeError" not in change.source
+
+
+def happens_to_serve(survey: Survey, change: Change) -> bool:
+    """Whether a change has the marks of one that suits these cases, and leaves the fault be."""
+    draft, edit = change.edits[0]
+    is_of_a_test = isinstance(getattr(draft.site_at(change.line), "node", None), ast.If)
+    if change.causes[0].id == "wrong-constant" and survey.model:
+        number = draft.source[edit.start : edit.end]
+        ours, theirs = (tokens(each.source).count(number) for each in (draft, survey.model))
+        if theirs and (is_of_a_test or ours <= theirs):  # one too many may be a slip in copying
+            return True
+    is_only_step = len(survey.failing) + len(survey.passing) == 1  # or another may take the branch
+    return is_of_a_test and is_only_step and _shuts_a_branch(survey, change)
+
+
+def _shuts_a_branch(survey: Survey, change: Change) -> bool:
+    """Whether a statement that the failing call ran is still there, and now never runs."""
+    texts = {site.text for site in survey.draft.sites if site.line in survey.trace.last}
+    kept = [s for s in change.draft.sites if s.text in texts and not s.text.startswith("raise")]
+    survey.workshop.build(change.draft, ticks=False)
+    outcome = survey.workshop.traced(survey.step, trace := Trace(survey.workshop), FOLLOWED)
+    is_followed = not isinstance(outcome.run.error, Exhausted)
+    return is_followed and any(trace.lines.isdisjoint(site.lines) for site in kept if site.function)
 
 
 def starves_a_loop(survey: Survey, change: Change) -> bool:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import inf
@@ -11,6 +12,7 @@ from cardbook.course.exercises import Step
 from cardbook.explaining.causes import Claim
 from cardbook.explaining.contrasts import behind_a_stand_in, contrast, only_converts
 from cardbook.explaining.drafts import Draft
+from cardbook.explaining.evasions import happens_to_serve
 from cardbook.explaining.lacks import lets_through, only_inherited, set_from_outside
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.models import adapted
@@ -100,8 +102,16 @@ def findings_on(
         search.run(BUDGET, _trials_for(claim, survey))
         if change := search.mend or search.partial:
             found = _with_a_mend(survey, change, traps, claim)
+            if happens_to_serve(survey, change):
+                found = replace(found, claims=tuple(_as_guesses(found.claims, claim)))
             return replace(found, quotes=(*found.quotes, *quotes_for_a_rival(search, found.quotes)))
         return _without_a_mend(search, traps, claim)
+
+
+def _as_guesses(claims: Iterable[Claim], known: Claim | None) -> Iterator[Claim]:
+    """What only a doubtful mend says is no more than a guess."""
+    for each in claims:
+        yield each if known and each.cause == known.cause else replace(each, is_guess=True)
 
 
 def _trials_for(claim: Claim | None, survey: Survey) -> float:

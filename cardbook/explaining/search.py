@@ -21,6 +21,7 @@ from cardbook.explaining.evasions import (
     crashes_instead,
     dodges,
     gives_up_an_input,
+    happens_to_serve,
     is_idle,
     lines_lost,
     starves_a_loop,
@@ -81,16 +82,16 @@ class Search:
             heapq.heappop(self._queue)[2]()
         if not self.mend and self._doubted:
             self.mend = self._doubted[1]
-        if not self.mend and not self.partial:
+        if not self.mend and not self.partial and self.survey.is_followed:
             likeliest = sorted(self._getting_past, key=lambda change: change.weight)[:_MOST_CURES]
             self.partial = next(filter(self._cures, likeliest), None)
-            if not (self.partial or self.culprits or self.survey.is_costly):
+            if not self.partial and not self.culprits:
                 self.culprits = first_culprits_in(self.survey)
 
     def _cures(self, change: Change) -> bool:
-        if not self.workshop.build(*change.edits[-1]) or not self._breaks_nothing(self.survey):
-            return False
         if not is_a_cure(self.survey, change) or self._comparer.spoils(change):
+            return False
+        if not self.workshop.build(*change.edits[-1]) or not self._breaks_nothing(self.survey):
             return False
         return self._comparer.disagreements(change, [self.survey.step]) is not None
 
@@ -225,6 +226,8 @@ class Search:
             return
         change = replace(change, is_whole=True)
         doubts = self._comparer.disagreements(change, self.survey.failing)
+        if doubts == 0 and happens_to_serve(self.survey, change):
+            doubts = 1
         if doubts == 0:
             self._accept(trimmed(merged(change), self._is_as_good))
         elif doubts is not None and (not self._doubted or doubts < self._doubted[0]):

@@ -139,6 +139,26 @@ def test_a_slip_is_put_right_in_a_design_unlike_the_references(task_called, stem
         assert right in check(program.replace(right, wrong)).mended
 
 
+@pytest.mark.parametrize(
+    ("stem", "test"),
+    [
+        ("tomato_plant", "if self._c == 0:"),
+        ("capped_card", "if self.__used >= self.__cap:"),
+    ],
+)
+def test_a_right_condition_is_not_bent_so_as_to_shut_out_the_fault(judged, stem, test):
+    result = judged(stem, test)
+    assert result.mended
+    assert result.failures[0].cause not in ("wrong-attribute", "boundary")
+
+
+def test_a_number_that_the_reference_has_too_is_not_called_wrong(task_called):
+    task, check = task_called("tomato_plant")
+    result = check(task["wrong"][1])
+    assert "if self.height >= 30:" in task["wrong"][1]
+    assert result.mended and result.failures[0].cause != "wrong-constant"
+
+
 def test_a_member_that_the_brief_asks_for_is_not_blamed_for_going_unused(judged):
     line = "return self.postage < other.postage"
     assert judged("parcel", line).lines == (line,)
