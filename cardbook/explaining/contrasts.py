@@ -33,6 +33,8 @@ class _Noted(NamedTuple):
     is_true: bool
     items: list[str] | None
     cls: type
+    number: float | None
+    call: int
 
 
 def contrast(survey: Survey, change: Change) -> Cause | None:
@@ -100,6 +102,8 @@ def _as_it_runs(
     if not isinstance(old, ast.expr) or not isinstance(new, ast.expr):
         return None
     pairs = list(zip(_noted(survey, sites[0], old), _noted(survey, sites[1], new), strict=False))
+    failing = max(survey.trace.tries, default=0)
+    pairs.sort(key=lambda pair: pair[0].call != failing)  # elsewhere a difference may be harmless
     part = text_of(sites[0], old)
     if old is getattr(sites[0].node, "test", None):
         was = next((a.is_true for a, b in pairs if a.is_true != b.is_true), None)
@@ -163,6 +167,8 @@ def _things(site: Site, original: Site) -> list[str]:
 
 def _by_values(ours: _Noted, theirs: _Noted, part: str) -> Iterator[Cause]:
     is_kin = ours.kind == theirs.kind or issubclass(ours.cls, theirs.cls)
+    if ours.number is not None and theirs.number is not None:  # 59.0 for 44 is no matter of type
+        is_kin |= not theirs.number - 1 < ours.number < theirs.number + 1
     if ours.items is not None and theirs.items is not None and ours.items != theirs.items:
         have, want = Counter(ours.items), Counter(theirs.items)
         if have == want:
@@ -183,7 +189,9 @@ def _noted(survey: Survey, site: Site, node: ast.expr) -> list[_Noted]:
     def note(value: Any) -> Any:
         if len(found) < _MOST_NOTED:
             items = list(map(show, value)) if isinstance(value, list | tuple) else None
-            found.append(_Noted(kind_of(value), show(value), bool(value), items, type(value)))
+            cls, call = type(value), len(workshop.tried)
+            number = value if cls in (int, float) else None
+            found.append(_Noted(kind_of(value), show(value), bool(value), items, cls, number, call))
         return value
 
     draft, workshop = site.draft, survey.workshop

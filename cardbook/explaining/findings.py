@@ -208,7 +208,8 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
     if traps:
         # The line that is quoted is the trap's, so the trap is named whatever else is known.
         firm = [each for each in claims if _is_firm(each) and each.cause.id != traps[0].cause.id]
-        return Findings((*firm, Claim(traps[0].cause)), (quote(survey, [traps[0].line]),))
+        shown = quote(survey, [traps[0].line, *traps[0].others])
+        return Findings((*firm, Claim(traps[0].cause)), (shown,))
     if not (claim and _is_firm(claim)) and (stop := cause_of_stop(survey)):
         claims = [each for each in claims if each.cause.id != "has-no-such"]  # the stop says that
         return Findings((Claim(stop), *claims), (quote(survey, survey.error_lines[-1:]),))

@@ -31,6 +31,7 @@ _OTHER_STATEMENTS: dict[tuple[type, type], str] = {
     (ast.Return, ast.AugAssign): "returned-for-stored",
 }
 _COPIES = ("list", "dict", "tuple")
+_TEXT = re.compile(r"""['"]|(str|repr|format)(__)?\(""")
 
 
 def cause_of(draft: Draft, edit: Edit) -> Cause:
@@ -97,7 +98,7 @@ def _lack(added: str, body: list[Site]) -> Cause:
     if added.startswith("if"):
         return Cause("missing-refusal" if "raise " in added else "missing-case")
     if added.startswith("return"):
-        return Cause("missing-return")
+        return Cause("falls-through" if added == "return" else "missing-return")
     if stored := re.match(
         r"(?:del )?([\w.]+)(\[.*\])?(,[\w., ]+)?(: .*)? \S?=|del ([\w.]+)", added
     ):
@@ -154,7 +155,7 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
     """The ids of the causes that fit a change of one expression, the best first."""
     ours, theirs = ([ast.dump(part) for part in _parts(node)] for node in (old, new))
     is_text = isinstance(old, ast.Constant) and isinstance(new, ast.JoinedStr)
-    if is_text or isinstance(old, ast.JoinedStr | ast.FormattedValue):
+    if is_text or (isinstance(old, ast.JoinedStr | ast.FormattedValue) and _makes_text(new)):
         yield (
             "no-f-prefix"
             if isinstance(old, ast.Constant) and "{" in str(old.value)
@@ -255,6 +256,11 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             old, ast.Compare | ast.BoolOp
         )
         yield "wrong-condition" if is_test else "wrong-value"
+
+
+def _makes_text(node: ast.AST) -> bool:
+    """Whether an expression shows that it is text, as a number in place of an f-string does not."""
+    return isinstance(node, ast.FormattedValue) or bool(_TEXT.search(ast.unparse(node)))
 
 
 def _only_joined_otherwise(old: ast.AST, new: ast.AST) -> bool:

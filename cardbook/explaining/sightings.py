@@ -62,7 +62,9 @@ def values_at(survey: Survey, site: Site, turn: int) -> str:
     is_endless = isinstance(survey.workshop.examination.runs[survey.step.id].error, ENDLESS)
     runs = sum(lines.count(site.line) for at, lines in tries.items() if at >= recent)
     # Of several runs in preparing for the call, nothing tells which one matters.
-    is_ambiguous = runs > 1 and site.line not in survey.trace.last
+    # If the failing call ran that function and not the line, the values would be taken for its own.
+    is_rerun = any(each.line in survey.trace.last for each in survey.draft.bodies[site.function])
+    is_ambiguous = (runs > 1 or is_rerun) and site.line not in survey.trace.last
     if is_endless or not survey.is_followed or not runs or is_ambiguous:
         return ""
     texts, values = _readable(survey, site), dict[str, str]()

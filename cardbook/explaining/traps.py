@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cardbook.explaining.drafts import Function, Site
+from cardbook.explaining.drafts import LEAVING, Function, Site
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.surveys import Survey
 from cardbook.results.causes import Cause
@@ -29,10 +29,11 @@ _MUTABLE = (ast.List, ast.Dict, ast.Set, ast.ListComp)
 
 
 class Trap(NamedTuple):
-    """A slip, and the line that has it."""
+    """A slip, the line that has it, and any `others` that have a part in it."""
 
     line: int
     cause: Cause
+    others: tuple[int, ...] = ()
 
 
 def traps_in(survey: Survey) -> list[Trap]:
@@ -43,9 +44,16 @@ def traps_in(survey: Survey) -> list[Trap]:
         sites = [site for site in scope.sites if not ran.isdisjoint(site.lines)]
         for site in sites:
             causes = [*_of_statement(scope, site, ran), *_of_expressions(scope, site)]
-            found += [Trap(site.line, cause) for cause in causes[:1]]
+            found += [Trap(site.line, cause, _exits(site, cause, sites)) for cause in causes[:1]]
         found += _shared(scope, survey.scope(None), sites, ran)
     return sorted(found, key=lambda trap: trap.line not in survey.trace.last)
+
+
+def _exits(loop: Site, cause: Cause, ran: list[Site]) -> tuple[int, ...]:
+    """For a loop that has one pass only, the last of the lines that ended it."""
+    if cause.id != "one-pass-only":
+        return ()
+    return tuple(s.line for s in ran if isinstance(s.node, LEAVING) and loop in s.loops)[-1:]
 
 
 def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:

@@ -90,6 +90,9 @@ def test_no_change_is_offered_that_suits_only_the_failing_call(judged, stem, sig
         ("kitchen_measure", "@teaspoons.setter", "`teaspoons` can be set from outside"),
         ("kitchen_measure", "one_person = self.small", "takes no account of `servings`"),
         ("printer", "return accepted", "There is more to put right in Printer.print_job."),
+        ("rain_gauge", "self.stored.append(self.capacity)", "The function carries on after this"),
+        ("rain_gauge", 'return f"{sum(self._rain):.1f}"', "a str here, where a float is needed"),
+        ("rain_gauge", "self.sum += mm", "`self.sum` gives 59.0 here, where 44 is needed."),
     ],
 )
 def test_the_cause_is_the_true_one(judged, stem, sign, words):
@@ -162,6 +165,17 @@ def test_a_number_that_the_reference_has_too_is_not_called_wrong(task_called):
 def test_a_member_that_the_brief_asks_for_is_not_blamed_for_going_unused(judged):
     line = "return self.postage < other.postage"
     assert judged("parcel", line).lines == (line,)
+
+
+def test_a_line_that_the_failing_call_did_not_reach_has_no_values_from_an_earlier_call(judged):
+    (quote,) = judged("car_park", "if (len(self.occupied) == self.total):").failures[0].quotes
+    assert "if (self.__contains__(plate)):" in quote.lines
+    assert quote.values == ""
+
+
+def test_a_loop_with_one_pass_is_shown_with_the_line_that_ends_it(judged):
+    result = judged("colour", "self._colour = (int(code[1:3], 16)")
+    assert (result.mended, result.lines) == ("", ("for c in (red, green, blue):", "break"))
 
 
 def test_a_wrong_constant_of_the_class_itself_is_shown(task_called):

@@ -142,6 +142,12 @@ def _is_last(site: Site) -> bool:
     return all(isinstance(node, ast.Pass | ast.Break | ast.Continue) for node in rest)
 
 
+def _gives_no_result(scope: Scope) -> bool:
+    """Whether the reference's function returns nothing, so that a `return` can only end it."""
+    returns = [site.node for site in scope.theirs if isinstance(site.node, ast.Return)]
+    return bool(scope.twin) and not any(node.value for node in returns)
+
+
 def _error(scope: Scope) -> str:
     """The error that the reference raises here, or else the usual one."""
     raised = [site.words[1:] for site in scope.theirs if isinstance(site.node, ast.Raise)]
@@ -153,7 +159,8 @@ def _put_to_use(scope: Scope, site: Site, value: ast.expr) -> Iterator[Edit]:
     start, end = site.head
     idle = 0 if not isinstance(value, ast.Call) else 1.2
     if _is_last(site):
-        yield Edit(start, start, "return ", 0.8 + idle * 0.7, "missing-return")
+        kind = "falls-through" if _gives_no_result(scope) else "missing-return"
+        yield Edit(start, start, "return ", 0.8 + idle * 0.7, kind)
     yield Edit(start, start, "yield ", 3.4, "result-dropped")
     yield Edit(start, start, "assert ", 3.4, "result-dropped")
     if re.match(r"\w*(Error|Exception)\b", site.text):
