@@ -39,8 +39,10 @@ def _in_full(examination: Examination, step: Step, failure: Failure) -> Failure:
     lines, call = run.probe.history.copy(), failure.call
     if run.error is run.mismatch and lines[-1:] == [call]:
         lines.pop()
+    lines = [line for line in lines if not line.isidentifier()]  # reading a name changes nothing
     calls = [line for line in dict.fromkeys(lines) if line not in run.probe.setup]
-    if isinstance(run.error, (Stopped, *ENDLESS)) or run.error is run.probe.slip:
+    is_slow = step.seconds or isinstance(run.error, (Stopped, *ENDLESS))
+    if is_slow or run.error is run.probe.slip:
         return failure
     # A step that shows lines which it never ran has written its scene by hand.
     is_recorded = run.probe.setup and set(run.probe.setup) <= set(lines)

@@ -4,6 +4,7 @@ import pytest
 
 from cardbook.checking.values import show
 from cardbook.course.book import Book
+from cardbook.explaining.scenes import with_whole_scenes
 from cardbook.live.watching import replay_of
 from cardbook.proving.verify import judge_of
 from support import BOOK, code, edited, write
@@ -60,12 +61,12 @@ def test_pop(probe):
 KEEPS_THE_TOP = STACK.replace("self._items.pop()", "self._items[-1]")
 
 
-def judge_of_a_stack(folder, source, settings=""):
+def judge_of_a_stack(folder, source, settings="", steps=STEPS):
     home, stub = folder / "20_stack", "class Stack:\n    raise NotImplementedError"
     write(home / "20_stack.ipynb", {"cells": [code(stub), code('check("Stack")')]})
     write(home / "chapter.toml", f'reference = ["answers.py"]\n{settings}')
     write(home / "answers.py", "class Stack:\n    pass\n" if settings else STACK)
-    write(home / "checks.py", STEPS)
+    write(home / "checks.py", steps)
     book = Book([home])
     return judge_of(book, book.chapter(20), source)
 
@@ -95,3 +96,20 @@ def test_no_call_is_added_where_the_result_differs_from_run_to_run(tmp_path):
     source = STACK.replace("return self._items.pop()", counted) + "\n    pops = 0\n"
     failure = judge_of_a_stack(tmp_path, source).verdict("Stack").failures[0]
     assert (failure.setup, failure.gave) == ("stack = Stack([1, 2, 3])", "6")
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        STEPS.replace('the top"', 'the top", seconds=10'),
+        STEPS.partition("    probe.equal")[0]
+        + '    probe.value("stack")\n    probe.equal("stack.pop() + stack.pop()", 5)\n',
+    ],
+    ids=["the step is slow", "the step only read a name"],
+)
+def test_a_scene_is_not_run_again_in_vain(tmp_path, steps):
+    source = KEEPS_THE_TOP.replace("list(items)", "list(items)\n        Stack.made += 1")
+    judge = judge_of_a_stack(tmp_path, source + "\n    made = 0\n", steps=steps)
+    result, stack = judge.mark("Stack"), judge.namespace_of("Stack")["Stack"]
+    assert with_whole_scenes(judge.examinations["Stack"], result) == result
+    assert (result.status, stack.made) == ("failed", 1)
