@@ -1,7 +1,7 @@
 """How often a failure names the cause and shows the faulty line, and what that costs.
 
 python benchmarks/explaining.py benchmarks/mistakes/held_out.toml [--show]
-python benchmarks/explaining.py PATH/TO/TASK.json [--agrees] [--every N [--offset K]]
+python benchmarks/explaining.py PATH/TO/TASK.json [--agrees] [--handout] [--every N [--offset K]]
 
 A TOML file has right answers, each with single mistakes to make in it. A JSON file is a task with
 its `name`, `given` imports, `reference`, `cases` and `wrong` programs; it is made into a chapter.
@@ -19,11 +19,14 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from nbformat import v4
+
 from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
 from cardbook.explaining import Explainer
 from cardbook.explaining.drafts import changes, lines_changed
 from cardbook.explaining.naming import VAGUE
+from cardbook.handouts.copies import students_copy
 from cardbook.proving.verify import judge_of
 from cardbook.rendering.report import message
 from cardbook.results.exercises import ExerciseResult
@@ -130,9 +133,10 @@ def chapter_for(task: dict[str, Any], folder: Path, agrees: bool) -> Path:
     is_class = stub.startswith("class")
     stub += "\n    def __init__(self):\n    " if is_class else "\n"
     sources = [task["given"], f"{stub}    raise NotImplementedError", f'check("{name}")']
+    cells = [v4.new_code_cell(text) for text in sources if text]
     check = "probe.agrees(call)" if agrees or is_class else "probe.equal(call, eval(result))"
     files = {
-        "20_task.ipynb": json.dumps({"cells": [{"source": text} for text in sources if text]}),
+        "20_task.ipynb": v4.writes(v4.new_notebook(cells=cells)),
         "chapter.toml": 'reference = ["answers.py"]',
         "answers.py": f"{task['given']}\n{task['reference']}\n",
         "checks.py": STEP.format(name=name, cases=task["cases"], check=check),
@@ -143,11 +147,21 @@ def chapter_for(task: dict[str, Any], folder: Path, agrees: bool) -> Path:
     return home
 
 
-def whole_programs(path: Path, taken: slice, agrees: bool, show: bool) -> None:
+def handed_out(home: Path) -> Path:
+    """The students' copy of a chapter, which lacks the reference."""
+    book, copy = Book([home]), home.parent / "handout" / home.name
+    copy.mkdir(parents=True)
+    for name, content in students_copy(book.chapter(20), book, "2027-01-18").files.items():
+        (copy / name).write_bytes(content)
+    return copy
+
+
+def whole_programs(path: Path, taken: slice, *, agrees: bool, handout: bool, show: bool) -> None:
     """Measure on wrong programs, which may have several faults each."""
     task, counts = json.loads(path.read_text(encoding="utf-8")), Counter[str]()
     with tempfile.TemporaryDirectory() as folder:
-        checker = Checker(Book([chapter_for(task, Path(folder), agrees)]))
+        home = chapter_for(task, Path(folder), agrees)
+        checker = Checker(Book([handed_out(home) if handout else home]))
         chapter, name = checker.book.chapter(20), task["name"]
         for program, faults in list(zip_longest(task["wrong"], task.get("faults", ())))[taken]:
             result, source = checker.check(chapter, name, program)
@@ -182,6 +196,7 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--show", action="store_true", help="print every failure, to be read")
     parser.add_argument("--agrees", action="store_true", help="check a task with probe.agrees")
+    parser.add_argument("--handout", action="store_true", help="use the students' copy of a task")
     parser.add_argument("--every", type=int, default=1, help="take every Nth program of a task")
     parser.add_argument("--offset", type=int, default=0, help="and start at this one")
     options = parser.parse_args()
@@ -189,7 +204,9 @@ def main() -> None:
         single_mistakes(options.file, options.show)
     else:
         taken = slice(options.offset, None, options.every)
-        whole_programs(options.file, taken, options.agrees, options.show)
+        whole_programs(
+            options.file, taken, agrees=options.agrees, handout=options.handout, show=options.show
+        )
 
 
 if __name__ == "__main__":
