@@ -18,6 +18,7 @@ from cardbook.course.exercises import Step
 from cardbook.results.exercises import ExerciseResult, Failure, State, StepResult
 from cardbook.running.deadline import IN_BROWSER, Stopped
 from cardbook.running.guard import Guard
+from cardbook.running.iterators import yielding_iterators
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import describe, locate, student_frames
 
@@ -74,6 +75,8 @@ class Examination:
         self.memo: dict[Any, Any] = {}
         self.runs: dict[str, Run] = {}
         """The run of each step that `result` found to fail, by its id."""
+        if "__next__" in script.words:
+            guard.iterators |= yielding_iterators(namespace.values())
 
     @cached_property
     def source(self) -> str:

@@ -17,6 +17,7 @@ from typing import Any
 from cardbook.checking.anatomy import functions_of, nodes_of, own_classes, parameters_of
 from cardbook.results.causes import Cause
 from cardbook.running.deadline import Stopped, TimedOut
+from cardbook.running.iterators import NeverEnds
 from cardbook.running.shadows import hides_a_module
 from cardbook.running.tracebacks import describe, is_generated, locate, student_frames
 
@@ -70,6 +71,8 @@ def _plain(scene: Scene) -> Iterator[Cause]:
         yield Cause("not-implemented-mixup" if mixed_up else "stub-left")
     if isinstance(error, TypeError) and re.search(r"raise NotImplemented\b", scene.line):
         yield Cause("not-implemented-mixup")
+    if isinstance(error, NeverEnds):
+        yield Cause("next-yields", name="__next__")
     if isinstance(error, Stopped | SystemExit):
         yield Cause("endless" if isinstance(error, TimedOut) else "crashed")
     if isinstance(error, MemoryError):

@@ -32,6 +32,7 @@ _CLAUSE = re.compile(r"(?<=[\w)\]}]) for [\w, ()]+? in (?![^\n]*(?: or |\|))(?=[
 _SHIFT = re.compile(r"(?m)^[^'\"#\n]*<<=?")
 _CATCH_ALL = re.compile(r"\bexcept\s*(BaseException\s*)?(?=:|as\b)")
 _ADDS_ITEMS = re.compile(r"(?:\.extend\(|\+= )(.*)")
+_NEXT_YIELDS = re.compile(r"(?m)^( *)def __next__\(.*\n(?:(?:\1 .*| *)\n)*?\1 .*\byield\b")
 _LAZY = r"(self|(iter|islice|super\(\)\.__iter__)\(.*)\)?"
 
 
@@ -46,7 +47,9 @@ def stoppable(source: str) -> str:
 
 
 def may_swell(source: str) -> bool:
-    """Whether code may extend a list with an iterator over itself, which no tick could stop.
+    """Whether code may fill the memory between two ticks.
+
+    It may if it extends a list with an iterator over itself, or has a `yield` in a `__next__`.
 
     >>> may_swell("rest = self\\nself.cards.extend(rest)"), may_swell("self.cards += self.more")
     (True, False)
@@ -55,7 +58,7 @@ def may_swell(source: str) -> bool:
         stored = rf"(?m)^ *{re.escape(added.removesuffix(')'))} = {_LAZY}$"
         if re.fullmatch(_LAZY, added) or re.search(stored, source):
             return True
-    return False
+    return "__next__" in source and bool(_NEXT_YIELDS.search(source))
 
 
 def short_range(*bounds: int) -> range:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from inspect import isgenerator
 from types import FrameType
 from typing import Any
 
@@ -138,7 +139,15 @@ class Survey:
     def ran(self, scope: Scope) -> bool:
         """Whether the first failing step runs any of a function."""
         is_seen = any(not self.trace.lines.isdisjoint(site.lines) for site in scope.sites)
-        return is_seen or self._is_called_unseen(scope.name)
+        is_made = any(map(self._makes_a_generator, scope.sites))
+        return is_seen or is_made or self._is_called_unseen(scope.name)
+
+    def _makes_a_generator(self, site: Site) -> bool:
+        """Whether a `yield`, just by being there, made the generator that the step failed on."""
+        if not site.function or "yield" not in site.words:
+            return False
+        got = self.outcome.run.mismatch.got
+        return site.function.name in ("__next__", isgenerator(got) and got.gi_code.co_name)
 
     def _is_called_unseen(self, function: str) -> bool:
         """Whether the failing call names a function, and the trace ended too soon to show it."""
@@ -161,6 +170,7 @@ class Survey:
             if site.is_elif and site.outer:  # it may be just what should have been reached
                 return self.doubt(site.outer)
             is_likely = site.is_cut_off or self._follows_an_endless_loop(site)
+            is_likely = is_likely or self._makes_a_generator(site)
             return 0 if is_likely or self._is_called_unseen(site.function.name) else 1.8
         fine, failing = self._spectrum
         passes = sum(not lines.isdisjoint(ran) for ran in fine)

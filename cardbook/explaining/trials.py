@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from inspect import isroutine
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from cardbook.checking.engine import Examination, Run, names_for
 from cardbook.checking.probe import Probe
@@ -37,6 +37,7 @@ from cardbook.explaining.meters import (
 from cardbook.explaining.models import draft_of
 from cardbook.running.deadline import TimedOut
 from cardbook.running.guard import Guard
+from cardbook.running.iterators import MOST_ITEMS, bound, yielding_iterators
 from cardbook.running.loading import MODULE, load_only
 from cardbook.source.statements import Statement
 
@@ -204,12 +205,15 @@ class Workshop:
         if not ticks:
             linecache.cache[FILE] = (0, None, self._source.splitlines(keepends=True), FILE)
         self.spent += _DATACLASS * self._source.count("@dataclass") + _STATEMENT * len(self._later)
+        has_next = "__next__" in self._source
 
         def define() -> None:
             exec(code, self.namespace)
             for statement in self._later:
                 with suppress(Exception):  # as in a notebook, the other cells carry on
                     statement.run(self.namespace)
+            for cls in yielding_iterators(self.namespace.values() if has_next else ()):
+                bound(cls, self._give_up)
             self.names = self.examination.names_in(self.namespace)
 
         error = self.ticked(define, _TO_DEFINE)
@@ -281,6 +285,10 @@ class Workshop:
         error = self.ticked(work, min(needed, int(_BRIEF / (_TICK + a_tick))))
         self.spent += a_tick * self._ticker.ticks
         return error
+
+    def _give_up(self) -> NoReturn:
+        self.spent += _TICK * MOST_ITEMS
+        raise Exhausted("did not finish")
 
     def _probe(self) -> Probe:
         examination = self.examination

@@ -11,6 +11,7 @@ from types import CodeType, FrameType
 from typing import NoReturn
 
 from cardbook.running.deadline import Stopped, TimedOut, deadline, one_alarm
+from cardbook.running.iterators import bounded
 from cardbook.running.libraries import Snapshot, libraries, shared_packages
 from cardbook.running.script import Script
 
@@ -63,6 +64,8 @@ class Guard:
         """The modules and classes that are put back as they were after each block."""
         self.stopped = False
         """Whether some block ran out of time or memory."""
+        self.iterators: set[type] = set()
+        """The classes over which a loop would never end, and which no deadline could stop."""
         self._endless: set[CodeType] = set()
         self._names: frozenset[str] | None = None
         self._ready: Snapshot | None = None
@@ -96,7 +99,8 @@ class Guard:
     @contextmanager
     def watch(self, label: str, seconds: float) -> Iterator[Output]:
         """Guard a block. `label` names it for a supervisor, should it end the process."""
-        with nullcontext(self._ready) if self._ready else self.series() as before:
+        ready = nullcontext(self._ready) if self._ready else self.series()
+        with ready as before, bounded(self.iterators) if self.iterators else nullcontext():
             output, streams = Output(self.limits.output_kb * 1024), (sys.stdout, sys.stderr)
             sys.stdout = sys.stderr = output
             self._ready = None  # a block inside this one has to get ready for itself
