@@ -17,6 +17,7 @@ from cardbook.explaining.lacks import lets_through, only_inherited, set_from_out
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.models import adapted
 from cardbook.explaining.naming import VAGUE
+from cardbook.explaining.origins import origin_of
 from cardbook.explaining.quoting import (
     bare_quote,
     quote,
@@ -26,7 +27,7 @@ from cardbook.explaining.quoting import (
 from cardbook.explaining.search import BUDGET, Search
 from cardbook.explaining.stops import cause_of_stop
 from cardbook.explaining.surveys import Survey
-from cardbook.explaining.suspects import quotes_without_a_mend
+from cardbook.explaining.suspects import quotes_from_the_run, quotes_without_a_mend
 from cardbook.explaining.traps import Trap, traps_in
 from cardbook.explaining.trials import ENDLESS, workshop_for
 from cardbook.explaining.weighing import likeness
@@ -235,6 +236,10 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
     # A general rule that has no line to show has not found the fault where a ranking would look.
     if not quotes and not (claim and _is_firm(claim) and not claim.is_own):
         quotes = quotes_without_a_mend(search)
+    if not quotes and (origin := origin_of(survey)):
+        quotes = quotes_from_the_run(search, origin)
+        if not claim and origin.cause:
+            claims.insert(0, Claim(origin.cause))
     return Findings(tuple(claims), tuple(quotes))
 
 

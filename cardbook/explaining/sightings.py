@@ -58,9 +58,8 @@ def _course(survey: Survey, function: str, edit: Edit | None) -> list[int | str]
 def values_at(survey: Survey, site: Site, turn: int) -> str:
     """What a statement's variables held, if it ran for the failing call or in preparing for it."""
     tries = survey.trace.tries
-    recent = survey.outcome.tries - len(survey.outcome.run.probe.setup)
     is_endless = isinstance(survey.workshop.examination.runs[survey.step.id].error, ENDLESS)
-    runs = sum(lines.count(site.line) for at, lines in tries.items() if at >= recent)
+    runs = sum(lines.count(site.line) for at, lines in tries.items() if at >= survey.scene_start)
     # Of several runs in preparing for the call, nothing tells which one matters.
     # If the failing call ran that function and not the line, the values would be taken for its own.
     is_rerun = any(each.line in survey.trace.last for each in survey.draft.bodies[site.function])

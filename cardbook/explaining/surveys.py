@@ -121,6 +121,11 @@ class Survey:
             self.outcome, self.error_lines, self.is_costly = outcome, [], is_costly
             workshop.tried = tried
 
+    @property
+    def scene_start(self) -> int:
+        """The first of the step's tries that prepared for the failing one."""
+        return self.outcome.tries - len(self.outcome.run.probe.setup)
+
     @cached_property
     def lacking(self) -> str:
         """The variable or attribute for want of which the step stopped, if it did."""

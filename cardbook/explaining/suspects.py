@@ -9,9 +9,11 @@ from cardbook.checking.values import show
 from cardbook.explaining.drafts import Edit, tokens
 from cardbook.explaining.edits.pieces import whole_body
 from cardbook.explaining.mends import MOST_LINES
-from cardbook.explaining.quoting import guard_of, quote
+from cardbook.explaining.origins import Origin
+from cardbook.explaining.quoting import bare_quote, guard_of, quote
 from cardbook.explaining.search import Search
 from cardbook.explaining.sightings import run_again
+from cardbook.explaining.slices import lines_behind
 from cardbook.explaining.surveys import Survey
 from cardbook.results.exercises import Quote
 
@@ -42,6 +44,19 @@ def quotes_without_a_mend(search: Search) -> list[Quote]:
     elif wrong and (sources := _sources_of(survey, wrong[0])):
         quotes.append(quote(survey, sources, "What happens there depends on {}"))
     return quotes
+
+
+def quotes_from_the_run(search: Search, origin: Origin) -> list[Quote]:
+    """The lines that a wrong value comes from, unless the fault is known to be elsewhere."""
+    survey = search.survey
+    lines = lines_behind(survey, origin)
+    places = set(map(survey.draft.place, lines))
+    if not lines or (search.culprits and places.isdisjoint(search.culprits)):
+        return []
+    lead = "The function ends after {}" if origin.falls_off else "The wrong value comes from {}"
+    if origin.site and origin.site.line == lines[0] and origin.turn:
+        return [quote(survey, lines, lead, origin.turn)]
+    return [bare_quote(survey.draft, lines, lead)]  # the values might be another call's
 
 
 def _only_hands_back(survey: Survey, line: int) -> bool:

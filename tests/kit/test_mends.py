@@ -247,10 +247,17 @@ def test_without_a_mend_an_error_is_put_in_the_answers_own_terms(book, monkeypat
     assert words in result.failures[0].explanation
 
 
-def test_no_line_is_shown_where_many_are_as_likely(book, monkeypatch):
+@pytest.mark.parametrize(
+    ("result", "lines"),
+    [
+        ("n7 - 3 * n1 + n0 * n2 - n3 + n4 * n5 - n6", ()),
+        ("n7 - 3 * n1", ("n1 = a * 1 + len(b)", "n7 = a * 7 + len(b)", "return n7 - 3 * n1")),
+    ],
+)
+def test_no_line_is_shown_where_many_are_as_likely(book, monkeypatch, result, lines):
     monkeypatch.setattr(findings, "BUDGET", 0)
-    body = "|".join(f"n{at} = a * {at} + len(b)" for at in range(8)) + "|return n7 - 3 * n1"
-    assert judged("rank_of", function(body), 20, book).lines == ()
+    body = "|".join(f"n{at} = a * {at} + len(b)" for at in range(8)) + f"|return {result}"
+    assert judged("rank_of", function(body), 20, book).lines == lines
 
 
 @pytest.mark.parametrize(

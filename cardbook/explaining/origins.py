@@ -1,0 +1,127 @@
+"""Which statement gave a wrong value. Finding that takes no reference, only the run."""
+
+import ast
+from collections.abc import Sequence
+from types import FrameType
+from typing import Any, NamedTuple
+
+from cardbook.checking.probe import NOTHING
+from cardbook.checking.values import same
+from cardbook.explaining.drafts import Site, tokens
+from cardbook.explaining.meters import FILE
+from cardbook.explaining.surveys import FOLLOWED, Survey
+from cardbook.explaining.values import value_cause
+from cardbook.results.causes import Cause
+
+
+class Origin(NamedTuple):
+    """The statement that gave the first wrong part of a result, or the attribute that held it."""
+
+    got: object
+    wanted: object
+    site: Site | None = None
+    attribute: str = ""
+    turn: int | None = None
+    """Which run of the statement it was, counted back from -1, if that can be told."""
+
+    @property
+    def falls_off(self) -> bool:
+        """Whether a function came to its end without a result."""
+        node = self.site and self.site.node
+        is_returned = isinstance(node, ast.Return) and node.value is not None
+        return self.got is None and node is not None and not is_returned
+
+    @property
+    def cause(self) -> Cause | None:
+        """What the general rules make of this part of the result."""
+        is_known = self.wanted is not NOTHING and self.got is not None
+        return value_cause(self.got, self.wanted, "") if is_known or self.falls_off else None
+
+    @property
+    def is_of_another_kind(self) -> bool:
+        """Whether the value is not even of the right type. Any two numbers are of one kind."""
+        are_numbers = {type(self.got), type(self.wanted)} <= {int, float}
+        return not are_numbers and type(self.got) is not type(self.wanted)
+
+
+class _Ending(NamedTuple):
+    """How one of the step's own calls ended."""
+
+    name: str
+    site: Site | None
+    value: object
+    is_in_the_failing_line: bool
+    later: list[int]
+    """The lines that ran after it."""
+
+
+def origin_of(survey: Survey) -> Origin | None:
+    """Where the failing call's value came from, if that can be told."""
+    workshop, endings = survey.workshop, list[_Ending]()
+    if not survey.is_followed or survey.error_lines:
+        return None
+
+    def watcher(frame: FrameType, event: str, value: Any) -> None:
+        code, turn = frame.f_code, len(workshop.tried)
+        for each in endings if event == "line" and code.co_filename == FILE else ():
+            each.later.append(frame.f_lineno)
+        is_outermost = frame.f_back is not None and frame.f_back.f_code.co_filename != FILE
+        if event == "return" and is_outermost and code.co_filename == FILE:
+            site, is_last = survey.draft.site_at(frame.f_lineno), turn == survey.outcome.tries
+            if turn >= survey.scene_start and code.co_name not in ("__init__", "__post_init__"):
+                endings.append(_Ending(code.co_name, site, value, is_last, []))
+
+    workshop.build(survey.draft, ticks=False)
+    run = workshop.traced(survey.step, watcher, FOLLOWED).run
+    got, wanted = run.mismatch.got, run.mismatch.wanted
+    if isinstance(run.error, AttributeError) and type(run.error.obj).__module__ == "builtins":
+        # The step took the result of one call for an object of the student's, and went on with it.
+        return _only(
+            [each for each in endings if each.value is run.error.obj], run.error.obj, NOTHING
+        )
+    if run.error is not run.mismatch or got is NOTHING or wanted is NOTHING:
+        return None
+    call = _expression(run.mismatch.call)
+    return None if not call or isinstance(wanted, type) else _of(call, got, wanted, endings)
+
+
+def _expression(call: str) -> ast.expr | None:
+    try:
+        return ast.parse(call, mode="eval").body
+    except SyntaxError:
+        return None
+
+
+def _of(node: ast.expr, got: Any, wanted: Any, endings: list[_Ending]) -> Origin | None:
+    if (at := _first_difference(got, wanted)) is not None:
+        if isinstance(node, ast.Tuple | ast.List) and len(node.elts) == len(got):
+            return _of(node.elts[at], got[at], wanted[at], endings)
+        if isinstance(node, ast.ListComp):
+            return _of(node.elt, got[at], wanted[at], endings)
+    giving = [each for each in endings if each.value is got]
+    match node:
+        case ast.Name():
+            giving = [each for each in giving if not each.is_in_the_failing_line]
+            return _only(giving, got, wanted)
+        case ast.Attribute(_, name) if name not in {each.name for each in endings}:
+            return Origin(got, wanted, attribute=name)
+        case ast.Attribute(_, name) | ast.Call(ast.Attribute(_, name)):
+            giving = [each for each in giving if each.name == name]
+        case _:
+            words = tokens(ast.unparse(node))
+            giving = [each for each in giving if each.name in words or each.name.endswith("__")]
+    return _only([each for each in giving if each.is_in_the_failing_line], got, wanted)
+
+
+def _only(giving: Sequence[_Ending], got: object, wanted: object) -> Origin | None:
+    """The origin, unless several lines gave the very same value."""
+    if len({each.site for each in giving}) != 1 or not (site := giving[0].site):
+        return None
+    turn = -1 - giving[0].later.count(site.line) if len(giving) == 1 else None
+    return Origin(got, wanted, site, turn=turn)
+
+
+def _first_difference(got: Any, wanted: Any) -> int | None:
+    if type(got) is type(wanted) and type(got) in (list, tuple) and len(got) == len(wanted):
+        return next((at for at, each in enumerate(got) if not same(each, wanted[at])), None)
+    return None

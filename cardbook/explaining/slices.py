@@ -1,0 +1,107 @@
+"""The statements that have a part in a wrong value, of those that the failure's lines ran."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from cardbook.explaining.drafts import Site
+from cardbook.explaining.mends import MOST_LINES
+from cardbook.explaining.origins import Origin
+from cardbook.explaining.surveys import Survey
+
+_ALTERS = re.compile(r"\w\.(\w+)(?:\[.*?\])*\.(?:append|extend|insert|add|remove|pop|clear|sort)\(")
+_NOTHING_YET = {"0", "0.0", "[]", "{}", "''", "None", "set()", "dict()", "list()"}
+_CONSTRUCTORS = ("__init__", "__post_init__")
+
+
+def lines_behind(survey: Survey, origin: Origin) -> list[int]:
+    """The lines that work a value out, if they are so few that the fault must be among them."""
+    site = origin.site
+    if site and (origin.falls_off or (origin.is_of_another_kind and not _only_hands_on(site))):
+        return [site.line]
+    lines = {n for at, ran in survey.trace.tries.items() if at >= survey.scene_start for n in ran}
+    ran = [s for s in survey.draft.sites if not s.function or not lines.isdisjoint(s.lines)]
+    found = [site] if site else list(_giving(origin.attribute, ran))
+    for site in found:
+        found += [each for each in dict.fromkeys(_feeding(site, ran)) if each not in found]
+    working = [site for site in found if not _only_hands_on(site)]
+    if any(map(_makes_an_object, working)):  # then what the constructor is given matters most
+        working = [site for site in working if not _is_constructing(site)]
+    if origin.is_of_another_kind:
+        working = [*found[:1], *working]
+    elif not 0 < len(working) <= MOST_LINES or _may_lack_an_update(survey, found, ran):
+        return []
+    beside = [site for site in found if site.function in {each.function for each in working}]
+    return list(dict.fromkeys(site.line for site in [*working, *beside]))[:MOST_LINES]
+
+
+def _may_lack_an_update(survey: Survey, found: list[Site], ran: list[Site]) -> bool:
+    """Whether a method that should change its object left alone all that the value rests on."""
+    if not any(_stored(site) for site in found):
+        return False
+    changing = {s.function for s in found[0].draft.sites if _stored(s) and not _is_constructing(s)}
+    prepared = (s for s in ran if s.line not in survey.trace.last and not _is_constructing(s))
+    changing.update(site.function for site in prepared)
+    idle = changing.intersection(s.function for s in ran).difference(s.function for s in found)
+    return bool(idle - {None})
+
+
+def _feeding(site: Site, ran: list[Site]) -> Iterator[Site]:
+    """The statements that give another its values, or decide whether it runs."""
+    beside = [each for each in reversed(ran) if site.function and each.function is site.function]
+    for node, _, _ in site.slots:
+        match node:
+            case ast.Name(name, ast.Load()) if name != "self":
+                local = [each for each in beside if name in (*each.sets, each.changes)]
+                yield from local or (each for each in _giving(name, ran) if not _stored(each))
+            case ast.Attribute(_, name, use):
+                if isinstance(use, ast.Load) or isinstance(site.node, ast.AugAssign):
+                    yield from _giving(name, ran)
+    if _is_constructing(site):
+        yield from filter(_makes_an_object, ran)
+    yield from site.ancestors()
+    used = {site.changes, *site.reads} - {"", "self"}
+    for test in (each for each in beside if isinstance(each.node, ast.If)):
+        inside = [s for s in site.draft.bodies[site.function] if test in s.ancestors()]
+        leaves = any(isinstance(s.node, ast.Return | ast.Break | ast.Continue) for s in inside)
+        if (leaves and test.line < site.line) or any(s.changes in used for s in inside):
+            yield test
+
+
+def _giving(name: str, ran: list[Site]) -> Iterator[Site]:
+    """The statements that give its value to an attribute, a constant or a call of this name."""
+    for site in reversed(ran):
+        is_named = site.function and site.function.name == name
+        is_constant = not site.function and site.changes == name
+        if (is_named and isinstance(site.node, ast.Return)) or is_constant or name in _stored(site):
+            yield site
+
+
+def _stored(site: Site) -> set[str]:
+    """The attributes that a statement sets or alters."""
+    nodes = (node for node, _, _ in site.slots if isinstance(node, ast.Attribute))
+    names = {node.attr for node in nodes if isinstance(node.ctx, ast.Store)}
+    return names.union(site.changes.split(".")[1:2], _ALTERS.findall(site.text))
+
+
+def _is_constructing(site: Site) -> bool:
+    return site.function is not None and site.function.name in _CONSTRUCTORS
+
+
+def _makes_an_object(site: Site) -> bool:
+    """Whether a method's statement calls the constructor of its own class."""
+    names = [site.owner.name, "cls", r"type\(self\)", "__class__"] if site.owner else []
+    return bool(site.function) and any(re.search(rf"\b{name}\(", site.text) for name in names)
+
+
+def _only_hands_on(site: Site) -> bool:
+    """Whether a statement works nothing out, as a getter does, or a count's start at 0."""
+    match site.node:
+        case ast.Assign([ast.Subscript()]):
+            return False
+        case ast.Assign([ast.Attribute()]) if not _is_constructing(site):
+            return False
+        case ast.Return(value) | ast.Assign(_, value) | ast.AnnAssign(_, _, value) if value:
+            is_start = ast.unparse(value) in _NOTHING_YET and bool(site.changes)
+            return is_start or isinstance(value, ast.Name | ast.Attribute)
+    return False
