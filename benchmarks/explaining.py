@@ -131,7 +131,11 @@ def chapter_for(task: dict[str, Any], folder: Path, agrees: bool) -> Path:
     rows = task["reference"].split("\n")
     stub = next(row for row in rows if row.startswith((f"def {name}", f"class {name}")))
     is_class = stub.startswith("class")
-    stub += "\n    def __init__(self):\n    " if is_class else "\n"
+    below = rows[rows.index(stub) :]
+    init = next(
+        (row for row in below if row.startswith("    def __init__(")), "    def __init__(self):"
+    )
+    stub += f"\n{init}\n    " if is_class else "\n"
     sources = [task["given"], f"{stub}    raise NotImplementedError", f'check("{name}")']
     cells = [v4.new_code_cell(text) for text in sources if text]
     check = "probe.agrees(call)" if agrees or is_class else "probe.equal(call, eval(result))"

@@ -1,5 +1,6 @@
 """Choosing among the causes that the kit and the chapter can name."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -79,7 +80,8 @@ def _causes(
     if isinstance(error, RecursionError) and isinstance(suspects, Mapping):
         yield suspects.get(RecursionError)  # a chapter may know what lies behind it
     yield plain_cause(scene)
-    for repair in repairs_for(examination.answer, examination.model):
+    called = re.findall(r"\.(\w+)", "\n".join([*run.probe.history, mismatch.call]))
+    for repair in repairs_for(examination.answer, examination.model, called):
         memo = examination.memo
         examination.memo = {}  # what it holds is of the unmended class
         try:

@@ -66,6 +66,7 @@ _SHAPES |= {"takes-no-account", "does-not-belong", "wrong-format", "wrong-attrib
 _SHAPES |= {"needless-attribute", "needless-index", "same-in-every-case"}
 _WRONG_RETURNS = ("returns-in-loop", "return-for-yield")
 _EARLY_EXITS = ("one-pass-only", "unreachable")
+_OF_A_NAME = ("misspelt-method", "attribute-hides-method")  # far from where the error comes
 _SETTLED = ("outside-class", "nested-method")  # proven already, and too long to be a mend
 
 
@@ -230,7 +231,7 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         claims.append(Claim(Cause("missing-member", part=member), is_guess=True))
     quotes = []
     if claim and _is_firm(claim):
-        is_at_error = survey.error_lines and not claim.is_own
+        is_at_error = survey.error_lines and not claim.is_own and claim.cause.id not in _OF_A_NAME
         at_error = [quote(survey, survey.error_lines[-1:])] if is_at_error else []
         quotes = at_error or _named_line(survey.draft, claim)
     # A general rule that has no line to show has not found the fault where a ranking would look.
@@ -288,6 +289,8 @@ def _named_line(draft: Draft, claim: Claim) -> list[Quote]:
     if claim.cause.id == "parameter-order":
         fields = ["__init__", *reversed(draft.functions)]
     patterns = [rf"^def {re.escape(each)}\(" for each in fields]
+    if claim.cause.id == "attribute-hides-method":
+        patterns = [rf"^\w+\.{re.escape(each)}\b.*=" for each in fields]
     patterns += [rf"^{re.escape(each)}(?!\w)" for each in fields if claim.is_own]
     lines = (site.line for each in patterns for site in draft.sites if re.search(each, site.text))
     return [bare_quote(draft, [line]) for line in islice(lines, 1)]

@@ -46,12 +46,13 @@ def cause_of(draft: Draft, edit: Edit) -> Cause:
     old, new = sites
     kind = _OTHER_STATEMENTS.get((type(old.node), type(new.node)), "")
     is_used = any(old.changes in s.reads for s in draft.bodies[old.function] if s.line > old.line)
-    if (kind == "sets-for-adds" and old.builds_on_itself) or (
+    is_lost = not any(old.changes in s.text.partition("=")[2] for s in _up_to(old))
+    if (kind == "sets-for-adds" and not (is_lost and old.changes == new.changes)) or (
         kind == "result-not-returned" and isinstance(old.node, ast.Assign) and is_used
     ):
         return Cause("wrong-statement")
     if kind and (not kind.startswith("result") or set(old.reads) <= set(new.reads)):
-        return Cause(kind, part=old.text.partition(" =")[0])
+        return Cause(kind, part=old.text.partition("=")[0].rstrip())
     if (test := _guard_of_a_verdict(old)) and _varies(getattr(new.node, "value", None) or new.node):
         return Cause("true-too-often", part=shorten(ast.unparse(test)))
     if isinstance(old.node, ast.AnnAssign) and not old.node.value:
@@ -104,6 +105,11 @@ def _lack(added: str, body: list[Site]) -> Cause:
     ):
         return Cause("missing-update", part=stored[1] or stored[5])
     return Cause("missing-statement")
+
+
+def _up_to(site: Site) -> list[Site]:
+    """A statement, and those of its function that stand above it."""
+    return [each for each in site.draft.bodies[site.function] if each.line <= site.line]
 
 
 def _unlike_parts(old: ast.AST, new: ast.AST) -> list[tuple[ast.AST, ast.AST]]:

@@ -7,7 +7,7 @@ guess counts only if that changes how the step goes.
 import difflib
 import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from types import CodeType, FunctionType
@@ -41,8 +41,11 @@ class Repair:
             delattr(self.owner, self.name)
 
 
-def repairs_for(answer: Any, model: Any) -> Iterator[Repair]:
-    """Guesses at what the student meant, given the reference `model`."""
+def repairs_for(answer: Any, model: Any, called: Collection[str]) -> Iterator[Repair]:
+    """Guesses at what the student meant, given the reference `model`.
+
+    A name that the step has `called` is no slip, though a stub that stands for the model lacks it.
+    """
     if getattr(model, "__name__", "").startswith("Test"):
         return  # the names in a class of tests are the student's to choose
     for cls in own_classes(answer):
@@ -51,7 +54,8 @@ def repairs_for(answer: Any, model: Any) -> Iterator[Repair]:
         missing = sorted(wanted - vars(cls).keys())
         for found, member in list(vars(cls).items()):
             special = found.startswith("__") and not function_in(member)
-            if found not in wanted and not special and (name := _meant(cls, found, missing)):
+            is_right = found in wanted or found in called or special
+            if not is_right and (name := _meant(cls, found, missing)):
                 written = getattr(function_in(member), "__name__", found)  # `__repr_` is mangled
                 written = written if found.endswith(written) else found
                 yield Repair(Cause("misspelt-method", found=written, name=name), cls, name, member)

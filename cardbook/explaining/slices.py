@@ -49,8 +49,11 @@ def _may_lack_an_update(survey: Survey, found: list[Site], ran: list[Site]) -> b
 def _feeding(site: Site, ran: list[Site]) -> Iterator[Site]:
     """The statements that give another its values, or decide whether it runs."""
     beside = [each for each in reversed(ran) if site.function and each.function is site.function]
-    for node, _, _ in site.slots:
+    for node, parent, _ in site.slots:
         match node:
+            case ast.Name("self") if not isinstance(parent, ast.Attribute):  # as in `len(self)`
+                special = {s.function.name for s in ran if s.function and "__" in s.function.name}
+                yield from (each for name in sorted(special) for each in _giving(name, ran))
             case ast.Name(name, ast.Load()) if name != "self":
                 local = [each for each in beside if name in (*each.sets, each.changes)]
                 yield from local or (each for each in _giving(name, ran) if not _stored(each))

@@ -8,7 +8,7 @@ from functools import cache
 
 import pytest
 
-from benchmarks.explaining import Checker, chapter_for
+from benchmarks.explaining import Checker, chapter_for, handed_out
 from cardbook.course.book import Book
 from support import ROOT
 
@@ -16,9 +16,10 @@ from support import ROOT
 @pytest.fixture(scope="module")
 def task_called(tmp_path_factory):
     @cache
-    def load(stem):
+    def load(stem, handout=False):
         task = json.loads((ROOT / f"benchmarks/tasks/{stem}.json").read_text(encoding="utf-8"))
-        checker = Checker(Book([chapter_for(task, tmp_path_factory.mktemp(stem), True)]))
+        home = chapter_for(task, tmp_path_factory.mktemp(stem), True)
+        checker = Checker(Book([handed_out(home) if handout else home]))
         return task, lambda code: checker.check(checker.book.chapter(20), task["name"], code)[0]
 
     return load
@@ -183,3 +184,36 @@ def test_a_wrong_constant_of_the_class_itself_is_shown(task_called):
     program = task["reference"].replace("300", "self.BASE")
     result = check(program.replace("    recipient:", "    BASE = 301\n    recipient:"))
     assert result.lines == ("BASE = 301",)
+
+
+@pytest.mark.parametrize("handout", [False, True])
+@pytest.mark.parametrize(
+    ("stem", "number", "cause"),
+    [
+        ("hotel_stay", 12, "needless-result"),
+        ("hotel_stay", 14, "missing-self-dot"),
+        ("hotel_stay", 18, "off-by-one"),
+        ("hotel_stay", 29, "attribute-hides-method"),
+        ("kettle", 25, "misspelt-method"),
+        ("playlist", 0, "shared-attribute"),
+        ("playlist", 8, "attribute-hides-method"),
+        ("poll", 26, ""),
+    ],
+)
+def test_a_students_copy_is_as_truthful_as_the_instructors(
+    task_called, handout, stem, number, cause
+):
+    task, check = task_called(stem, handout)
+    result = check(task["wrong"][number])
+    assert result.failures[0].cause == cause
+    assert {fault["line"] for fault in task["faults"][number]} & set(result.lines)
+
+
+def test_no_mend_stores_a_value_over_a_method(task_called):
+    task, check = task_called("hotel_stay")
+    assert "self.extend =" not in check(task["wrong"][29]).improved
+
+
+def test_a_value_that_was_read_first_is_not_said_to_be_lost(judged):
+    result = judged("hotel_stay", "date(old.year, old.month, old.day + extra)")
+    assert result.mended and result.failures[0].cause != "sets-for-adds"

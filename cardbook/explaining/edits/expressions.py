@@ -126,12 +126,19 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
             if found[0] in _MEMBERSHIP and _is_many(scope, after) > _is_many(scope, before):
                 others = f"{_MEMBERSHIP[found[0]]} {others}"
             for rank, new in enumerate(others.split()):
+                if new in "|&" and found[0] in "+%" and not _has_sets_or_bits(scope, before):
+                    continue  # between two counts it could only happen to serve
                 new = new.replace("_", " ")
                 spaced = f" {new} " if new[0].isalpha() and gap == found.span() else new
                 yield (edit := Edit(*found.span(), spaced, cost + 0.7 * rank))
                 likeliest += [edit] * (rank == 0)
     if isinstance(node, ast.BoolOp) and len(likeliest) > 1:  # every `or` for `and`, or the reverse
         yield together(scope, likeliest, 0.9)
+
+
+def _has_sets_or_bits(scope: Scope, operand: ast.expr) -> bool:
+    is_set = isinstance(scope.value_of(operand), set | frozenset | dict)
+    return is_set or bool(re.search(r"<<|>>|\bset\(|\b0[bx]", scope.draft.source))
 
 
 def _is_many(scope: Scope, node: ast.expr) -> bool:

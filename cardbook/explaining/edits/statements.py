@@ -129,7 +129,15 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
             for name in scope.names:
                 yield Edit(start, end, f"return {name}", 2.4, "missing-return")
     if isinstance(node, ast.Return) and node.value and not isinstance(node.value, ast.Constant):
-        yield Edit(start, end, text(node.value), 3, "returns-early")
+        yield Edit(start, end, text(node.value), 3, _kind_of_needless(site))
+
+
+def _kind_of_needless(site: Site) -> str:
+    """The slip in a statement that should not be there."""
+    if not isinstance(site.node, ast.Return | ast.Break):
+        return "extra-statement"
+    is_last = site.function and site.node is site.function.body[-1]
+    return "needless-result" if is_last else "returns-early"
 
 
 def _lacks_the_parents_call(scope: Scope) -> bool:
@@ -183,9 +191,8 @@ def _put_to_use(scope: Scope, site: Site, value: ast.expr) -> Iterator[Edit]:
 def _dropped(scope: Scope, site: Site) -> Iterator[Edit]:
     node = site.node
     if (node.end_lineno or 0) - site.line < 3:
-        kind = "returns-early" if isinstance(node, ast.Return | ast.Break) else "extra-statement"
         yield removal(site)._replace(
-            cost=2.4 + 1.5 * isinstance(node, LOOPS), kind=kind, at=(site.line,)
+            cost=2.4 + 1.5 * isinstance(node, LOOPS), kind=_kind_of_needless(site), at=(site.line,)
         )
     if isinstance(node, ast.If):
         if node.orelse and (rest := scope.draft.site_at(node.orelse[0].lineno)) and rest.is_elif:
