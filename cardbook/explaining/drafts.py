@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 LEAVING = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 LOOPS = (ast.For, ast.While)
+CONSTRUCTORS = ("__init__", "__post_init__")
 _TOKEN = re.compile(r"\w+|[-+*/<>=!&|^%]+|[^\s\w(),:.'\"]")
 _CHANGING = re.compile(
     r"del ([\w.]+)|([\w.]+?)(?:(?:\[.*\])?(?:,.*?)? *[-+*/|&]*=[^=]"

@@ -46,8 +46,7 @@ def cause_of(draft: Draft, edit: Edit) -> Cause:
     old, new = sites
     kind = _OTHER_STATEMENTS.get((type(old.node), type(new.node)), "")
     is_used = any(old.changes in s.reads for s in draft.bodies[old.function] if s.line > old.line)
-    is_lost = not any(old.changes in s.text.partition("=")[2] for s in _up_to(old))
-    if (kind == "sets-for-adds" and not (is_lost and old.changes == new.changes)) or (
+    if (kind == "sets-for-adds" and not _loses_its_value(old, new)) or (
         kind == "result-not-returned" and isinstance(old.node, ast.Assign) and is_used
     ):
         return Cause("wrong-statement")
@@ -107,9 +106,11 @@ def _lack(added: str, body: list[Site]) -> Cause:
     return Cause("missing-statement")
 
 
-def _up_to(site: Site) -> list[Site]:
-    """A statement, and those of its function that stand above it."""
-    return [each for each in site.draft.bodies[site.function] if each.line <= site.line]
+def _loses_its_value(old: Site, new: Site) -> bool:
+    """Whether a statement overwrites, unread, the very thing that the new one adds to."""
+    so_far = (each for each in old.draft.bodies[old.function] if each.line <= old.line)
+    is_read = any(old.changes in each.text.partition("=")[2] for each in so_far)
+    return old.changes == new.changes and not is_read
 
 
 def _unlike_parts(old: ast.AST, new: ast.AST) -> list[tuple[ast.AST, ast.AST]]:

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from types import FrameType
 from typing import Any, NamedTuple
 
+from cardbook.checking.engine import Run
 from cardbook.checking.probe import NOTHING
 from cardbook.checking.values import same
-from cardbook.explaining.drafts import Site, tokens
+from cardbook.explaining.drafts import CONSTRUCTORS, Site, tokens
 from cardbook.explaining.meters import FILE
-from cardbook.explaining.surveys import FOLLOWED, Survey
+from cardbook.explaining.sightings import run_again
+from cardbook.explaining.surveys import Survey
 from cardbook.explaining.values import value_cause
 from cardbook.results.causes import Cause
 
@@ -51,38 +53,50 @@ class _Ending(NamedTuple):
     site: Site | None
     value: object
     is_in_the_failing_line: bool
-    later: list[int]
-    """The lines that ran after it."""
+    turn: int
 
 
 def origin_of(survey: Survey) -> Origin | None:
     """Where the failing call's value came from, if that can be told."""
-    workshop, endings = survey.workshop, list[_Ending]()
     if not survey.is_followed or survey.error_lines:
         return None
-
-    def watcher(frame: FrameType, event: str, value: Any) -> None:
-        code, turn = frame.f_code, len(workshop.tried)
-        for each in endings if event == "line" and code.co_filename == FILE else ():
-            each.later.append(frame.f_lineno)
-        is_outermost = frame.f_back is not None and frame.f_back.f_code.co_filename != FILE
-        if event == "return" and is_outermost and code.co_filename == FILE:
-            site, is_last = survey.draft.site_at(frame.f_lineno), turn == survey.outcome.tries
-            if turn >= survey.scene_start and code.co_name not in ("__init__", "__post_init__"):
-                endings.append(_Ending(code.co_name, site, value, is_last, []))
-
-    workshop.build(survey.draft, ticks=False)
-    run = workshop.traced(survey.step, watcher, FOLLOWED).run
+    run, endings = _endings_of(survey)
+    if not run:
+        return None
     got, wanted = run.mismatch.got, run.mismatch.wanted
-    if isinstance(run.error, AttributeError) and type(run.error.obj).__module__ == "builtins":
+    if (
+        isinstance(run.error, AttributeError)
+        and type(met := run.error.obj).__module__ == "builtins"
+    ):
         # The step took the result of one call for an object of the student's, and went on with it.
-        return _only(
-            [each for each in endings if each.value is run.error.obj], run.error.obj, NOTHING
-        )
+        return _only([each for each in endings if each.value is met], met, NOTHING)
     if run.error is not run.mismatch or got is NOTHING or wanted is NOTHING:
         return None
     call = _expression(run.mismatch.call)
     return None if not call or isinstance(wanted, type) else _of(call, got, wanted, endings)
+
+
+def _endings_of(survey: Survey) -> tuple[Run | None, list[_Ending]]:
+    """Another run of the step, and how each call in its failing scene ended."""
+    lines, endings = list[int](), list[tuple[str, int, object, bool, int]]()
+
+    def watcher(frame: FrameType, event: str, value: Any) -> None:
+        code, tries = frame.f_code, len(survey.workshop.tried)
+        if code.co_filename != FILE or tries < survey.scene_start:
+            return
+        is_outermost = frame.f_back is not None and frame.f_back.f_code.co_filename != FILE
+        if event == "line":
+            lines.append(frame.f_lineno)
+        elif event == "return" and is_outermost and code.co_name not in CONSTRUCTORS:
+            is_last = tries == survey.outcome.tries
+            endings.append((code.co_name, frame.f_lineno, value, is_last, len(lines)))
+
+    run, found = run_again(survey, watcher), []
+    for name, line, value, is_last, done in endings:
+        site = survey.draft.site_at(line)
+        turn = -1 - lines[done:].count(site.line if site else line)
+        found.append(_Ending(name, site, value, is_last, turn))
+    return run, found
 
 
 def _expression(call: str) -> ast.expr | None:
@@ -117,8 +131,7 @@ def _only(giving: Sequence[_Ending], got: object, wanted: object) -> Origin | No
     """The origin, unless several lines gave the very same value."""
     if len({each.site for each in giving}) != 1 or not (site := giving[0].site):
         return None
-    turn = -1 - giving[0].later.count(site.line) if len(giving) == 1 else None
-    return Origin(got, wanted, site, turn=turn)
+    return Origin(got, wanted, site, turn=giving[0].turn if len(giving) == 1 else None)
 
 
 def _first_difference(got: Any, wanted: Any) -> int | None:

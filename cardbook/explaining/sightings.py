@@ -6,6 +6,7 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any
 
+from cardbook.checking.engine import Run
 from cardbook.checking.values import show
 from cardbook.explaining.drafts import Edit, Site
 from cardbook.explaining.mends import Change
@@ -17,10 +18,11 @@ _MOST_VALUES = 4
 _LONGEST_VALUE = 48
 
 
-def run_again(survey: Survey, watcher: Watcher, edit: Edit | None = None) -> None:
-    """Run the first failing step again."""
-    if survey.workshop.build(survey.draft, edit, ticks=False):
-        survey.workshop.traced(survey.step, watcher, FOLLOWED)
+def run_again(survey: Survey, watcher: Watcher, edit: Edit | None = None) -> Run | None:
+    """Run the first failing step again, unless the answer cannot be defined."""
+    if not survey.workshop.build(survey.draft, edit, ticks=False):
+        return None
+    return survey.workshop.traced(survey.step, watcher, FOLLOWED).run
 
 
 def turn_that_differs(survey: Survey, change: Change, line: int) -> int:
@@ -59,7 +61,7 @@ def values_at(survey: Survey, site: Site, turn: int) -> str:
     """What a statement's variables held, if it ran for the failing call or in preparing for it."""
     tries = survey.trace.tries
     is_endless = isinstance(survey.workshop.examination.runs[survey.step.id].error, ENDLESS)
-    runs = sum(lines.count(site.line) for at, lines in tries.items() if at >= survey.scene_start)
+    runs = survey.scene_lines.count(site.line)
     # Of several runs in preparing for the call, nothing tells which one matters.
     # If the failing call ran that function and not the line, the values would be taken for its own.
     is_rerun = any(each.line in survey.trace.last for each in survey.draft.bodies[site.function])

@@ -4,14 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 
-from cardbook.explaining.drafts import Site
+from cardbook.explaining.drafts import CONSTRUCTORS, Site
 from cardbook.explaining.mends import MOST_LINES
 from cardbook.explaining.origins import Origin
 from cardbook.explaining.surveys import Survey
 
 _ALTERS = re.compile(r"\w\.(\w+)(?:\[.*?\])*\.(?:append|extend|insert|add|remove|pop|clear|sort)\(")
 _NOTHING_YET = {"0", "0.0", "[]", "{}", "''", "None", "set()", "dict()", "list()"}
-_CONSTRUCTORS = ("__init__", "__post_init__")
 
 
 def lines_behind(survey: Survey, origin: Origin) -> list[int]:
@@ -19,7 +18,7 @@ def lines_behind(survey: Survey, origin: Origin) -> list[int]:
     site = origin.site
     if site and (origin.falls_off or (origin.is_of_another_kind and not _only_hands_on(site))):
         return [site.line]
-    lines = {n for at, ran in survey.trace.tries.items() if at >= survey.scene_start for n in ran}
+    lines = set(survey.scene_lines)
     ran = [s for s in survey.draft.sites if not s.function or not lines.isdisjoint(s.lines)]
     found = [site] if site else list(_giving(origin.attribute, ran))
     for site in found:
@@ -39,7 +38,7 @@ def _may_lack_an_update(survey: Survey, found: list[Site], ran: list[Site]) -> b
     """Whether a method that should change its object left alone all that the value rests on."""
     if not any(_stored(site) for site in found):
         return False
-    changing = {s.function for s in found[0].draft.sites if _stored(s) and not _is_constructing(s)}
+    changing = {s.function for s in survey.draft.sites if _stored(s) and not _is_constructing(s)}
     prepared = (s for s in ran if s.line not in survey.trace.last and not _is_constructing(s))
     changing.update(site.function for site in prepared)
     idle = changing.intersection(s.function for s in ran).difference(s.function for s in found)
@@ -88,7 +87,7 @@ def _stored(site: Site) -> set[str]:
 
 
 def _is_constructing(site: Site) -> bool:
-    return site.function is not None and site.function.name in _CONSTRUCTORS
+    return site.function is not None and site.function.name in CONSTRUCTORS
 
 
 def _makes_an_object(site: Site) -> bool:

@@ -126,6 +126,13 @@ class Survey:
         """The first of the step's tries that prepared for the failing one."""
         return self.outcome.tries - len(self.outcome.run.probe.setup)
 
+    @property
+    def scene_lines(self) -> list[int]:
+        """The lines that ran from that try on, in order."""
+        return [
+            n for at, lines in self.trace.tries.items() if at >= self.scene_start for n in lines
+        ]
+
     @cached_property
     def lacking(self) -> str:
         """The variable or attribute for want of which the step stopped, if it did."""
@@ -151,8 +158,8 @@ class Survey:
         """Whether a `yield`, just by being there, made the generator that the step failed on."""
         if not site.function or "yield" not in site.words:
             return False
-        got = self.outcome.run.mismatch.got
-        return site.function.name in ("__next__", isgenerator(got) and got.gi_code.co_name)
+        name, got = site.function.name, self.outcome.run.mismatch.got
+        return name == "__next__" or (isgenerator(got) and got.gi_code.co_name == name)
 
     def _is_called_unseen(self, function: str) -> bool:
         """Whether the failing call names a function, and the trace ended too soon to show it."""

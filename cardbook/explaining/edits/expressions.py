@@ -18,6 +18,7 @@ OPERATORS = {
     "+": "- * |", "-": "+", "*": "+ / //", "/": "// * %", "//": "/ % *", "%": "// &", "**": "*",
     "&": "| and %", "|": "& + or", "^": "| &", "<<": ">>", ">>": "&",
 }  # fmt: skip
+_TO_BITWISE = {("+", "|"), ("%", "&")}
 _MEMBERSHIP = {"==": "in", "!=": "not_in"}
 _OPERATOR = re.compile(r"is\s+not|not\s+in|\w+|[-+*/<>=!&|^%]+")
 _LONGEST_DISPLAY = 14
@@ -126,7 +127,7 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
             if found[0] in _MEMBERSHIP and _is_many(scope, after) > _is_many(scope, before):
                 others = f"{_MEMBERSHIP[found[0]]} {others}"
             for rank, new in enumerate(others.split()):
-                if new in "|&" and found[0] in "+%" and not _has_sets_or_bits(scope, before):
+                if (found[0], new) in _TO_BITWISE and not _has_sets_or_bits(scope, before):
                     continue  # between two counts it could only happen to serve
                 new = new.replace("_", " ")
                 spaced = f" {new} " if new[0].isalpha() and gap == found.span() else new

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from cardbook.explaining.drafts import LEAVING, Edit, Site
+from cardbook.explaining.drafts import CONSTRUCTORS, LEAVING, Edit, Site
 from cardbook.explaining.edits.scopes import SIZED, Scope
 
 _FIRST_VALUES = {
@@ -24,7 +24,7 @@ def added(offset: int, text: str, cost: float, near: Site) -> Edit:
 
 def stores(scope: Scope, name: str) -> Iterator[Edit]:
     """A value for an attribute that the object was found not to have."""
-    if scope.name in ("__init__", "__post_init__"):
+    if scope.name in CONSTRUCTORS:
         given = [each for each in scope.parameters[1:] if each == name.lstrip("_")]
         for offset, indent, near in [s for s in scope.places if s[2].outer is scope.site][-1:]:
             for value in given or [*sorted(scope.unused), *_likely_values(scope, name)]:

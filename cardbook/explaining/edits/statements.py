@@ -5,7 +5,7 @@ import builtins
 import re
 from collections.abc import Iterator
 
-from cardbook.explaining.drafts import LOOPS, Edit, Function, Site, calls_the_parent
+from cardbook.explaining.drafts import CONSTRUCTORS, LOOPS, Edit, Function, Site, calls_the_parent
 from cardbook.explaining.edits.expressions import OPERATORS
 from cardbook.explaining.edits.moves import moves, removal
 from cardbook.explaining.edits.omissions import loop_endings, other_first_values
@@ -121,7 +121,7 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
         case ast.For(body=[ast.For() as inner]) if nested := scope.draft.site_at(inner.lineno):
             swap = [Edit(start, end, nested.text, 0), Edit(*nested.head, site.text, 0)]
             yield together(scope, swap, 1.6)._replace(kind="loops-swapped")
-        case ast.Return(ast.Name(name)) if scope.name in ("__init__", "__post_init__"):
+        case ast.Return(ast.Name(name)) if scope.name in CONSTRUCTORS:
             for attribute in scope.attributes[:8]:
                 line = f"{scope.me}.{attribute} = {name}"
                 yield Edit(start, end, line, 1.2, "returned-for-stored")
