@@ -19,7 +19,7 @@ from cardbook.running.tracebacks import describe, student_frames
 
 # General causes that give way to a chapter's own, which knows what lies behind them.
 _VAGUE = {"missing-attribute", "iter-returns-collection", "has-no-such", "other-of-any-kind"}
-_VAGUE |= {"parent-missing"}
+_VAGUE |= {"parent-missing", "missing-special", "missing-setter", "wrong-parameters"}
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,11 @@ class Contents:
         for value in values:
             self._keep(value, _DEEPEST)
 
+    @property
+    def size(self) -> int:
+        """How many values were kept."""
+        return sum(len(saved) for _, saved in self._saved.values())
+
     def restore(self) -> None:
         """Undo every change to them."""
         for holder, saved in self._saved.values():

@@ -15,6 +15,7 @@ from cardbook.explaining.mends import Change
 from cardbook.explaining.models import parameters
 from cardbook.explaining.naming import differences, sites_of, text_of
 from cardbook.explaining.surveys import Survey
+from cardbook.explaining.traps import Trap
 from cardbook.explaining.values import kind_of
 from cardbook.results.causes import Cause
 
@@ -80,6 +81,22 @@ def _only_stands_in(survey: Survey, scope: Scope, old: ast.AST, new: ast.AST) ->
             known = {word for site in scope.theirs for word in site.words}
             return was > 2 and str(was) in known and str(now) not in known
     return False
+
+
+def stale_store(survey: Survey, change: Change) -> Trap | None:
+    """The line that last stored an attribute, if a mend works the value out and does without it."""
+    (draft, edit), here = change.edits[0], survey.draft.site_at(change.line)
+    if not here or not survey.model or not change.is_vague:
+        return None
+    for name in re.findall(r"\bself\.(\w+)", draft.source[edit.start : edit.end]):
+        others = [site for site in draft.sites if site.function is not here.function]
+        stores = [site.line for site in others if name in site.stores]
+        # One that another method gives out may be right in itself, and only the wrong one to read.
+        is_given = any(name in site.reads for site in others if site.text.startswith("return"))
+        is_kept = re.search(rf"(\.|def ){name}\b", edit.text + survey.model.source)
+        if not is_kept and not is_given and (ran := [n for n in survey.scene_lines if n in stores]):
+            return Trap(ran[-1], Cause("stored-goes-wrong", part=f"self.{name}"))
+    return None
 
 
 def only_converts(survey: Survey, change: Change, at: int) -> bool:

@@ -18,11 +18,13 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 LEAVING = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 LOOPS = (ast.For, ast.While)
 CONSTRUCTORS = ("__init__", "__post_init__")
+IN_PLACE = ("append", "extend", "insert", "remove", "clear", "sort", "reverse", "update")
+"""The methods that change a collection and give None."""
+ALTERING = (*IN_PLACE, "add", "pop")
+_ALTERS = rf"\.(?:{'|'.join(ALTERING)})\("
 _TOKEN = re.compile(r"\w+|[-+*/<>=!&|^%]+|[^\s\w(),:.'\"]")
-_CHANGING = re.compile(
-    r"del ([\w.]+)|([\w.]+?)(?:(?:\[.*\])?(?:,.*?)? *[-+*/|&]*=[^=]"
-    r"|\.(?:append|extend|insert|add|remove|pop|clear|sort|reverse|update)\()"
-)
+_CHANGING = re.compile(rf"del ([\w.]+)|([\w.]+?)(?:(?:\[.*\])?(?:,.*?)? *[-+*/|&]*=[^=]|{_ALTERS})")
+_ALTERED = re.compile(rf"\w\.(\w+)(?:\[.*?\])*{_ALTERS}")
 _BLOCKS = ("body", "orelse", "finalbody")
 _NOT_CODE = {*_BLOCKS, "handlers", "cases", "annotation", "returns", "decorator_list", "msg"}
 
@@ -155,6 +157,13 @@ class Site:
         """The variable or the attribute, such as `self.cards`, whose value it sets or alters."""
         found = _CHANGING.match(self.text)
         return found[1] or found[2] if found and not hasattr(self.node, "body") else ""
+
+    @cached_property
+    def stores(self) -> set[str]:
+        """The names of all the attributes that it sets or alters, of whatever object."""
+        nodes = (node for node, _, _ in self.slots if isinstance(node, ast.Attribute))
+        names = {node.attr for node in nodes if isinstance(node.ctx, ast.Store)}
+        return names.union(self.changes.split(".")[1:2], _ALTERED.findall(self.text))
 
     @property
     def builds_on_itself(self) -> bool:

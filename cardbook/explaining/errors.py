@@ -15,6 +15,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from cardbook.checking.anatomy import functions_of, nodes_of, own_classes, parameters_of
+from cardbook.explaining.protocols import not_offered
 from cardbook.results.causes import Cause
 from cardbook.running.deadline import Stopped, TimedOut
 from cardbook.running.iterators import NeverEnds
@@ -55,7 +56,7 @@ def plain_cause(scene: Scene) -> Cause | None:
 
 def likely_cause(scene: Scene) -> Cause | None:
     """The cause that the first matching rule names."""
-    rules = (_super_calls, _parameters, _results, _names, _attributes)
+    rules = (_super_calls, _parameters, _results, _names, _attributes, _not_offered)
     return next((cause for rule in rules for cause in rule(scene)), None)
 
 
@@ -139,6 +140,10 @@ def _parameters(scene: Scene) -> Iterator[Cause]:
                     name += ", which `@dataclass` writes from your fields,"
                 if mine != theirs:
                     yield Cause("parameters-differ", name=name, found=mine, wanted=theirs)
+            elif (
+                not scene.frame and model is None
+            ):  # a stub that stands for the reference may lack the method
+                yield Cause("wrong-parameters", name=name)
 
 
 def _signature(function: Any, skip: int) -> str:
@@ -246,6 +251,11 @@ def _attributes(scene: Scene) -> Iterator[Cause]:
             yield Cause("parent-missing", name=name, parent=parent.__name__)
     if not scene.frame:
         yield Cause("missing-attribute", owner=owner.__name__, name=name)
+
+
+def _not_offered(scene: Scene) -> Iterator[Cause]:
+    if not scene.frame:
+        yield from not_offered(scene.message, scene.answer)
 
 
 def meets_a_stranger(error: BaseException | None, frame: FrameType | None) -> bool:

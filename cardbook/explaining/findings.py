@@ -10,7 +10,7 @@ from math import inf
 from cardbook.checking.engine import Examination
 from cardbook.course.exercises import Step
 from cardbook.explaining.causes import Claim
-from cardbook.explaining.contrasts import behind_a_stand_in, contrast, only_converts
+from cardbook.explaining.contrasts import behind_a_stand_in, contrast, only_converts, stale_store
 from cardbook.explaining.drafts import Draft
 from cardbook.explaining.evasions import happens_to_serve
 from cardbook.explaining.lacks import lets_through, only_inherited, set_from_outside
@@ -30,6 +30,7 @@ from cardbook.explaining.surveys import Survey
 from cardbook.explaining.suspects import quotes_from_the_run, quotes_without_a_mend
 from cardbook.explaining.traps import Trap, traps_in
 from cardbook.explaining.trials import ENDLESS, workshop_for
+from cardbook.explaining.undoing import needless_change
 from cardbook.explaining.weighing import likeness
 from cardbook.results.causes import Cause
 from cardbook.results.exercises import Quote
@@ -46,6 +47,10 @@ _BORNE_OUT_BY = {
     "not-called": ("not-called", "class-for-instance", "missing-decorator", "method-as-test"),
     "super-arguments": ("argument-order", "missing-argument", "extra-argument", *_ARGUMENTS),
     "class-for-instance": ("class-for-instance", "not-called", "step-left-out", *VAGUE),
+    "missing-special": ("missing-member",),
+    "missing-setter": ("missing-member", "misnamed"),
+    "wrong-parameters": ("wrong-parameters", "wrong-default"),
+    "default-text": ("missing-member",),
     "value-called": ("needless-call", "wrong-decorator"),
 }
 # Slips in the use of Python. A chapter's cause, which is about the game or the design, does not
@@ -64,6 +69,7 @@ _SHAPES = {"does-too-much", "step-left-out", "not-converted", "wrong-items", "wr
 _SHAPES |= {"missing-argument", "extra-argument", "wrong-arithmetic", "fixed-value", "off-by-one"}
 _SHAPES |= {"takes-no-account", "does-not-belong", "wrong-format", "wrong-attribute"}
 _SHAPES |= {"needless-attribute", "needless-index", "same-in-every-case"}
+_FITTED = {*_SHAPES, *VAGUE, "wrong-constant", "not-asked", "not-copied", "wrong-grouping"}
 _WRONG_RETURNS = ("returns-in-loop", "return-for-yield")
 _EARLY_EXITS = ("one-pass-only", "unreachable")
 _OF_A_NAME = ("misspelt-method", "attribute-hides-method")  # far from where the error comes
@@ -98,13 +104,20 @@ def findings_on(
         if not _fails_alike(examination, survey):
             return None
         traps = traps_in(survey)
-        search = Search(survey, [trap.line for trap in traps])
         if claim and claim.cause.id in _SETTLED:
             return Findings((claim,), tuple(_named_line(draft, claim)))
+        is_known = traps or (claim and (claim.is_own or _is_firm(claim)))
+        undone = None if is_known else needless_change(survey)
+        search = Search(survey, [trap.line for trap in ([undone] if undone else traps)])
         search.run(BUDGET, _trials_for(claim, survey))
-        if change := search.mend or search.partial:
+        change = search.mend or search.partial
+        if undone:
+            return _with_an_undoing(survey, undone, change)
+        if change:
             found = _with_a_mend(survey, change, traps, claim)
-            if happens_to_serve(survey, change):
+            # One call is little evidence: many a change of a number or a name will suit it.
+            may_be_luck = search.is_only_a_cure and found.claims[0].cause.id in _FITTED
+            if may_be_luck or happens_to_serve(survey, change):
                 found = replace(found, claims=tuple(_as_guesses(found.claims, claim)))
             return replace(found, quotes=(*found.quotes, *quotes_for_a_rival(search, found.quotes)))
         return _without_a_mend(search, traps, claim)
@@ -145,7 +158,7 @@ def _with_a_mend(
         if cause.id == "not-copied" and only_converts(survey, change, at):
             causes[at] = Cause("not-converted", **cause.fields)
     is_named = any(cause.id == "returns-in-loop" for cause in causes)
-    trap = None if is_named else _trap_mended(survey, change, traps)
+    trap = None if is_named else _trap_mended(survey, change, traps) or stale_store(survey, change)
     repeats = survey.error_lines[-1:] if claim and claim.cause.id == "recursion" else []
     is_sure = bool(trap and trap.line == change.line) or change.line in repeats
     quotes = quotes_for(survey, change, is_vague=change.causes[0].id in VAGUE, is_sure=is_sure)
@@ -174,6 +187,13 @@ def _with_a_mend(
         if claim.cause.id == "has-no-such" and more:  # it says the least
             claims = more
     return Findings(tuple(claims), tuple(quotes), change)
+
+
+def _with_an_undoing(survey: Survey, undone: Trap, change: Change | None) -> Findings:
+    """A mend of another method can only make up for the change, and so is not offered."""
+    is_there = change and survey.draft.place(change.line) == survey.draft.place(undone.line)
+    shown = quote(survey, [undone.line, *undone.others])
+    return Findings((Claim(undone.cause),), (shown,), change if is_there else None)
 
 
 def _claims_of(change: Change, causes: list[Cause]) -> list[Claim]:
@@ -275,9 +295,9 @@ def _stands(survey: Survey, claim: Claim, proven: Cause | None) -> bool:
     """Whether a general cause is borne out by the run, and by the mend if there is one."""
     if claim.cause.id == "missing-return" and proven and proven.id in _WRONG_RETURNS:
         return False
-    if claim.cause.id == "missing-return" and survey.trace.last:
-        last = survey.draft.site_at(survey.trace.last[-1])
-        if last and isinstance(last.node, ast.Return) and last.node.value:
+    if claim.cause.id == "missing-return" and survey.trace.endings:
+        nodes = [getattr(survey.draft.site_at(line), "node", None) for line in survey.trace.endings]
+        if all(isinstance(node, ast.Return) and node.value for node in nodes):
             return proven is not None and proven.id == "missing-return"
     kinds = _BORNE_OUT_BY.get(claim.cause.id)
     return not kinds or not proven or proven.id in kinds

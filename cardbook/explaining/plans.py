@@ -79,6 +79,7 @@ def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]
         yield _plan(least + strange, 0, pieces.missing_pieces, scope)
         yield _plan(least, 1, omissions.ending_edits, scope)
         yield _plan(least, 0.8, omissions.updates, scope)
+        yield _plan(least, 0.8, omissions.fresh_starts, scope)
         yield _plan(least, 2.2, pieces.missing_cases, scope)
         yield Plan(least, 4, scope, lambda: filter(None, [pieces.whole_body(scope)]))
     for site, doubt in doubts.items():

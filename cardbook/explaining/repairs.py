@@ -20,6 +20,7 @@ _SPECIAL = ["init", "post_init", "new", "str", "repr", "hash", "eq", "lt", "le",
 _SPECIAL += ["len", "iter", "next", "getitem", "contains", "add", "call"]
 _WORDS = {"string": "str", "tostring": "str", "equal": "eq", "equals": "eq", "length": "len"}
 _WORDS |= {"lte": "le", "gte": "ge", "leq": "le", "geq": "ge", "int": "init", "less": "lt"}
+_WORDS |= {"get": "getitem", "size": "len"}
 
 
 @dataclass(frozen=True)

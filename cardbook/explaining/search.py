@@ -54,6 +54,8 @@ class Search:
         """A change with which every step passes."""
         self.partial: Change | None = None
         """A change that mends the first failure, and with which no step fails that did not."""
+        self.is_only_a_cure = False
+        """Whether `partial` mends no more than the failing call, and the step still fails."""
         self.rival: Change | None = None
         """Another mend, about as small, that is made to other lines."""
         self.culprits: dict[str, bool] = {}
@@ -85,6 +87,7 @@ class Search:
         if not self.mend and not self.partial and self.survey.is_followed:
             likeliest = sorted(self._getting_past, key=lambda change: change.weight)[:_MOST_CURES]
             self.partial = next(filter(self._cures, likeliest), None)
+            self.is_only_a_cure = self.partial is not None
             if not self.partial and not self.culprits:
                 self.culprits = first_culprits_in(self.survey)
 

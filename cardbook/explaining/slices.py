@@ -9,7 +9,6 @@ from cardbook.explaining.mends import MOST_LINES
 from cardbook.explaining.origins import Origin
 from cardbook.explaining.surveys import Survey
 
-_ALTERS = re.compile(r"\w\.(\w+)(?:\[.*?\])*\.(?:append|extend|insert|add|remove|pop|clear|sort)\(")
 _NOTHING_YET = {"0", "0.0", "[]", "{}", "''", "None", "set()", "dict()", "list()"}
 
 
@@ -36,9 +35,9 @@ def lines_behind(survey: Survey, origin: Origin) -> list[int]:
 
 def _may_lack_an_update(survey: Survey, found: list[Site], ran: list[Site]) -> bool:
     """Whether a method that should change its object left alone all that the value rests on."""
-    if not any(_stored(site) for site in found):
+    if not any(site.stores for site in found):
         return False
-    changing = {s.function for s in survey.draft.sites if _stored(s) and not _is_constructing(s)}
+    changing = {s.function for s in survey.draft.sites if s.stores and not _is_constructing(s)}
     prepared = (s for s in ran if s.line not in survey.trace.last and not _is_constructing(s))
     changing.update(site.function for site in prepared)
     idle = changing.intersection(s.function for s in ran).difference(s.function for s in found)
@@ -55,7 +54,7 @@ def _feeding(site: Site, ran: list[Site]) -> Iterator[Site]:
                 yield from (each for name in sorted(special) for each in _giving(name, ran))
             case ast.Name(name, ast.Load()) if name != "self":
                 local = [each for each in beside if name in (*each.sets, each.changes)]
-                yield from local or (each for each in _giving(name, ran) if not _stored(each))
+                yield from local or (each for each in _giving(name, ran) if not each.stores)
             case ast.Attribute(_, name, use):
                 if isinstance(use, ast.Load) or isinstance(site.node, ast.AugAssign):
                     yield from _giving(name, ran)
@@ -75,15 +74,8 @@ def _giving(name: str, ran: list[Site]) -> Iterator[Site]:
     for site in reversed(ran):
         is_named = site.function and site.function.name == name
         is_constant = not site.function and site.changes == name
-        if (is_named and isinstance(site.node, ast.Return)) or is_constant or name in _stored(site):
+        if (is_named and isinstance(site.node, ast.Return)) or is_constant or name in site.stores:
             yield site
-
-
-def _stored(site: Site) -> set[str]:
-    """The attributes that a statement sets or alters."""
-    nodes = (node for node, _, _ in site.slots if isinstance(node, ast.Attribute))
-    names = {node.attr for node in nodes if isinstance(node.ctx, ast.Store)}
-    return names.union(site.changes.split(".")[1:2], _ALTERS.findall(site.text))
 
 
 def _is_constructing(site: Site) -> bool:

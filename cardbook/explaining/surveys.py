@@ -35,6 +35,8 @@ class Trace:
     workshop: Workshop
     tries: dict[int, list[int]] = field(default_factory=dict)
     variables: dict[str, dict[str, Any]] = field(default_factory=dict)
+    endings: list[int] = field(default_factory=list)
+    """The line at which each call has ended since the last line began, innermost first."""
 
     def __call__(self, frame: FrameType, event: str, value: Any) -> None:
         code = frame.f_code
@@ -42,7 +44,9 @@ class Trace:
             return
         if event == "line":
             self.tries.setdefault(len(self.workshop.tried), []).append(frame.f_lineno)
+            self.endings.clear()
         elif event == "return":
+            self.endings.append(frame.f_lineno)
             self.variables.setdefault(code.co_qualname.split(".<")[0], {}).update(frame.f_locals)
 
     @cached_property

@@ -5,23 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cardbook.explaining.drafts import LEAVING, Function, Site
+from cardbook.explaining.drafts import ALTERING, IN_PLACE, LEAVING, Function, Site
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.surveys import Survey
 from cardbook.results.causes import Cause
 
-_IN_PLACE = {
-    "append",
-    "extend",
-    "insert",
-    "remove",
-    "sort",
-    "reverse",
-    "clear",
-    "shuffle",
-    "update",
-}
-_CHANGING = _IN_PLACE | {"pop", "add"}
+_GIVE_NONE, _CHANGING = (*IN_PLACE, "shuffle", "print"), (*ALTERING, "shuffle")
 _PURE_FUNCTIONS = {"sorted", "reversed", "sum", "min", "max", "len", "str", "int", "abs", "round"}
 _PURE_METHODS = {"strip", "lstrip", "rstrip", "upper", "lower", "replace", "join", "rjust", "copy"}
 _PURE_METHODS |= {"sample", "choice", "choices"}
@@ -73,9 +62,7 @@ def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
             yield from [Cause("result-dropped")] * (not _tries(site))
         case ast.Assign(_, ast.Call(func) as call) | ast.Return(ast.Call(func) as call):
             called = getattr(func, "attr", "print" * (text(func) == "print"))
-            gives_none = (
-                called in {*_IN_PLACE, "print"} and f"def {called}" not in scope.draft.source
-            )
+            gives_none = called in _GIVE_NONE and f"def {called}" not in scope.draft.source
             if gives_none and not (called == "sort" and call.args):
                 yield Cause("result-is-none", part=text(call))
         case ast.Assert(ast.Tuple([_, *_])):
@@ -93,19 +80,12 @@ def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
 
 
 def _of_a_store(scope: Scope, site: Site) -> Iterator[Cause]:
-    """A value that is kept where it should not be, unless the reference keeps one there too."""
-    owner = scope.site and scope.site.owner
-    match site.node:
-        case ast.Assign([ast.Attribute(ast.Name(holder))]) | ast.AugAssign(
-            ast.Attribute(ast.Name(holder))
-        ) if owner and scope.twin:
-            if any(each.changes.startswith(f"{holder}.") for each in scope.theirs):
-                return
-            member = getattr(type(scope.seen.get(holder)), scope.name, None)
-            if holder in ("cls", owner.name):
-                yield Cause("stored-on-class", part=site.changes)
-            elif isinstance(member, property) and isinstance(site.node, ast.AugAssign):
-                yield Cause("reading-changes", name=scope.name, part=site.changes)
+    """A value that is kept on the class, unless the reference keeps one there too."""
+    owner, (holder, dot, _) = scope.site and scope.site.owner, site.changes.partition(".")
+    is_set = isinstance(site.node, ast.Assign | ast.AugAssign)
+    if owner and scope.twin and is_set and dot and holder in ("cls", owner.name):
+        is_meant = any(each.changes.startswith(f"{holder}.") for each in scope.theirs)
+        yield from [Cause("stored-on-class", part=site.changes)] * (not is_meant)
 
 
 def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:
@@ -129,6 +109,9 @@ def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:
                 yield Cause("is-for-equals")
             case ast.Compare(ast.Name() | ast.Attribute() as a, [_], [b]) if text(a) == text(b):
                 yield Cause("compared-with-itself", part=text(a))
+            case ast.Compare(ast.Constant(a), [first, second], [_, ast.Constant(b)]):
+                if _cannot_hold(a, {type(first), type(second)}, b):
+                    yield Cause("never-true", part=text(node))
             case ast.Call(ast.Name("str" | "repr"), [ast.Call(ast.Name("super"))]):
                 yield Cause("super-as-object", part=text(node))
             case ast.Call(ast.Name("super")) if isinstance(parent, ast.FormattedValue):
@@ -166,6 +149,14 @@ def _shared(scope: Scope, outside: Scope, sites: list[Site], ran: set[int]) -> I
 def _tries(site: Site) -> bool:
     """Whether a statement may be there only to see whether it raises."""
     return any(isinstance(each.node, ast.Try | ast.With) for each in site.ancestors())
+
+
+def _cannot_hold(left: object, relations: set[type], right: object) -> bool:
+    """Whether no number fits a chain such as `0 > level > 255`."""
+    if not isinstance(left, int | float) or not isinstance(right, int | float):
+        return False
+    is_rising, is_falling = relations <= {ast.Lt, ast.LtE}, relations <= {ast.Gt, ast.GtE}
+    return (is_rising and left > right) or (is_falling and left < right)
 
 
 def _is_constant(node: ast.expr) -> bool:

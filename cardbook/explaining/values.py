@@ -1,6 +1,7 @@
 """The likely cause when an answer gives the wrong value. These rules hold in any exercise."""
 
 import inspect
+import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,6 +12,7 @@ from cardbook.checking.values import Pattern, equals_everything, show
 from cardbook.results.causes import Cause
 
 _OTHER_COLOUR = {"BLACK": "WHITE", "WHITE": "BLACK"}
+_DEFAULT_TEXT = re.compile(r"<[\w.]+\.\w+ object at 0x\w+>")
 
 
 def value_cause(got: Any, wanted: Any, printed: str) -> Cause | None:
@@ -40,6 +42,9 @@ def _causes(got: Any, wanted: Any, printed: str) -> Iterator[Cause]:
         yield Cause("not-called")
     if isinstance(got, type) and not isinstance(wanted, type):
         yield Cause("class-for-instance", name=got.__name__)
+    texts = got if type(got) in (list, tuple) else [got]
+    if any(type(each) is str and _DEFAULT_TEXT.fullmatch(each) for each in texts):
+        yield Cause("default-text")
     if isinstance(got, str) and isinstance(wanted, str):
         yield from _text_causes(got, wanted)
     elif (
@@ -51,6 +56,8 @@ def _causes(got: Any, wanted: Any, printed: str) -> Iterator[Cause]:
 
 
 def _text_causes(got: str, wanted: str) -> Iterator[Cause]:
+    if "<bound method " in got:
+        yield Cause("not-called")
     for character in got:
         if unicodedata.category(character) in ("Mn", "Cf") and character not in wanted:
             yield Cause("invisible-character", found=f"U+{ord(character):04X}")

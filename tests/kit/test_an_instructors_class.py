@@ -79,8 +79,8 @@ def test_no_change_is_offered_that_suits_only_the_failing_call(judged, stem, sig
         ("clock_time", "return self._mins == other._mins", "Test it with `isinstance` first"),
         ("clock_time", "cls.hour = int(data[0])", "`cls.hour` is stored on the class"),
         ("printer", "Printer.paper += put", "`Printer.paper` is stored on the class"),
-        ("parcel", "self.grams -= 1000", "The property postage changes `self.grams`"),
-        ("shopping_list", "def len(self):", "A likely cause: The class has no `__len__`"),
+        ("parcel", "self.grams -= 1000", "postage changes `self.grams`. It is only asked"),
+        ("shopping_list", "def len(self):", "`__len__`, and ShoppingList has none"),
         ("shopping_list", "        sorted(result)", "throws it away"),
         ("printer", "if (count > self.maxPaper):", "The fault is in Printer.load"),
         ("capped_card", "f'{super()} (", "the go-between that `super()` gives"),
@@ -93,7 +93,7 @@ def test_no_change_is_offered_that_suits_only_the_failing_call(judged, stem, sig
         ("printer", "return accepted", "There is more to put right in Printer.print_job."),
         ("rain_gauge", "self.stored.append(self.capacity)", "The function carries on after this"),
         ("rain_gauge", 'return f"{sum(self._rain):.1f}"', "a str here, where a float is needed"),
-        ("rain_gauge", "self.sum += mm", "`self.sum` gives 59.0 here, where 44 is needed."),
+        ("rain_gauge", "self.sum += mm", "`self.sum` holds the wrong value"),
     ],
 )
 def test_the_cause_is_the_true_one(judged, stem, sign, words):
@@ -217,3 +217,24 @@ def test_no_mend_stores_a_value_over_a_method(task_called):
 def test_a_value_that_was_read_first_is_not_said_to_be_lost(judged):
     result = judged("hotel_stay", "date(old.year, old.month, old.day + extra)")
     assert result.mended and result.failures[0].cause != "sets-for-adds"
+
+
+def test_a_number_that_suits_only_the_failing_call_is_given_as_a_guess(task_called):
+    task, check = task_called("parcel", handout=True)
+    (program,) = [each for each in task["wrong"] if "if self.grams<=1000:" in each]
+    assert check(program).failures[0].explanation.startswith("A likely cause: `1000`")
+
+
+@pytest.mark.parametrize(
+    ("stem", "number", "cause"),
+    [("rain_gauge", 15, "falls-through"), ("tile_rack", 10, "not-in-list")],
+)
+def test_no_result_is_asked_of_a_call_that_gives_none(task_called, stem, number, cause):
+    task, check = task_called(stem, handout=True)
+    assert check(task["wrong"][number]).failures[0].cause == cause
+
+
+def test_a_float_for_an_int_of_another_size_is_no_matter_of_type(judged, monkeypatch):
+    monkeypatch.setattr("cardbook.explaining.findings.stale_store", lambda survey, change: None)
+    explanation = judged("rain_gauge", "self.sum += mm").failures[0].explanation
+    assert explanation == "`self.sum` gives 59.0 here, where 44 is needed."

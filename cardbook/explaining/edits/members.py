@@ -87,7 +87,8 @@ def _decorators(scope: Scope, site: Site, twin: Site | None) -> Iterator[Edit]:
     if theirs is not None and not any(map(scope.unknown, theirs)):
         options += [(theirs, 0.8)] + [([new, *ours], 1.4) for new in theirs if new not in ours]
     elif site.owner and not ours:
-        options += [([new], 3.4) for new in ("property", "classmethod", "staticmethod")]
+        costs = {"property": 3.4, "classmethod": 0.4 if scope.me == "cls" else 3.4}
+        options += [([new], cost) for new, cost in (costs | {"staticmethod": 3.4}).items()]
     for at, text in enumerate(ours):
         if text.startswith("dataclass"):
             for new in _dataclass_options(text):

@@ -37,6 +37,21 @@ def moves(scope: Scope, site: Site) -> Iterator[Edit]:
             span, first = (site.head[0], scope.draft.span(second)[1]), scope.draft.text(a)
             if first in scope.draft.text(d) and scope.draft.text(c) in scope.draft.text(b):
                 yield Edit(*span, f"{targets} = {values}", 2, "overwritten-first", first)
+    yield from _result_first(scope, site)
+
+
+def _result_first(scope: Scope, site: Site) -> Iterator[Edit]:
+    """What is returned, worked out before a statement changes one of the things that it reads."""
+    last = site.block[-1]
+    value = last.value if isinstance(last, ast.Return) else None
+    if not value or "." not in site.changes or "result" in scope.names:
+        return
+    if site.changes in (text := scope.draft.text(value)):
+        line = Edit(site.rows[0], site.rows[0], f"{site.indent}result = {text}\n", 0)
+        edit = together(scope, [line, Edit(*scope.draft.span(value), "result", 0)], 1.6)
+        yield edit._replace(
+            kind="overwritten-first", part=site.changes, at=(last.lineno, site.line)
+        )
 
 
 def _moved(scope: Scope, run: list[Site]) -> Iterator[Edit]:

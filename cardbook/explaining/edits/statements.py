@@ -5,7 +5,15 @@ import builtins
 import re
 from collections.abc import Iterator
 
-from cardbook.explaining.drafts import CONSTRUCTORS, LOOPS, Edit, Function, Site, calls_the_parent
+from cardbook.explaining.drafts import (
+    CONSTRUCTORS,
+    IN_PLACE,
+    LOOPS,
+    Edit,
+    Function,
+    Site,
+    calls_the_parent,
+)
 from cardbook.explaining.edits.expressions import OPERATORS
 from cardbook.explaining.edits.moves import moves, removal
 from cardbook.explaining.edits.omissions import loop_endings, other_first_values
@@ -150,10 +158,11 @@ def _is_last(site: Site) -> bool:
     return all(isinstance(node, ast.Pass | ast.Break | ast.Continue) for node in rest)
 
 
-def _gives_no_result(scope: Scope) -> bool:
-    """Whether the reference's function returns nothing, so that a `return` can only end it."""
+def _gives_no_result(scope: Scope, value: ast.expr) -> bool:
+    """Whether a `return` can only end the function: the value is None, or the reference's is."""
     returns = [site.node for site in scope.theirs if isinstance(site.node, ast.Return)]
-    return bool(scope.twin) and not any(node.value for node in returns)
+    is_none = isinstance(value, ast.Call) and getattr(value.func, "attr", "") in IN_PLACE
+    return is_none or (bool(scope.twin) and not any(node.value for node in returns))
 
 
 def _error(scope: Scope) -> str:
@@ -167,9 +176,11 @@ def _put_to_use(scope: Scope, site: Site, value: ast.expr) -> Iterator[Edit]:
     start, end = site.head
     idle = 0 if not isinstance(value, ast.Call) else 1.2
     if _is_last(site):
-        kind = "falls-through" if _gives_no_result(scope) else "missing-return"
+        kind = "falls-through" if _gives_no_result(scope, value) else "missing-return"
         yield Edit(start, start, "return ", 0.8 + idle * 0.7, kind)
-    yield Edit(start, start, "yield ", 3.4, "result-dropped")
+    # Any other function would only be kept from running, until someone asked for its items.
+    if scope.name == "__iter__" or any("yield" in s.words for s in [*scope.sites, *scope.theirs]):
+        yield Edit(start, start, "yield ", 3.4, "result-dropped")
     yield Edit(start, start, "assert ", 3.4, "result-dropped")
     if re.match(r"\w*(Error|Exception)\b", site.text):
         yield Edit(start, start, "raise ", 0.4, "not-raised")
