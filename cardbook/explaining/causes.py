@@ -89,8 +89,7 @@ def _causes(
                 changed = examination.run(step).outline != run.outline
         finally:
             examination.memo = memo
-        # A dataclass looks for its __post_init__ only when decorated, so that cannot be tried.
-        yield repair.cause if changed or repair.name == "__post_init__" else None
+        yield repair.cause if changed else None
     yield swapped_parameters(examination.answer, examination.model)
     for explainer in examination.exercise.explainers:
         try:

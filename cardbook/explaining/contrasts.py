@@ -94,7 +94,13 @@ def stale_store(survey: Survey, change: Change) -> Trap | None:
         # One that another method gives out may be right in itself, and only the wrong one to read.
         is_given = any(name in site.reads for site in others if site.text.startswith("return"))
         is_kept = re.search(rf"(\.|def ){name}\b", edit.text + survey.model.source)
-        if not is_kept and not is_given and (ran := [n for n in survey.scene_lines if n in stores]):
+        is_read = name not in here.stores
+        if (
+            is_read
+            and not is_kept
+            and not is_given
+            and (ran := [n for n in survey.scene_lines if n in stores])
+        ):
             return Trap(ran[-1], Cause("stored-goes-wrong", part=f"self.{name}"))
     return None
 

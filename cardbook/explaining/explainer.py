@@ -1,5 +1,6 @@
 """Putting causes, lines and a mend into an exercise's result."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -18,6 +19,7 @@ from cardbook.results.exercises import ExerciseResult, Failure
 from cardbook.running.deadline import Stopped
 
 _NOTHING_TO_TRY = ("stub-left", "crashed", "asks-for-input", "shadowed-module")
+_THIS_LINE, _ONE_LINE = re.compile(r"\bThis (line|statement)\b"), r"One of these \1s"
 _LONGEST_ANSWER = 40_000
 
 
@@ -57,6 +59,8 @@ class Explainer:
         if not (found := self._findings(examination, result, first, claims[first])):
             return replace(result, steps=tuple(steps))
         failure = replace(_with(result.steps[first].failure, found.claims), quotes=found.quotes)
+        if sum(len(quote.lines) for quote in found.quotes) > 1:
+            failure = replace(failure, explanation=_THIS_LINE.sub(_ONE_LINE, failure.explanation))
         steps[first], change = replace(steps[first], failure=failure), found.change
         if change and change.is_whole and len(change.edits) == 1:
             for at in list(claims)[1:]:

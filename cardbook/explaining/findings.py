@@ -13,7 +13,7 @@ from cardbook.explaining.causes import Claim
 from cardbook.explaining.contrasts import behind_a_stand_in, contrast, only_converts, stale_store
 from cardbook.explaining.drafts import Draft
 from cardbook.explaining.evasions import happens_to_serve
-from cardbook.explaining.lacks import lets_through, only_inherited, set_from_outside
+from cardbook.explaining.lacks import lets_through, not_refused, only_inherited
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.models import adapted
 from cardbook.explaining.naming import VAGUE
@@ -68,7 +68,7 @@ _SLIPS |= {"one-pass-only", "unreachable", "compared-with-itself", "method-as-te
 _SHAPES = {"does-too-much", "step-left-out", "not-converted", "wrong-items", "wrong-slice"}
 _SHAPES |= {"missing-argument", "extra-argument", "wrong-arithmetic", "fixed-value", "off-by-one"}
 _SHAPES |= {"takes-no-account", "does-not-belong", "wrong-format", "wrong-attribute"}
-_SHAPES |= {"needless-attribute", "needless-index", "same-in-every-case"}
+_SHAPES |= {"needless-attribute", "needless-index", "same-in-every-case", "wrong-collection"}
 _FITTED = {*_SHAPES, *VAGUE, "wrong-constant", "not-asked", "not-copied", "wrong-grouping"}
 _WRONG_RETURNS = ("returns-in-loop", "return-for-yield")
 _EARLY_EXITS = ("one-pass-only", "unreachable")
@@ -236,12 +236,10 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         claims = [each for each in claims if each.cause.id != "has-no-such"]  # the stop says that
         return Findings((Claim(stop), *claims), (quote(survey, survey.error_lines[-1:]),))
     if not (claim and _is_firm(claim)) and lets_through(survey):
-        if name := set_from_outside(survey):
-            setters = [s for key, s in survey.draft.functions.items() if key.endswith(f".{name}'")]
-            stores = [s for s in survey.draft.sites if s.changes == f"self.{name}"]
-            quotes = [bare_quote(survey.draft, [site.line]) for site in (setters or stores)[:1]]
-            return Findings((Claim(Cause("not-read-only", name=name)), *claims), tuple(quotes))
-        claims.insert(0, Claim(Cause("not-refused")))
+        cause, quotes = not_refused(survey, culprits)
+        claims.insert(0, Claim(cause))
+        if quotes or cause.id != "not-refused":
+            return Findings(tuple(claims), tuple(quotes))
     elif len(culprits) == 1 and len(survey.draft.functions) > 1:
         scopes = map(survey.scope, survey.draft.functions)
         has_helpers = any(not scope.twin and survey.ran(scope) for scope in scopes)

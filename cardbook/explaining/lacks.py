@@ -1,11 +1,15 @@
 """What an answer lacks altogether, so that no line of it can be mended."""
 
 import re
+from collections.abc import Collection
 from types import FrameType
 
 from cardbook.explaining.meters import FILE
+from cardbook.explaining.quoting import bare_quote, quote
 from cardbook.explaining.surveys import FOLLOWED, Survey
 from cardbook.explaining.values import is_error_class
+from cardbook.results.causes import Cause
+from cardbook.results.exercises import Quote
 
 
 def only_inherited(survey: Survey) -> str | None:
@@ -36,8 +40,20 @@ def lets_through(survey: Survey) -> bool:
     return run.error is run.mismatch and is_error_class(run.mismatch.wanted)
 
 
-def set_from_outside(survey: Survey) -> str:
-    """The attribute that the failing call sets, if that should have been refused."""
-    mismatch = survey.outcome.run.mismatch
-    found = re.match(r"""setattr\(\w+, ["'](\w+)|\w+\.(\w+) = """, mismatch.call)
-    return found[1] or found[2] if found and mismatch.wanted is AttributeError else ""
+def not_refused(survey: Survey, culprits: Collection[str]) -> tuple[Cause, list[Quote]]:
+    """Why a call that `lets_through` raised no error, and the line that shows it, if one does."""
+    draft, mismatch = survey.draft, survey.outcome.run.mismatch
+    ran = survey.trace.tries.get(survey.outcome.tries, [])
+    if found := re.match(r"""setattr\(\w+, ["'](\w+)|\w+\.(\w+) = """, mismatch.call):
+        name = found[1] or found[2]
+        setters = [site for key, site in draft.functions.items() if key.endswith(f".{name}'")]
+        stores = setters or [site for site in draft.sites if site.changes == f"self.{name}"]
+        is_fixed = mismatch.wanted is AttributeError
+        if is_fixed or (stores and survey.is_followed and not ran and not setters):
+            cause = Cause("not-read-only" if is_fixed else "unchecked-attribute", name=name)
+            return cause, [bare_quote(draft, [site.line]) for site in stores[:1]]
+    guards = (s.outer for s in draft.sites if s.words == ("raise", mismatch.wanted.__name__))
+    tests = {site.line for site in guards if site and site.function and site.line in ran}
+    tests = {line for line in tests if not culprits or draft.place(line) in culprits}
+    quotes = [quote(survey, [*tests], "The call gets past {}")] if len(tests) == 1 else []
+    return Cause("not-refused"), quotes

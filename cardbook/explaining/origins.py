@@ -12,7 +12,7 @@ from cardbook.explaining.drafts import CONSTRUCTORS, Site, tokens
 from cardbook.explaining.meters import FILE
 from cardbook.explaining.sightings import run_again
 from cardbook.explaining.surveys import Survey
-from cardbook.explaining.values import value_cause
+from cardbook.explaining.values import kind_of, value_cause
 from cardbook.results.causes import Cause
 
 
@@ -36,7 +36,9 @@ class Origin(NamedTuple):
     @property
     def cause(self) -> Cause | None:
         """What the general rules make of this part of the result."""
-        is_known = self.wanted is not NOTHING and self.got is not None
+        if self.wanted is NOTHING and self.got is not None:
+            return Cause("result-of-another-kind", found=kind_of(self.got))
+        is_known = self.got is not None
         return value_cause(self.got, self.wanted, "") if is_known or self.falls_off else None
 
     @property
@@ -114,6 +116,11 @@ def _of(node: ast.expr, got: Any, wanted: Any, endings: list[_Ending]) -> Origin
             return _of(node.elt, got[at], wanted[at], endings)
     giving = [each for each in endings if each.value is got]
     match node:
+        case ast.Call(ast.Name("isinstance")) if wanted is True and endings:
+            last = endings[-1]
+            is_plain = last.is_in_the_failing_line and type(last.value).__module__ == "builtins"
+            is_only = sum(each.is_in_the_failing_line for each in endings) == 1
+            return _only([last], last.value, NOTHING) if is_plain and is_only else None
         case ast.Name():
             giving = [each for each in giving if not each.is_in_the_failing_line]
             return _only(giving, got, wanted)

@@ -43,7 +43,7 @@ def plans_for(
     survey: Survey, culprits: Mapping[str, bool], suspects: Collection[int] = ()
 ) -> Iterator[Plan]:
     """The plans for a draft, given its `culprits`, and `suspects`: lines that hold a trap."""
-    error = survey.outcome.run.error
+    error, call = survey.outcome.run.error, survey.outcome.run.mismatch.call
     make = omissions.stores if isinstance(error, AttributeError) else omissions.first_values
     for name in survey.draft.functions:
         scope = survey.scope(name)
@@ -57,6 +57,7 @@ def plans_for(
     for site in outside.sites:
         if isinstance(site.node, ast.ClassDef):
             yield _plan(0.4, 0, members.class_edits, outside, site)
+            yield _plan(0.4, 0, members.parents, outside, site, call)
     yield from _within(survey, outside, 0, suspects)
 
 

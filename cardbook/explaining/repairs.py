@@ -7,20 +7,21 @@ guess counts only if that changes how the step goes.
 import difflib
 import inspect
 import sys
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from types import CodeType, FunctionType
 from typing import Any
 
 from cardbook.checking.anatomy import function_in, functions_of, own_classes, parameters_of
 from cardbook.results.causes import Cause
+from cardbook.running.tracebacks import is_generated
 
 _SPECIAL = ["init", "post_init", "new", "str", "repr", "hash", "eq", "lt", "le", "gt", "ge"]
 _SPECIAL += ["len", "iter", "next", "getitem", "contains", "add", "call"]
 _WORDS = {"string": "str", "tostring": "str", "equal": "eq", "equals": "eq", "length": "len"}
 _WORDS |= {"lte": "le", "gte": "ge", "leq": "le", "geq": "ge", "int": "init", "less": "lt"}
-_WORDS |= {"get": "getitem", "size": "len"}
+_WORDS |= {"get": "getitem", "size": "len", "in": "contains"}
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,24 @@ class Repair:
     @contextmanager
     def applied(self) -> Iterator[None]:
         """Give the class that member for the length of the block."""
-        setattr(self.owner, self.name, self.member)
-        try:
+        with ExitStack() as stack:
+            setattr(self.owner, self.name, self.member)
+            stack.callback(delattr, self.owner, self.name)
+            # A dataclass looks for its __post_init__ only as it is decorated.
+            first = function_in(vars(self.owner).get("__init__"))
+            if self.name == "__post_init__" and first and is_generated(first.__code__):
+                stack.callback(setattr, self.owner, "__init__", first)
+                setattr(self.owner, "__init__", _with_post_init(first))  # noqa: B010
             yield
-        finally:
-            delattr(self.owner, self.name)
+
+
+def _with_post_init(first: FunctionType) -> Callable[..., None]:
+    def both(self: Any, *arguments: object, **options: object) -> None:
+        first(self, *arguments, **options)
+        if "__post_init__" not in first.__code__.co_names:  # as it is where a parent has one
+            self.__post_init__()
+
+    return both
 
 
 def repairs_for(answer: Any, model: Any, called: Collection[str]) -> Iterator[Repair]:

@@ -90,7 +90,7 @@ def _suspicion(search: Search, culprit: str | None, wrong: list[int]) -> dict[in
                 or survey.trace.lines.isdisjoint(site.lines)
             ):
                 continue
-            feeds = at_fault is not None and site.changes in at_fault.reads
+            feeds = at_fault and not {site.changes, *site.stores}.isdisjoint(at_fault.reads)
             costs[site.line] = survey.doubt(site) - min(search.helped[site.line], 4) / 4
             is_likely = feeds or site in scope.astray
             costs[site.line] += (

@@ -1,6 +1,7 @@
 """Python's own traps: slips that show in the syntax tree, whatever the exercise."""
 
 import ast
+import inspect
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -58,6 +59,10 @@ def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
             yield from [Cause("result-dropped")] * (f"def {name}" not in scope.draft.source)
         case ast.Expr(ast.Attribute(ast.Call(ast.Name("super")))):
             yield Cause("not-called")
+        case ast.Expr(ast.Attribute(owner, name)) if _is_a_method(scope, owner, name):
+            yield Cause("not-called")
+        case ast.Return(ast.Call(ast.Name(name)) | ast.Name(name)) if name.endswith("Error"):
+            yield from [Cause("error-returned")] * (name != "NotImplementedError")
         case ast.Expr(ast.BinOp() | ast.Compare() | ast.Name() | ast.Attribute() | ast.UnaryOp()):
             yield from [Cause("result-dropped")] * (not _tries(site))
         case ast.Assign(_, ast.Call(func) as call) | ast.Return(ast.Call(func) as call):
@@ -124,7 +129,7 @@ def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:
                 if {*re.findall(r"\{(\w+)[.!:}]", words)} & {*scope.names}:
                     yield Cause("no-f-prefix")
             case ast.Attribute(owner, name) if field in ("test", "operand", "values"):
-                if isinstance(getattr(type(scope.value_of(owner)), name, None), type(_tries)):
+                if _is_a_method(scope, owner, name):
                     yield Cause("method-as-test", part=text(node))
 
 
@@ -144,6 +149,10 @@ def _shared(scope: Scope, outside: Scope, sites: list[Site], ran: set[int]) -> I
                 has_own = re.search(rf"\.{name}\b(:[^=\n]+)? *=[^=]", source)
                 if _changes(nodes, f"{scope.me}.{name}", ran) and not has_own:
                     yield Trap(site.line, Cause("shared-attribute", part=name))
+
+
+def _is_a_method(scope: Scope, owner: ast.expr, name: str) -> bool:
+    return inspect.isfunction(getattr(type(scope.value_of(owner)), name, None))
 
 
 def _tries(site: Site) -> bool:

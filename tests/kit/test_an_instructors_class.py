@@ -238,3 +238,53 @@ def test_a_float_for_an_int_of_another_size_is_no_matter_of_type(judged, monkeyp
     monkeypatch.setattr("cardbook.explaining.findings.stale_store", lambda survey, change: None)
     explanation = judged("rain_gauge", "self.sum += mm").failures[0].explanation
     assert explanation == "`self.sum` gives 59.0 here, where 44 is needed."
+
+
+@pytest.mark.parametrize(
+    ("stem", "number", "cause", "line"),
+    [
+        ("seat_map", 2, "not-refused", "if row>self.rows or seat>self.width:"),
+        ("seat_map", 8, "not-compared", "if rows and width < 1:"),
+        ("seat_map", 16, "off-by-one", "return (row - 1) * self.rows + seat - 1"),
+        ("seat_map", 19, "shared-default", "self.sold = sold"),
+        ("fuel_tank", 14, "chain-for-either", "if 0 > val > self._volume:"),
+        ("fuel_tank", 19, "unchecked-attribute", "self.level = level"),
+        ("fuel_tank", 23, "error-returned", 'return ValueError("invalid")'),
+        ("stamp_card", 12, "wrong-parents", "class StampCard:"),
+        ("stamp_card", 24, "not-called", "self.update"),
+        ("stamp_card", 29, "result-is-none", 'self.history=self.log("stamp")'),
+        ("word_tally", 1, "not-copied", "new.d = self.d"),
+        ("word_tally", 10, "result-of-another-kind", "return sums"),
+        ("word_tally", 13, "misspelt-method", "def __in__(self, word):"),
+        ("car_park", 4, "missing-decorator", "def free(self):"),
+    ],
+)
+def test_a_students_copy_shows_the_line_and_its_cause(task_called, stem, number, cause, line):
+    task, check = task_called(stem, handout=True)
+    result = check(task["wrong"][number])
+    assert (result.failures[0].cause, line in result.lines) == (cause, True)
+
+
+def test_a_misspelt_post_init_counts_only_if_it_would_change_the_failure(task_called):
+    task, check = task_called("parcel")
+    misspelt = task["wrong"][2]
+    assert check(misspelt).failures[0].cause == "misspelt-method"
+    idle = task["reference"].replace("__post_init__", "position").replace("raise ", "print, ")
+    assert check(idle).failures[0].cause != "misspelt-method"
+
+
+def test_no_mend_rests_on_the_order_of_a_set(task_called):
+    task, check = task_called("seat_map")
+    assert check(task["wrong"][7]).failures[0].cause == "returns-in-loop"
+
+
+def test_a_cause_does_not_say_this_line_under_several(task_called):
+    task, check = task_called("seat_map")
+    result = check(task["wrong"][13])
+    assert len(result.lines) > 1
+    assert result.failures[0].explanation.startswith("One of these lines runs on every pass")
+
+
+def test_the_line_that_set_a_returned_attribute_is_suspected(task_called):
+    task, check = task_called("stamp_card")
+    assert "self.stamps = 0  # new card" in check(task["wrong"][16]).lines

@@ -94,3 +94,12 @@ def test_no_line_is_blamed_where_another_method_may_have_left_something_out(fail
     old = "        self._sweets -= count\n        self._eaten += count\n"
     call = "jar = Jar(90)\njar.eat(11)\njar.eat(26)\njar.share(7)"
     assert lines_of(failure_of(call, old, "        self._eaten += 1\n        del count\n")) == []
+
+
+def test_a_call_that_ends_after_a_getter_lacks_its_return_in_the_grader_too(tmp_path, monkeypatch):
+    monkeypatch.setattr("cardbook.explaining.findings.BUDGET", 0)
+    task = {"name": "Jar", "given": "", "reference": JAR, "cases": [["Jar(3).label()", ""]]}
+    checker = Checker(Book([chapter_for(task, tmp_path, True)]))
+    code = JAR.replace('        return "a few"\n', "")
+    result, _ = checker.check(checker.book.chapter(20), "Jar", code)
+    assert (result.failures[0].cause, result.mended) == ("missing-return", "")

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from cardbook.explaining.drafts import Edit, Site, Slot
-from cardbook.explaining.edits import extensions, names, shapes
+from cardbook.explaining.edits import conditions, extensions, names, shapes
 from cardbook.explaining.edits.scopes import ATOM, Option, Scope, together
 
 # Each operator's likeliest replacement comes first. None leads to ** or <<, which could take hours.
@@ -29,6 +29,7 @@ def expression_edits(scope: Scope, site: Site) -> Iterator[Edit]:
     yield from _whole_items(scope, site)
     for slot in site.slots:
         yield from _operators(scope, slot.node)
+        yield from conditions.spelt_out(scope, slot)
         yield from (edits := list(_lists(scope, slot.node)))
         yield from _in_its_twin_too(scope, site, slot, edits)
         if isinstance(slot.node, ast.JoinedStr | ast.Constant):
@@ -247,6 +248,9 @@ def _options(scope: Scope, slot: Slot, text: str) -> Iterator[Option]:
     elif isinstance(node, ast.Attribute):
         yield from names.attributes(scope, slot, node)
     yield from names.values_met(scope, slot)
+    is_amount = isinstance(slot.parent, ast.AugAssign) and slot.field == "value"
+    if is_amount and isinstance(scope.value_of(node), int | float):
+        yield "1", 1.6 if text == scope.draft.text(vars(slot.parent)["target"]) else 2.4, ATOM
     if isinstance(node, ast.Slice):
         yield from shapes.slices(text)
     elif isinstance(node, ast.Starred):

@@ -66,6 +66,14 @@ def class_edits(scope: Scope, site: Site) -> Iterator[Edit]:
         yield from _lacking(scope, site, members, twin)
 
 
+def parents(scope: Scope, site: Site, call: str) -> Iterator[Edit]:
+    """For a class with no parent, one that the failing `call` asks about."""
+    name = vars(site.node)["name"]
+    for parent in re.findall(r"\bis(?:instance|subclass)\(.*?, (\w+)\)", call):
+        if parent != name and site.words == ("class", name):
+            yield Edit(*site.head, f"class {name}({parent}):", 0.4, "wrong-parents")
+
+
 def _types_for_values(scope: Scope, members: list[Site]) -> Iterator[Edit]:
     """Every `rank = int` made the field `rank: int`."""
     edits = []
@@ -87,8 +95,8 @@ def _decorators(scope: Scope, site: Site, twin: Site | None) -> Iterator[Edit]:
     if theirs is not None and not any(map(scope.unknown, theirs)):
         options += [(theirs, 0.8)] + [([new, *ours], 1.4) for new in theirs if new not in ours]
     elif site.owner and not ours:
-        costs = {"property": 3.4, "classmethod": 0.4 if scope.me == "cls" else 3.4}
-        options += [([new], cost) for new, cost in (costs | {"staticmethod": 3.4}).items()]
+        options += [(["property"], 2.6 if scope.parameters == ["self"] else 3.4)]
+        options += [(["classmethod"], 0.4 if scope.me == "cls" else 3.4), (["staticmethod"], 3.4)]
     for at, text in enumerate(ours):
         if text.startswith("dataclass"):
             for new in _dataclass_options(text):

@@ -82,8 +82,6 @@ def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
             yield other, (2 if alike else 3.8) + more, ATOM
     if slot.field == "func" and callable(value):  # a function that was passed in, and is unused
         yield from ((n, 1, ATOM) for n in sorted(scope.unused) if callable(scope.seen.get(n)))
-    if isinstance(value, int | float) and isinstance(slot.parent, ast.AugAssign) and not is_stored:
-        yield "1", 2.4, ATOM
     for group in map(str.split, _MIXED_UP):
         for other in group if name in group else ():
             yield from [(other, 2, ATOM)] * (not scope.unknown(other))
@@ -126,6 +124,11 @@ def _is_vast(value: object) -> bool:
 
 def attributes(scope: Scope, slot: Slot, node: ast.Attribute) -> Iterator[Option]:
     owner, base = scope.value_of(node.value), scope.operand(node.value, ATOM)
+    takes_a_call = slot.field == "targets" and isinstance(
+        getattr(slot.parent, "value", 0), ast.Call
+    )
+    if takes_a_call and getattr(owner, "__dict__", {}).get(node.attr, True) is None:
+        return  # another attribute would only take the None in its place
     has = members_of(owner)
     others = dict.fromkeys(has, 2.4) if has else dict.fromkeys(scope.attributes[:20], 3.4)
     for name in difflib.get_close_matches(node.attr, has or scope.attributes, 4, 0.5):

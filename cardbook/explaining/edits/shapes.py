@@ -139,7 +139,9 @@ def _regrouped(scope: Scope, node: ast.expr) -> Iterator[Option]:
         (operands[0], operands[1], True),
         (operands[-1], operands[-2], False),
     ):
-        if inner := sorted(_operands(own), key=scope.draft.span):
+        # `(a or b) < 1` could only happen to serve.
+        is_compared = isinstance(node, ast.BoolOp) and isinstance(own, ast.Compare)
+        if not is_compared and (inner := sorted(_operands(own), key=scope.draft.span)):
             pair = (inner[-1], other) if is_left else (other, inner[0])
             a, b = scope.draft.span(pair[0])[0], scope.draft.span(pair[1])[1]
             yield f"{source[start:a]}({source[a:b]}){source[b:end]}", 2.2, 2

@@ -44,7 +44,8 @@ def statement_edits(scope: Scope, site: Site) -> Iterator[Edit]:
 def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
     (start, end), node, text = site.head, site.node, scope.draft.text
     word = "".join(re.findall(r"^\w+", site.text))
-    for new, cost, kind in _KEYWORDS.get(word, ()):
+    is_refusal = word == "raise" and site.words[-1].endswith(("Error", "Exception"))
+    for new, cost, kind in () if is_refusal else _KEYWORDS.get(word, ()):
         yield Edit(start, start + len(word), new, cost, kind)
     match node:
         case ast.Expr(ast.Call(ast.Name("print"), [value])):
