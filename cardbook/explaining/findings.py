@@ -9,6 +9,7 @@ from math import inf
 
 from cardbook.checking.engine import Examination
 from cardbook.course.exercises import Step
+from cardbook.explaining import sorts
 from cardbook.explaining.causes import Claim
 from cardbook.explaining.contrasts import behind_a_stand_in, contrast, only_converts, stale_store
 from cardbook.explaining.drafts import Draft
@@ -34,46 +35,6 @@ from cardbook.explaining.undoing import needless_change
 from cardbook.explaining.weighing import likeness
 from cardbook.results.causes import Cause
 from cardbook.results.exercises import Quote
-
-# General causes that tell what happened, to which a mend can add why.
-_SYMPTOMS = {"endless", "out-of-memory", "recursion", "spacing", "wrong-type", "missing-return"}
-_SYMPTOMS |= {"missing-attribute", "has-no-such", "wrong-error"}
-# General causes that are read from an error's wording, and the kinds of mend that bear each out.
-_ARGUMENTS = ("wrong-arguments", "wrong-name", *VAGUE)
-_WITHOUT_SELF = ("missing-self-dot", "variable-for-attribute")
-_BORNE_OUT_BY = {
-    "not-stored": (*_WITHOUT_SELF, "missing-update", "sides-swapped"),
-    "misspelt-attribute": ("wrong-attribute", "wrong-function", "misnamed", *_WITHOUT_SELF),
-    "not-called": ("not-called", "class-for-instance", "missing-decorator", "method-as-test"),
-    "super-arguments": ("argument-order", "missing-argument", "extra-argument", *_ARGUMENTS),
-    "class-for-instance": ("class-for-instance", "not-called", "step-left-out", *VAGUE),
-    "missing-special": ("missing-member",),
-    "missing-setter": ("missing-member", "misnamed"),
-    "wrong-parameters": ("wrong-parameters", "wrong-default"),
-    "default-text": ("missing-member",),
-    "value-called": ("needless-call", "wrong-decorator"),
-}
-# Slips in the use of Python. A chapter's cause, which is about the game or the design, does not
-# fit one unless the answer behaves as a sample of that cause does.
-_SLIPS = {"missing-self-dot", "global-for-attribute", "result-dropped", "result-is-none"}
-_SLIPS |= {"missing-return", "not-called", "needless-call", "whole-for-part", "argument-order"}
-_SLIPS |= {"inside-loop", "outside-loop", "returns-in-loop", "too-early", "too-late", "misnamed"}
-_SLIPS |= {"wrong-block", "compares-for-stores", "sides-swapped", "wrong-name", "sets-for-adds"}
-_SLIPS |= {"wrong-grouping", "wrong-attribute", "wrong-function", "parent-not-called"}
-_SLIPS |= {"one-object-repeated", "super-as-object", "xor-for-power", "ends-for-range"}
-_SLIPS |= {"class-for-instance", "kept-from-parent", "error-returned", "not-raised"}
-_SLIPS |= {"variable-for-attribute", "always-true", "operator-backwards"}
-_SLIPS |= {"one-pass-only", "unreachable", "compared-with-itself", "method-as-test", "no-f-prefix"}
-# Causes that tell only the shape of one mend among many, and add nothing to a cause that is known.
-_SHAPES = {"does-too-much", "step-left-out", "not-converted", "wrong-items", "wrong-slice"}
-_SHAPES |= {"missing-argument", "extra-argument", "wrong-arithmetic", "fixed-value", "off-by-one"}
-_SHAPES |= {"takes-no-account", "does-not-belong", "wrong-format", "wrong-attribute"}
-_SHAPES |= {"needless-attribute", "needless-index", "same-in-every-case", "wrong-collection"}
-_FITTED = {*_SHAPES, *VAGUE, "wrong-constant", "not-asked", "not-copied", "wrong-grouping"}
-_WRONG_RETURNS = ("returns-in-loop", "return-for-yield")
-_EARLY_EXITS = ("one-pass-only", "unreachable")
-_OF_A_NAME = ("misspelt-method", "attribute-hides-method")  # far from where the error comes
-_SETTLED = ("outside-class", "nested-method")  # proven already, and too long to be a mend
 
 
 @dataclass(frozen=True)
@@ -104,7 +65,7 @@ def findings_on(
         if not _fails_alike(examination, survey):
             return None
         traps = traps_in(survey)
-        if claim and claim.cause.id in _SETTLED:
+        if claim and claim.cause.id in sorts.SETTLED:
             return Findings((claim,), tuple(_named_line(draft, claim)))
         is_known = traps or (claim and (claim.is_own or _is_firm(claim)))
         undone = None if is_known else needless_change(survey)
@@ -115,8 +76,7 @@ def findings_on(
             return _with_an_undoing(survey, undone, change)
         if change:
             found = _with_a_mend(survey, change, traps, claim)
-            # One call is little evidence: many a change of a number or a name will suit it.
-            may_be_luck = search.is_only_a_cure and found.claims[0].cause.id in _FITTED
+            may_be_luck = search.is_only_a_cure and found.claims[0].cause.id in sorts.FITTED
             if may_be_luck or happens_to_serve(survey, change):
                 found = replace(found, claims=tuple(_as_guesses(found.claims, claim)))
             return replace(found, quotes=(*found.quotes, *quotes_for_a_rival(search, found.quotes)))
@@ -138,7 +98,7 @@ def _trials_for(claim: Claim | None, survey: Survey) -> float:
 
 
 def _is_firm(claim: Claim) -> bool:
-    return not claim.is_guess and claim.cause.id not in _SYMPTOMS
+    return not claim.is_guess and claim.cause.id not in sorts.SYMPTOMS
 
 
 def _fails_alike(examination: Examination, survey: Survey) -> bool:
@@ -182,8 +142,8 @@ def _with_a_mend(
         more = [each for each in proven if each.cause.id != claim.cause.id]
         more = [each for each in more if each.cause.id not in VAGUE]
         if claim.cause.id in ("recursion", "endless"):
-            more = [each for each in more if each.cause.id not in (*_SHAPES, "whole-for-part")]
-        claims = [claim, *more] if claim.cause.id in _SYMPTOMS else [claim]
+            more = [each for each in more if each.cause.id not in (*sorts.SHAPES, "whole-for-part")]
+        claims = [claim, *more] if claim.cause.id in sorts.SYMPTOMS else [claim]
         if claim.cause.id == "has-no-such" and more:  # it says the least
             claims = more
     return Findings(tuple(claims), tuple(quotes), change)
@@ -226,7 +186,7 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
     if survey.error_lines and not survey.is_endless:
         # An error that is explained has its own line, and no error comes of leaving early.
         is_explained = claim and _is_firm(claim) and not claim.is_own
-        traps = [t for t in traps if not is_explained and t.cause.id not in _EARLY_EXITS]
+        traps = [t for t in traps if not is_explained and t.cause.id not in sorts.EARLY_EXITS]
     if traps:
         # The line that is quoted is the trap's, so the trap is named whatever else is known.
         firm = [each for each in claims if _is_firm(each) and each.cause.id != traps[0].cause.id]
@@ -249,7 +209,9 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         claims.append(Claim(Cause("missing-member", part=member), is_guess=True))
     quotes = []
     if claim and _is_firm(claim):
-        is_at_error = survey.error_lines and not claim.is_own and claim.cause.id not in _OF_A_NAME
+        is_at_error = (
+            survey.error_lines and not claim.is_own and claim.cause.id not in sorts.OF_A_NAME
+        )
         at_error = [quote(survey, survey.error_lines[-1:])] if is_at_error else []
         quotes = at_error or _named_line(survey.draft, claim)
     # A general rule that has no line to show has not found the fault where a ranking would look.
@@ -266,9 +228,9 @@ def _beside_a_mend(
     survey: Survey, claim: Claim, proven: list[Claim], places: set[str], code: list[str]
 ) -> list[Claim]:
     """What to say when a chapter names a cause, and a mend has `proven` some at these lines."""
-    is_slip = proven[0].cause.id in _SLIPS
+    is_slip = proven[0].cause.id in sorts.SLIPS
     telling = [each for each in proven if each.cause.id not in VAGUE]
-    further = [each for each in telling if each.cause.id not in _SHAPES]
+    further = [each for each in telling if each.cause.id not in sorts.SHAPES]
     fact, guess = (replace(claim, is_guess=is_guess) for is_guess in (False, True))
     match "no sample" if survey.is_costly else likeness(survey, claim.cause.id, places, code):
         case "reads alike":
@@ -291,13 +253,13 @@ def _on_its_own(survey: Survey, claim: Claim, places: set[str]) -> Claim:
 
 def _stands(survey: Survey, claim: Claim, proven: Cause | None) -> bool:
     """Whether a general cause is borne out by the run, and by the mend if there is one."""
-    if claim.cause.id == "missing-return" and proven and proven.id in _WRONG_RETURNS:
+    if claim.cause.id == "missing-return" and proven and proven.id in sorts.WRONG_RETURNS:
         return False
     if claim.cause.id == "missing-return" and survey.trace.endings:
         nodes = [getattr(survey.draft.site_at(line), "node", None) for line in survey.trace.endings]
         if all(isinstance(node, ast.Return) and node.value for node in nodes):
             return proven is not None and proven.id == "missing-return"
-    kinds = _BORNE_OUT_BY.get(claim.cause.id)
+    kinds = sorts.BORNE_OUT_BY.get(claim.cause.id)
     return not kinds or not proven or proven.id in kinds
 
 

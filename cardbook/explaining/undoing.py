@@ -55,7 +55,7 @@ class _Undoer:
             return
         call = self._calls.get(frame) or self._calls.setdefault(frame, self._begin(frame))
         if event != "return":
-            call.is_raising = event == "exception"
+            call.is_raising = event == "exception" and value[0] is not StopIteration  # of a loop
             site = survey.draft.site_at(frame.f_lineno) if event == "line" else None
             call.stores += [site] if site and _stores(site) else []
             return

@@ -79,7 +79,7 @@ def test_no_change_is_offered_that_suits_only_the_failing_call(judged, stem, sig
         ("clock_time", "return self._mins == other._mins", "Test it with `isinstance` first"),
         ("clock_time", "cls.hour = int(data[0])", "`cls.hour` is stored on the class"),
         ("printer", "Printer.paper += put", "`Printer.paper` is stored on the class"),
-        ("parcel", "self.grams -= 1000", "postage changes `self.grams`. It is only asked"),
+        ("parcel", "self.grams -= 1000", "`postage` changes `self.grams`. It is only asked"),
         ("shopping_list", "def len(self):", "`__len__`, and ShoppingList has none"),
         ("shopping_list", "        sorted(result)", "throws it away"),
         ("printer", "if (count > self.maxPaper):", "The fault is in Printer.load"),

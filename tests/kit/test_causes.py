@@ -2,8 +2,9 @@
 
 import pytest
 
-from cardbook.explaining import Explainer
+from cardbook.explaining import Explainer, sorts
 from cardbook.proving.verify import judge_of
+from cardbook.results.causes import general_causes
 from support import BOOK, answer, edited
 
 WORTH = "return self.value * count"
@@ -40,3 +41,9 @@ def test_the_cause_is_named(chapter, name, source, cause):
         name
     )
     assert [failure.cause for failure in result.failures][:1] == [cause]
+
+
+def test_every_cause_that_is_sorted_exists():
+    tables = [value for name, value in vars(sorts).items() if name.isupper()]
+    named = set().union(*tables, *sorts.BORNE_OUT_BY.values())
+    assert named and named <= general_causes().keys()

@@ -103,6 +103,7 @@ def test_a_property_that_adds_to_what_its_last_reading_left(result_of):
 def test_a_method_that_takes_what_it_should_only_look_at(result_of):
     result = result_of(("return self._coins[-1]", "return self._coins.pop()"))
     assert told(result) == ("asking-changes", "return self._coins.pop()")
+    assert "return self._coins[-1]" in result.mended
 
 
 def test_a_change_that_is_right_in_one_case_and_not_in_another(result_of):

@@ -93,6 +93,9 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
             arguments = ", ".join(filter(None, [scope.draft.text(value), sorts]))
             new = f"sorted({arguments})" if name == "sort" else f"{arguments}[::-1]"
             yield new, 1.2, ATOM
+        case ast.Call(ast.Attribute(value, "pop"), [] | [_] as places):  # a look, and no more
+            place = scope.draft.text(places[0]) if places else "-1"
+            yield f"{scope.operand(value, ATOM)}[{place}]", 2.4, ATOM
         case ast.Call(function, [argument]) if isinstance(scope.value_of(function), SIZED):
             yield f"{scope.draft.text(function)}[{scope.draft.text(argument)}]", 1, ATOM
         case ast.Subscript(value, index) if not isinstance(index, ast.Slice):

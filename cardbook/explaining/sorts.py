@@ -1,0 +1,44 @@
+"""The general causes, sorted by how much each says and by what evidence bears it out."""
+
+from cardbook.explaining.naming import VAGUE
+
+# General causes that tell what happened, to which a mend can add why.
+SYMPTOMS = {"endless", "out-of-memory", "recursion", "spacing", "wrong-type", "missing-return"}
+SYMPTOMS |= {"missing-attribute", "has-no-such", "wrong-error"}
+# General causes that are read from an error's wording, and the kinds of mend that bear each out.
+_ARGUMENTS = ("wrong-arguments", "wrong-name", *VAGUE)
+_WITHOUT_SELF = ("missing-self-dot", "variable-for-attribute")
+BORNE_OUT_BY = {
+    "not-stored": (*_WITHOUT_SELF, "missing-update", "sides-swapped"),
+    "misspelt-attribute": ("wrong-attribute", "wrong-function", "misnamed", *_WITHOUT_SELF),
+    "not-called": ("not-called", "class-for-instance", "missing-decorator", "method-as-test"),
+    "super-arguments": ("argument-order", "missing-argument", "extra-argument", *_ARGUMENTS),
+    "class-for-instance": ("class-for-instance", "not-called", "step-left-out", *VAGUE),
+    "missing-special": ("missing-member",),
+    "missing-setter": ("missing-member", "misnamed"),
+    "wrong-parameters": ("wrong-parameters", "wrong-default"),
+    "default-text": ("missing-member",),
+    "value-called": ("needless-call", "wrong-decorator"),
+}
+# Slips in the use of Python. A chapter's cause, which is about the game or the design, does not
+# fit one unless the answer behaves as a sample of that cause does.
+SLIPS = {"missing-self-dot", "global-for-attribute", "result-dropped", "result-is-none"}
+SLIPS |= {"missing-return", "not-called", "needless-call", "whole-for-part", "argument-order"}
+SLIPS |= {"inside-loop", "outside-loop", "returns-in-loop", "too-early", "too-late", "misnamed"}
+SLIPS |= {"wrong-block", "compares-for-stores", "sides-swapped", "wrong-name", "sets-for-adds"}
+SLIPS |= {"wrong-grouping", "wrong-attribute", "wrong-function", "parent-not-called"}
+SLIPS |= {"one-object-repeated", "super-as-object", "xor-for-power", "ends-for-range"}
+SLIPS |= {"class-for-instance", "kept-from-parent", "error-returned", "not-raised"}
+SLIPS |= {"variable-for-attribute", "always-true", "operator-backwards"}
+SLIPS |= {"one-pass-only", "unreachable", "compared-with-itself", "method-as-test", "no-f-prefix"}
+# Causes that tell only the shape of one mend among many, and add nothing to a cause that is known.
+SHAPES = {"does-too-much", "step-left-out", "not-converted", "wrong-items", "wrong-slice"}
+SHAPES |= {"missing-argument", "extra-argument", "wrong-arithmetic", "fixed-value", "off-by-one"}
+SHAPES |= {"takes-no-account", "does-not-belong", "wrong-format", "wrong-attribute"}
+SHAPES |= {"needless-attribute", "needless-index", "same-in-every-case", "wrong-collection"}
+# Causes whose mend can be made to suit almost any one call.
+FITTED = {*SHAPES, *VAGUE, "wrong-constant", "not-asked", "not-copied", "wrong-grouping"}
+WRONG_RETURNS = ("returns-in-loop", "return-for-yield")
+EARLY_EXITS = ("one-pass-only", "unreachable")
+OF_A_NAME = ("misspelt-method", "attribute-hides-method")  # far from where the error comes
+SETTLED = ("outside-class", "nested-method")  # proven already, and too long to be a mend
