@@ -160,12 +160,19 @@ def handed_out(home: Path) -> Path:
     return copy
 
 
+def checker_for(
+    task: dict[str, Any], folder: Path, *, agrees: bool = True, handout: bool = False
+) -> Checker:
+    """A checker whose chapter 20 is the task, as its instructor has it or as a student does."""
+    home = chapter_for(task, folder, agrees)
+    return Checker(Book([handed_out(home) if handout else home]))
+
+
 def whole_programs(path: Path, taken: slice, *, agrees: bool, handout: bool, show: bool) -> None:
     """Measure on wrong programs, which may have several faults each."""
     task, counts = json.loads(path.read_text(encoding="utf-8")), Counter[str]()
     with tempfile.TemporaryDirectory() as folder:
-        home = chapter_for(task, Path(folder), agrees)
-        checker = Checker(Book([handed_out(home) if handout else home]))
+        checker = checker_for(task, Path(folder), agrees=agrees, handout=handout)
         chapter, name = checker.book.chapter(20), task["name"]
         for program, faults in list(zip_longest(task["wrong"], task.get("faults", ())))[taken]:
             result, source = checker.check(chapter, name, program)

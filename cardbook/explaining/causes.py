@@ -12,14 +12,11 @@ from cardbook.checking.values import same
 from cardbook.course.exercises import Step
 from cardbook.explaining.errors import Scene, likely_cause, plain_cause
 from cardbook.explaining.repairs import repairs_for, swapped_parameters
+from cardbook.explaining.sorts import GIVE_WAY
 from cardbook.explaining.values import is_error_class, value_cause
 from cardbook.results.causes import Cause, general_causes
 from cardbook.running.deadline import Stopped
 from cardbook.running.tracebacks import describe, student_frames
-
-# General causes that give way to a chapter's own, which knows what lies behind them.
-_VAGUE = {"missing-attribute", "iter-returns-collection", "has-no-such", "other-of-any-kind"}
-_VAGUE |= {"parent-missing", "missing-special", "missing-setter", "wrong-parameters"}
 
 
 @dataclass(frozen=True)
@@ -107,7 +104,7 @@ def _causes(
         yield _fixed(suspects) if mismatch.got is NOTHING else _Guess(_fixed(suspects))
         return
     general = likely_cause(scene)
-    yield None if general and general.id in _VAGUE else general
+    yield None if general and general.id in GIVE_WAY else general
     yield _Guess(_for_error(suspects, error))
     yield general
     if is_error_class(mismatch.wanted) and scene.line.startswith(("raise", "assert")):

@@ -88,19 +88,15 @@ def stale_store(survey: Survey, change: Change) -> Trap | None:
     (draft, edit), here = change.edits[0], survey.draft.site_at(change.line)
     if not here or not survey.model or not change.is_vague:
         return None
+    others = [site for site in draft.sites if site.function is not here.function]
+    # One that another method gives out may be right in itself, and only the wrong one to read.
+    given = {name for site in others if site.text.startswith("return") for name in site.reads}
     for name in re.findall(r"\bself\.(\w+)", draft.source[edit.start : edit.end]):
-        others = [site for site in draft.sites if site.function is not here.function]
-        stores = [site.line for site in others if name in site.stores]
-        # One that another method gives out may be right in itself, and only the wrong one to read.
-        is_given = any(name in site.reads for site in others if site.text.startswith("return"))
         is_kept = re.search(rf"(\.|def ){name}\b", edit.text + survey.model.source)
-        is_read = name not in here.stores
-        if (
-            is_read
-            and not is_kept
-            and not is_given
-            and (ran := [n for n in survey.scene_lines if n in stores])
-        ):
+        if is_kept or name in given or name in here.stores:
+            continue
+        stores = {site.line for site in others if name in site.stores}
+        if ran := [line for line in survey.scene_lines if line in stores]:
             return Trap(ran[-1], Cause("stored-goes-wrong", part=f"self.{name}"))
     return None
 

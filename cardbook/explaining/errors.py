@@ -134,16 +134,16 @@ def _parameters(scene: Scene) -> Iterator[Cause]:
             if is_method and found[:1] not in (["self"], ["cls"]):
                 yield Cause("missing-self", name=name)
             model = getattr(scene.model, name, None) if member else scene.model
-            if not scene.frame and inspect.isfunction(model):
+            if scene.frame:
+                continue
+            if model is None:  # a stub that stands for the reference may lack the method
+                yield Cause("wrong-parameters", name=name)
+            elif inspect.isfunction(model):
                 mine, theirs = (_signature(f, skip=0)[1:-1] for f in (function, model))
                 if is_generated(function.__code__):
                     name += ", which `@dataclass` writes from your fields,"
                 if mine != theirs:
                     yield Cause("parameters-differ", name=name, found=mine, wanted=theirs)
-            elif (
-                not scene.frame and model is None
-            ):  # a stub that stands for the reference may lack the method
-                yield Cause("wrong-parameters", name=name)
 
 
 def _signature(function: Any, skip: int) -> str:

@@ -36,10 +36,11 @@ class Origin(NamedTuple):
     @property
     def cause(self) -> Cause | None:
         """What the general rules make of this part of the result."""
-        if self.wanted is NOTHING and self.got is not None:
+        if self.got is None and not self.falls_off:
+            return None
+        if self.got is not None and self.wanted is NOTHING:
             return Cause("result-of-another-kind", found=kind_of(self.got))
-        is_known = self.got is not None
-        return value_cause(self.got, self.wanted, "") if is_known or self.falls_off else None
+        return value_cause(self.got, self.wanted, "")
 
     @property
     def is_of_another_kind(self) -> bool:

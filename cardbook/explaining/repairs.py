@@ -39,19 +39,22 @@ class Repair:
         with ExitStack() as stack:
             setattr(self.owner, self.name, self.member)
             stack.callback(delattr, self.owner, self.name)
-            # A dataclass looks for its __post_init__ only as it is decorated.
             first = function_in(vars(self.owner).get("__init__"))
-            if self.name == "__post_init__" and first and is_generated(first.__code__):
+            if self.name == "__post_init__" and first and _skips_post_init(first.__code__):
                 stack.callback(setattr, self.owner, "__init__", first)
                 setattr(self.owner, "__init__", _with_post_init(first))  # noqa: B010
             yield
 
 
+def _skips_post_init(init: CodeType) -> bool:
+    """A dataclass looks for a __post_init__, its own or a parent's, only as it is decorated."""
+    return is_generated(init) and "__post_init__" not in init.co_names
+
+
 def _with_post_init(first: FunctionType) -> Callable[..., None]:
     def both(self: Any, *arguments: object, **options: object) -> None:
         first(self, *arguments, **options)
-        if "__post_init__" not in first.__code__.co_names:  # as it is where a parent has one
-            self.__post_init__()
+        self.__post_init__()
 
     return both
 

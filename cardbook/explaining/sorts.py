@@ -2,6 +2,9 @@
 
 from cardbook.explaining.naming import VAGUE
 
+# General causes that give way to a chapter's own, which knows what lies behind them.
+GIVE_WAY = {"missing-attribute", "iter-returns-collection", "has-no-such", "other-of-any-kind"}
+GIVE_WAY |= {"parent-missing", "missing-special", "missing-setter", "wrong-parameters"}
 # General causes that tell what happened, to which a mend can add why.
 SYMPTOMS = {"endless", "out-of-memory", "recursion", "spacing", "wrong-type", "missing-return"}
 SYMPTOMS |= {"missing-attribute", "has-no-such", "wrong-error"}
@@ -38,6 +41,7 @@ SHAPES |= {"takes-no-account", "does-not-belong", "wrong-format", "wrong-attribu
 SHAPES |= {"needless-attribute", "needless-index", "same-in-every-case", "wrong-collection"}
 # Causes whose mend can be made to suit almost any one call.
 FITTED = {*SHAPES, *VAGUE, "wrong-constant", "not-asked", "not-copied", "wrong-grouping"}
+
 WRONG_RETURNS = ("returns-in-loop", "return-for-yield")
 EARLY_EXITS = ("one-pass-only", "unreachable")
 OF_A_NAME = ("misspelt-method", "attribute-hides-method")  # far from where the error comes

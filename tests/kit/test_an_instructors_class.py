@@ -8,8 +8,7 @@ from functools import cache
 
 import pytest
 
-from benchmarks.explaining import Checker, chapter_for, handed_out
-from cardbook.course.book import Book
+from benchmarks.explaining import checker_for
 from support import ROOT
 
 
@@ -18,8 +17,7 @@ def task_called(tmp_path_factory):
     @cache
     def load(stem, handout=False):
         task = json.loads((ROOT / f"benchmarks/tasks/{stem}.json").read_text(encoding="utf-8"))
-        home = chapter_for(task, tmp_path_factory.mktemp(stem), True)
-        checker = Checker(Book([handed_out(home) if handout else home]))
+        checker = checker_for(task, tmp_path_factory.mktemp(stem), handout=handout)
         return task, lambda code: checker.check(checker.book.chapter(20), task["name"], code)[0]
 
     return load

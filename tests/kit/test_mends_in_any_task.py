@@ -8,8 +8,7 @@ from functools import cache
 
 import pytest
 
-from benchmarks.explaining import Checker, chapter_for
-from cardbook.course.book import Book
+from benchmarks.explaining import checker_for
 from support import ROOT
 
 
@@ -18,9 +17,7 @@ def judged(tmp_path_factory):
     @cache
     def task_called(name):
         task = json.loads((ROOT / f"benchmarks/tasks/{name}.json").read_text(encoding="utf-8"))
-        return task["wrong"], Checker(
-            Book([chapter_for(task, tmp_path_factory.mktemp(name), False)])
-        )
+        return task["wrong"], checker_for(task, tmp_path_factory.mktemp(name), agrees=False)
 
     def judge(name, sign):
         programs, checker = task_called(name)

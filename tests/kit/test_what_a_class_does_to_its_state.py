@@ -2,8 +2,7 @@
 
 import pytest
 
-from benchmarks.explaining import Checker, chapter_for, handed_out
-from cardbook.course.book import Book
+from benchmarks.explaining import checker_for
 
 PURSE = """class Purse:
     def __init__(self, limit):
@@ -68,8 +67,7 @@ ADDS_UP = (
 
 def judged(folder, handout, *edits):
     task = {"name": "Purse", "given": "", "reference": PURSE, "cases": [[c, ""] for c in CASES]}
-    home, code = chapter_for(task, folder, True), PURSE
-    checker = Checker(Book([handed_out(home) if handout else home]))
+    checker, code = checker_for(task, folder, handout=handout), PURSE
     for old, new in edits:
         assert old in code
         code = code.replace(old, new, 1)

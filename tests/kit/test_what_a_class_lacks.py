@@ -2,8 +2,7 @@
 
 import pytest
 
-from benchmarks.explaining import Checker, chapter_for, handed_out
-from cardbook.course.book import Book
+from benchmarks.explaining import checker_for
 
 START = """class Row:
     def __init__(self, seats):
@@ -23,11 +22,11 @@ MEMBERS = {
 def failure_of(tmp_path):
     def check(call, member, written=""):
         task = {"name": "Row", "given": "", "reference": f"{START}\n    {member}\n"}
-        home = handed_out(chapter_for(task | {"cases": [[call, ""]]}, tmp_path, True))
-        checker = Checker(Book([home]))
-        return checker.check(checker.book.chapter(20), "Row", f"{START}\n    {written}\n")[0]
+        checker = checker_for(task | {"cases": [[call, ""]]}, tmp_path, handout=True)
+        result, _ = checker.check(checker.book.chapter(20), "Row", f"{START}\n    {written}\n")
+        return result.failures[0]
 
-    return lambda *arguments: check(*arguments).failures[0]
+    return check
 
 
 @pytest.mark.parametrize(

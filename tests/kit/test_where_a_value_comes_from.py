@@ -2,8 +2,7 @@
 
 import pytest
 
-from benchmarks.explaining import Checker, chapter_for, handed_out
-from cardbook.course.book import Book
+from benchmarks.explaining import checker_for
 
 JAR = """class Jar:
     def __init__(self, sweets):
@@ -42,7 +41,7 @@ JAR = """class Jar:
 def failure_of(tmp_path):
     def check(call, old, new):
         task = {"name": "Jar", "given": "", "reference": JAR, "cases": [[call, ""]]}
-        checker = Checker(Book([handed_out(chapter_for(task, tmp_path, True))]))
+        checker = checker_for(task, tmp_path, handout=True)
         assert old in JAR
         result, _ = checker.check(checker.book.chapter(20), "Jar", JAR.replace(old, new))
         assert not result.mended
@@ -99,7 +98,7 @@ def test_no_line_is_blamed_where_another_method_may_have_left_something_out(fail
 def test_a_call_that_ends_after_a_getter_lacks_its_return_in_the_grader_too(tmp_path, monkeypatch):
     monkeypatch.setattr("cardbook.explaining.findings.BUDGET", 0)
     task = {"name": "Jar", "given": "", "reference": JAR, "cases": [["Jar(3).label()", ""]]}
-    checker = Checker(Book([chapter_for(task, tmp_path, True)]))
+    checker = checker_for(task, tmp_path)
     code = JAR.replace('        return "a few"\n', "")
     result, _ = checker.check(checker.book.chapter(20), "Jar", code)
     assert (result.failures[0].cause, result.mended) == ("missing-return", "")

@@ -44,9 +44,10 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
         yield f"-{scope.operand(node, 13)}", 3.6, 13
     handed_on = isinstance(parent, ast.Assign | ast.Return) or field == "iter"
     for name, cost in _WRAPS.items():
-        cost = _WRAPS["list"] if type(value).__name__ == name in ("dict", "set") else cost  # a copy
         if name == "set" and field == "iter":
             continue  # the order of its items is a matter of chance
+        if name in ("dict", "set") and name == type(value).__name__:
+            cost = _WRAPS["list"]  # it only makes a copy
         if not is_number or name in ("str", "int", "abs"):
             yield f"{name}({text})", cost + (value is None) * 0.6 - 0.8 * handed_on, ATOM
     site = scope.draft.site_at(node.lineno)
