@@ -76,6 +76,10 @@ def origin_of(survey: Survey) -> Origin | None:
     if run.error is not run.mismatch or got is NOTHING or wanted is NOTHING:
         return None
     call = _expression(run.mismatch.call)
+    match call, [each for each in endings if each.is_in_the_failing_line]:
+        case ast.Call(ast.Name("isinstance")), [only] if wanted is True:
+            is_plain = type(only.value).__module__ == "builtins"
+            return _only([only], only.value, NOTHING) if is_plain else None
     return None if not call or isinstance(wanted, type) else _of(call, got, wanted, endings)
 
 
@@ -117,11 +121,6 @@ def _of(node: ast.expr, got: Any, wanted: Any, endings: list[_Ending]) -> Origin
             return _of(node.elt, got[at], wanted[at], endings)
     giving = [each for each in endings if each.value is got]
     match node:
-        case ast.Call(ast.Name("isinstance")) if wanted is True and endings:
-            last = endings[-1]
-            is_plain = last.is_in_the_failing_line and type(last.value).__module__ == "builtins"
-            is_only = sum(each.is_in_the_failing_line for each in endings) == 1
-            return _only([last], last.value, NOTHING) if is_plain and is_only else None
         case ast.Name():
             giving = [each for each in giving if not each.is_in_the_failing_line]
             return _only(giving, got, wanted)
