@@ -36,7 +36,11 @@ def chromium(driver):
 @pytest.fixture(scope="session")
 def firefox(driver):
     """An ordinary Firefox, which Playwright drives by WebDriver BiDi."""
-    options = {"channel": "moz-firefox", "firefox_user_prefs": {"network.dns.disabled": True}}
+    settings = {
+        "network.dns.disabled": True,
+        "browser.download.alwaysOpenPanel": False,  # it would keep the focus from the page
+    }
+    options = {"channel": "moz-firefox", "firefox_user_prefs": settings}
     program = on_path("firefox-esr", "firefox")
     with driver.firefox.launch(executable_path=program, **options) as browser:
         yield browser
