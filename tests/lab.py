@@ -8,6 +8,24 @@ class Lab:
         self.page = page
         self.wait_for_kernel()
 
+    @classmethod
+    def open(cls, page, path):
+        """Open a notebook. A dialog would keep it from the front, so that fails at once."""
+        show = "path => window.jupyterapp.commands.execute('docmanager:open', {path}).then(() => 0)"
+        page.evaluate(show, path)
+        is_open = f"{_NOTEBOOK}?.context?.path === path"
+        page.wait_for_function(
+            f"path => {is_open} || document.querySelector('.jp-Dialog')", arg=path
+        )
+        dialogs = page.locator(".jp-Dialog").all_inner_texts()
+        assert not dialogs, dialogs
+        return cls(page)
+
+    def close(self):
+        """End the kernel, save, and close the notebook."""
+        steps = "await w.sessionContext.shutdown(); await w.context.save(); w.dispose()"
+        self.page.evaluate(f"() => (async w => {{ {steps} }})({_NOTEBOOK})")
+
     def wait_for_kernel(self):
         kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
         self.page.wait_for_function(f"() => {kernel}?.status === 'idle'")

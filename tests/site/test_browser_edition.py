@@ -1,7 +1,7 @@
 """The notebooks in JupyterLite, served from a sub-path with no other server in reach."""
 
 import json
-from contextlib import contextmanager
+from contextlib import closing
 
 import pytest
 
@@ -70,20 +70,9 @@ def tab(chromium_profile, address):
     return page
 
 
-@contextmanager
-def notebook_in(page, path):
-    show = "path => window.jupyterapp.commands.execute('docmanager:open', {path}).then(() => 0)"
-    page.evaluate(show, path)
-    try:
-        yield Lab(page)
-    finally:
-        close = "async w => { await w.sessionContext.shutdown(); w.dispose() }"
-        page.evaluate(f"() => ({close})(window.jupyterapp.shell.currentWidget)")
-
-
 @pytest.mark.parametrize("chapter", BOOK.chapters[1:], ids=lambda chapter: chapter.name)
 def test_a_solved_notebook_runs(tab, chapter):
-    with notebook_in(tab, f"{chapter.name}.ipynb") as lab:
+    with closing(Lab.open(tab, f"{chapter.name}.ipynb")) as lab:
         solve(lab, chapter)
         lab.run_all()
         cells = lab.cells()
@@ -95,7 +84,7 @@ def test_a_solved_notebook_runs(tab, chapter):
 
 
 def test_a_kernel_starts_from_bytecode_and_still_has_the_source(tab):
-    with notebook_in(tab, "01_card.ipynb") as lab:
+    with closing(Lab.open(tab, "01_card.ipynb")) as lab:
         code = (
             "import inspect, os, IPython, cardbook.notebook as kit\n"
             "is_compiled = [os.path.exists(each.__spec__.cached) for each in (IPython, kit)]\n"

@@ -72,7 +72,6 @@ def stop(lab):
     lab.wait_for_kernel()
 
 
-# These two come first: in a driven Firefox, they time out if they follow the downloads.
 def test_endless_printing_leaves_the_page_alive_and_says_the_way_out(lab):
     at = write(lab, 'while True: print("x")')
     start(lab)
@@ -164,3 +163,60 @@ def test_a_second_tab_shows_the_current_work_and_overwrites_none(lab, address):
     assert [each.page.locator(".jp-Dialog").count() for each in (lab, second)] == [0, 0]
     second.page.close()
     lab.page.bring_to_front()
+
+
+def hold_saves(lab):
+    """Make each save of this notebook wait halfway, until `let_a_save_go`."""
+    hold = f"""() => {{
+        const contents = {APP}.serviceManager.contents, get = contents.get.bind(contents);
+        const notebook = {NOTEBOOK}.context.path;
+        window.held = [];
+        contents.get = async (path, options) => {{
+            if (path == notebook && !options?.content) await new Promise(go => held.push(go));
+            return get(path, options);
+        }};
+    }}"""
+    lab.page.evaluate(hold)
+
+
+def wait_for_a_save(lab):
+    lab.page.wait_for_function("() => held.length")
+
+
+def let_a_save_go(lab):
+    lab.page.evaluate("() => held.shift()()")
+
+
+def let_all_saves_go(lab):
+    lab.page.evaluate(f"() => delete {APP}.serviceManager.contents.get")
+    lab.page.evaluate("() => held.forEach(go => go())")
+
+
+def close(lab, answer):
+    lab.page.locator(".lm-DockPanel-tabBar .lm-mod-current .lm-TabBar-tabCloseIcon").click()
+    lab.page.locator(".jp-Dialog button", has_text=answer).click(timeout=20_000)
+
+
+def test_what_is_typed_during_a_save_is_asked_about_on_closing(lab):
+    hold_saves(lab)
+    write(lab, "# sent")
+    wait_for_a_save(lab)
+    write(lab, "# typed meanwhile")
+    let_a_save_go(lab)
+    wait_for_a_save(lab)
+    close(lab, "Save")
+    let_all_saves_go(lab)
+    lab.page.locator(".jp-NotebookPanel").wait_for(state="detached")
+    assert "# typed meanwhile" in str(Lab.open(lab.page, "01_card.ipynb").cells())
+
+
+def test_discarding_a_change_during_its_save_is_no_error(lab):
+    hold_saves(lab)
+    write(lab, "# unwanted")
+    wait_for_a_save(lab)
+    lab.page.evaluate(f"() => void (window.saved = {NOTEBOOK}.context.save())")  # next in turn
+    close(lab, "Discard")
+    lab.page.locator(".jp-NotebookPanel").wait_for(state="detached")
+    let_all_saves_go(lab)
+    lab.page.evaluate("() => window.saved")
+    assert "# unwanted" not in str(Lab.open(lab.page, "01_card.ipynb").cells())

@@ -68,7 +68,12 @@ export async function keepSaved(app, context, tell) {
   const refresh = () => inTurn(catchUp);
   const closed = new AbortController();
   const options = { signal: closed.signal };
-  context.disposed.connect(() => closed.abort());
+  context.disposed.connect(() => {
+    closed.abort();
+    // Jupyter drops a save that is under way, and would call that a "File Save Error". It has
+    // already asked the student about any unsaved work.
+    context._handleError = () => {};
+  });
   otherTabs.addEventListener("message", ({ data }) => data === context.path && refresh(), options);
   addEventListener("focus", refresh, options); // a tab that was asleep has missed the message
   addEventListener("blur", saveNow, options);
