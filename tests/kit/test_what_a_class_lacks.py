@@ -70,3 +70,22 @@ def test_a_parameter_that_lacks_its_default(failure_of):
     failure = failure_of("Row('ab').seat()", member, member.replace("=1", ""))
     assert failure.cause == "wrong-parameters"
     assert [quote.lines for quote in failure.quotes] == [("def seat(self, at):",)]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "asked"),
+    [
+        ("(ValueError)", "(Exception)", "ValueError"),
+        ("(KeyError)", "(IndexError)", "KeyError"),
+        ("(KeyError, ValueError)", "(KeyError)", "ValueError"),
+        ("(ValueError)", "", "ValueError"),
+    ],
+)
+def test_a_parent_that_a_step_asks_about(tmp_path, right, wrong, asked):
+    source = "class Full{}:\n    def __init__(self, row):\n        self.row = row\n"
+    calls = [f"isinstance(Full(3), {asked})", f"issubclass(Full, {right[1:-1].split(',')[0]})"]
+    task = {"name": "Full", "given": "", "reference": source.format(right)}
+    checker = checker_for(task | {"cases": [[call, ""] for call in calls]}, tmp_path, handout=True)
+    result, _ = checker.check(checker.book.chapter(20), "Full", source.format(wrong))
+    assert (result.failures[0].cause, result.lines) == ("wrong-parents", (f"class Full{wrong}:",))
+    assert result.mended.strip() == source.format(right).strip()

@@ -67,11 +67,16 @@ def class_edits(scope: Scope, site: Site) -> Iterator[Edit]:
 
 
 def parents(scope: Scope, site: Site, call: str) -> Iterator[Edit]:
-    """For a class with no parent, one that the failing `call` asks about."""
-    name = vars(site.node)["name"]
-    for parent in re.findall(r"\bis(?:instance|subclass)\(.*?, (\w+)\)", call):
-        if parent != name and site.words == ("class", name):
-            yield Edit(*site.head, f"class {name}({parent}):", 0.4, "wrong-parents")
+    """A class that the failing `call` asks about, as a parent: in place of one, or beside them."""
+    cls = site.node
+    assert isinstance(cls, ast.ClassDef)
+    ours, keywords = ([*map(ast.unparse, each)] for each in (cls.bases, cls.keywords))
+    for asked in re.findall(r"\bis(?:instance|subclass)\(.*?, (\w+)\)", call):
+        if asked not in (cls.name, *ours):
+            swapped = [[*ours[:at], asked, *ours[at + 1 :]] for at in range(len(ours))]
+            for bases in (*swapped, [*ours, asked]):
+                head = f"class {cls.name}({', '.join(bases + keywords)}):"
+                yield Edit(*site.head, head, 0.4 + 0.1 * len(bases), "wrong-parents")
 
 
 def _types_for_values(scope: Scope, members: list[Site]) -> Iterator[Edit]:
