@@ -104,11 +104,15 @@ def test_a_call_that_ends_after_a_getter_lacks_its_return_in_the_grader_too(tmp_
     assert (result.failures[0].cause, result.mended) == ("missing-return", "")
 
 
-def test_a_right_result_is_not_blamed_for_an_isinstance_beside_it(tmp_path):
-    call = "jar = Jar(9)\n(jar.sweets, isinstance(jar, Box))"
+@pytest.mark.parametrize(
+    ("kind", "cause", "lines"),
+    [("Box", "wrong-parents", ["class Jar(object):"]), ("Box | dict", "", [])],  # that has no mend
+)
+def test_a_right_result_is_not_blamed_for_an_isinstance_beside_it(tmp_path, kind, cause, lines):
+    call = f"jar = Jar(9)\n(jar.sweets, isinstance(jar, {kind}))"
     reference = JAR.replace("class Jar:", "class Jar(Box):")
     task = {"name": "Jar", "given": "class Box: ...", "reference": reference, "cases": [[call, ""]]}
     checker = checker_for(task, tmp_path, handout=True)
     code = JAR.replace("class Jar:", "class Jar(object):")
     (failure,) = checker.check(checker.book.chapter(20), "Jar", code)[0].failures
-    assert (failure.gave, failure.cause, lines_of(failure)) == ("(9, False)", "", [])
+    assert (failure.gave, failure.cause, lines_of(failure)) == ("(9, False)", cause, lines)
