@@ -73,17 +73,18 @@ def test_a_parameter_that_lacks_its_default(failure_of):
 
 
 @pytest.mark.parametrize(
-    ("right", "wrong", "asked"),
+    ("right", "wrong"),
     [
-        ("(ValueError)", "(Exception)", "ValueError"),
-        ("(KeyError)", "(IndexError)", "KeyError"),
-        ("(KeyError, ValueError)", "(KeyError)", "ValueError"),
-        ("(ValueError)", "", "ValueError"),
+        ("(ValueError)", "(Exception)"),
+        ("(KeyError)", "(IndexError)"),
+        ("(KeyError, ValueError)", "(KeyError)"),
+        ("(ValueError)", ""),
     ],
 )
-def test_a_parent_that_a_step_asks_about(tmp_path, right, wrong, asked):
+def test_a_parent_that_a_step_asks_about(tmp_path, right, wrong):
     source = "class Full{}:\n    def __init__(self, row):\n        self.row = row\n"
-    calls = [f"isinstance(Full(3), {asked})", f"issubclass(Full, {right[1:-1].split(',')[0]})"]
+    parents = right.strip("()").split(", ")
+    calls = [f"isinstance(Full(3), {parents[-1]})", f"issubclass(Full, {parents[0]})"]
     task = {"name": "Full", "given": "", "reference": source.format(right)}
     checker = checker_for(task | {"cases": [[call, ""] for call in calls]}, tmp_path, handout=True)
     result, _ = checker.check(checker.book.chapter(20), "Full", source.format(wrong))

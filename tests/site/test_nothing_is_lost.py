@@ -132,16 +132,13 @@ def test_a_download_during_an_autosave_gives_the_file_and_saving_goes_on(lab):
 
 
 def test_a_second_tab_shows_the_current_work_and_overwrites_none(lab, address):
-    second = work_on(lab.page.context, address, "05_shoe")
-    show = f"{APP}.commands.execute('docmanager:open', {{path: '01_card.ipynb'}})"
-    second.page.evaluate(f"() => {show}.then(notebook => notebook.context.ready)")
+    second = Lab.open(work_on(lab.page.context, address, "05_shoe").page, "01_card.ipynb")
     lab.page.bring_to_front()
     at = write(lab, "print('newer')")
     wait_until_stored(lab, "newer")
     second.page.bring_to_front()
     source = f"{NOTEBOOK}.model.cells.get({at}).sharedModel.source"
     second.page.wait_for_function(f"() => {source}.includes('newer')")
-    second.wait_for_kernel()
     assert second.run(SPARE) == "newer"
 
     # Both are edited before either hears of the other: one stays, and the other is kept as a copy.
