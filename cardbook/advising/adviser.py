@@ -9,11 +9,9 @@ from typing import Any
 
 from cardbook.advising import inheritance, jobs, kinds, repetition, state
 from cardbook.advising.design import Design, Finding
+from cardbook.advising.models import model_of
 from cardbook.checking.judge import Judge
-from cardbook.course.chapters import Chapter
-from cardbook.course.reference import Reference, statements_of
 from cardbook.results.exercises import ExerciseResult, Remark
-from cardbook.source.statements import Statement, needed_for
 
 _MOST_REMARKS = 2
 _LONGEST_ANSWER = 50_000  # characters
@@ -62,11 +60,17 @@ def remarks_on(judge: Judge, name: str) -> Iterator[Remark]:
     parts = script.parts_of(name)
     if sum(len(statement.source) for statement in parts) > _LONGEST_ANSWER:
         return
-    model = _model(chapter, name)
+    model = model_of(chapter, name)
     before = [statement for statement in script.statements if statement not in parts]
     is_open = bool(chapter.settings.get("open"))
     design = Design(
-        name, parts, judge.namespace_of(name), before, model, is_open, frozenset(script.owners)
+        name,
+        parts,
+        judge.namespace_of(name),
+        lambda _: before,
+        model,
+        is_open,
+        frozenset(script.owners),
     )
     place = _book()["read_after"].get(str(chapter.number), chapter.number)
     noticed = reversed(_findings(design, place))
@@ -92,38 +96,9 @@ def _findings(design: Design, place: int) -> list[Finding]:
 
 
 @cache
-def _model(chapter: Chapter, name: str) -> Design | None:
-    """The reference answer's design."""
-    if chapter.withheld:
-        return None
-    reference, home = chapter.reference, chapter.reference.home(name)
-    others = set(chapter.lesson.names) - {name}
-    own = statements_of(home)
-    parts = needed_for([name], [s for s in own if s.binds.isdisjoint(others)])
-    if not chapter.settings.get("open"):  # the classes that it uses are given, not its own work
-        parts = [s for s in parts if s.defines == name or not (s.defines or "")[:1].isupper()]
-    before = [s for s in _library(reference, home.__name__.partition(".")[0]) if s not in parts]
-    return Design(name, parts, vars(home), before, None, bool(chapter.settings.get("open")))
-
-
-@cache
-def _library(reference: Reference, package: str) -> list[Statement]:
-    """The statements of the modules of a package that the reference's names are written in."""
-    homes = {
-        reference.home(n) for n, value in reference.names.items() if _package(value) == package
-    }
-    return [statement for module in sorted(homes, key=str) for statement in statements_of(module)]
-
-
-@cache
 def _excused(model: Design | None, place: int) -> set[tuple[str, object]]:
     """The remarks that the reference would get itself."""
     return {each.key for each in _findings(replace(model, model=model), place)} if model else set()
-
-
-def _package(value: Any) -> str | None:
-    """The package that a class or function is written in."""
-    return str(getattr(value, "__module__", "")).partition(".")[0] if callable(value) else None
 
 
 @cache

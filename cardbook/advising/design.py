@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
@@ -140,7 +140,8 @@ class Design:
     name: str
     statements: Sequence[Statement]
     namespace: Mapping[str, Any]
-    before: Sequence[Statement]
+    before: Callable[[str], Sequence[Statement]]
+    """Gives at least those that define a class, function or method of a name; for "", all."""
     model: "Design | None" = None
     is_open: bool = False
     """Whether the classes are the student's to choose."""
@@ -189,8 +190,9 @@ class Design:
     def code_of(self, cls: type) -> list[Code]:
         """The body of a class, wherever it was written; nothing for one of Python's own."""
         home = sys.modules.get(cls.__module__)
-        written = [*self.before, *self.statements]
-        if cls.__module__ != self.namespace.get("__name__"):
+        if cls.__module__ == self.namespace.get("__name__"):
+            written = [*self.before(cls.__name__), *self.statements]
+        else:
             has_source = home and str(getattr(home, "__file__", "")).endswith(".py")
             written = statements_of(home) if home and has_source and not is_pythons(cls) else []
         return next((codes_in(s) for s in reversed(written) if s.defines == cls.__name__), [])

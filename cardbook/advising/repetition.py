@@ -3,7 +3,7 @@
 import ast
 import builtins
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
@@ -22,8 +22,14 @@ def works_out_again(design: Design) -> Iterator[Finding]:
     unused = model.words - design.words - ({code.name for code in design.codes} - asked)
     own = {name.strip("_") for code in design.functions for name in code.stores}
     candidates, slight = [], []
-    for name, (codes, words) in _earlier(model).items():
-        is_function = codes[0].owner is None
+    names = {word for word in unused if isinstance(word, str)}
+    if any(_picks_a_class(design, code, code.words) for code in design.functions):
+        nodes = (statement.node for statement in model.before(""))
+        names |= {node.name.strip("_") for node in nodes if isinstance(node, ast.FunctionDef)}
+    for name in sorted(names):
+        if not (codes := _named(model, name)):
+            continue
+        words, is_function = _words_of(model, name), codes[0].owner is None
         is_class = not is_function and codes[0].name.strip("_") != name
         for code in design.functions if name in unused or is_function else ():
             if name in code.words or words.isdisjoint(code.words):
@@ -31,9 +37,8 @@ def works_out_again(design: Design) -> Iterator[Finding]:
             shared = {w: node for w, node in code.words.items() if w in words and w not in own}
             if not shared:
                 continue
-            if name not in unused:  # as with a factory, when this too picks among the classes
-                tested = "isinstance" in code.words
-                is_telling = not tested and sum(bool(design.class_named(w)) for w in shared) > 1
+            if name not in unused:
+                is_telling = _picks_a_class(design, code, shared)
             else:
                 named = not is_class or any(
                     not isinstance(n, ast.Constant) for n in shared.values()
@@ -48,6 +53,11 @@ def works_out_again(design: Design) -> Iterator[Finding]:
     if len({finding.fields["name"] for finding in slight}) > 1 and design.size > model.size:
         candidates.append((0, slight[0]))
     yield from (finding for _, finding in sorted(candidates, key=lambda each: -each[0]))
+
+
+def _picks_a_class(design: Design, code: Code, words: Iterable[object]) -> bool:
+    """Whether the code chooses among the classes in these words, as a factory does."""
+    return "isinstance" not in code.words and sum(bool(design.class_named(w)) for w in words) > 1
 
 
 def copies_a_sibling(design: Design) -> Iterator[Finding]:
@@ -67,33 +77,33 @@ def passes_over_an_exercise(design: Design) -> Iterator[Finding]:
     """An answer that is the longer for using none of the earlier ones that the reference does."""
     if (model := design.model) is None or design.is_open or not design.functions:
         return
-    functions = {name for name, (codes, _) in _earlier(model).items() if not codes[0].owner}
-    skipped = sorted(functions & design.exercises & model.words)
+    longest = max(design.functions, key=lambda code: len(code.nodes))
+    if design.size <= 1.2 * model.size or len(longest.nodes) <= 50:
+        return
+    used = sorted(design.exercises & model.words)
+    skipped = [name for name in used if any(not code.owner for code in _named(model, name)[:1])]
     if skipped and design.words.isdisjoint(
         design.exercises - {design.name} - model.words | {*skipped}
     ):
-        longest = max(design.functions, key=lambda code: len(code.nodes))
-        if design.size > 1.2 * model.size and len(longest.nodes) > 50:
-            yield found("works-out-again", longest, longest.node, name=skipped[0])
+        yield found("works-out-again", longest, longest.node, name=skipped[0])
 
 
 @cache
-def _earlier(model: Design) -> dict[str, tuple[list[Code], set[object]]]:
-    """What the reference can build on, by name: its code, and the words that only it has."""
-    named: dict[str, list[Code]] = {}
+def _named(model: Design, name: str) -> list[Code]:
+    """What the reference can build on under a name: functions, methods, or a class's body."""
     # To write out a few suits is no worse than to ask an enum for them.
-    for statement in (s for s in model.before if "Enum)" not in s.source.partition(":")[0]):
-        for code in codes_in(statement):
-            for name in filter(None, [code.name.strip("_"), code.owner.name if code.owner else ""]):
-                named.setdefault(name, []).append(code)
-    earlier = {}
-    for name, codes in sorted(named.items()):
-        if name in model.words or not codes[0].owner:
-            words = {word for code in codes for word in code.words}
-            called = [c for word in words for c in named.get(str(word), ()) if c.name == word]
-            words = words.union(*(code.words for code in called)) - model.words
-            earlier[name] = codes, {word for word in words if str(word) not in _BUILT_IN}
-    return earlier
+    statements = (s for s in model.before(name) if "Enum)" not in s.source.partition(":")[0])
+    codes = [code for s in statements if name and name in s.source for code in codes_in(s)]
+    return [c for c in codes if name in (c.name.strip("_"), c.owner and c.owner.name)]
+
+
+@cache
+def _words_of(model: Design, name: str) -> set[object]:
+    """The words of that code and of what it calls, unless the reference has them too."""
+    words = {word for code in _named(model, name) for word in code.words}
+    called = [c for word in words for c in _named(model, str(word)) if c.name == word]
+    words = words.union(*(code.words for code in called)) - model.words
+    return {word for word in words if str(word) not in _BUILT_IN}
 
 
 def written_out(design: Design) -> Iterator[Finding]:

@@ -87,7 +87,7 @@ def _changes(code: Code) -> Iterator[tuple[ast.expr, ast.expr]]:
 
 
 def _is_data(design: Design, name: str) -> bool:
-    statements = [*design.statements, *design.before]
+    statements = [*design.statements, *design.before("")]
     return any(name in s.binds and not s.defines and not s.is_import for s in statements)
 
 
