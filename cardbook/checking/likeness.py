@@ -20,6 +20,7 @@ from cardbook.checking.values import Pattern, same, show
 _OBJECTS_DEEP = 3  # a property may make a new object every time, or lead back to this one
 ITEMS_TAKEN = 1000  # an iterator may never end
 _EXACT = {"Fraction": Fraction, "Decimal": Decimal}
+_WORKED_OUT = (property, cached_property)
 _ABSENT = object()
 
 
@@ -52,7 +53,8 @@ def described(value: Any, depth: int = _OBJECTS_DEEP) -> Any:
         return {"class": value.__name__}
     if callable(value) and hasattr(value, "__name__"):
         return {"function": None}
-    shown = f"<a {kind.__name__}>" if " at 0x" in show(value) else show(value)
+    if " at 0x" in (shown := show(value)):
+        shown = f"<a {kind.__name__}>"
     if kind.__module__.partition(".")[0] in sys.stdlib_module_names:
         return {"shown": [kind.__name__, shown]}
     parts = {name: described(part, depth - 1) for name, part in _public(value)} if depth else {}
@@ -61,8 +63,8 @@ def described(value: Any, depth: int = _OBJECTS_DEEP) -> Any:
 
 def _public(value: object) -> Iterator[tuple[str, object]]:
     names = ["name"] if isinstance(value, Enum) else list(getattr(value, "__dict__", ()))
-    for cls in () if isinstance(value, Enum) else type(value).__mro__:
-        names += [n for n, m in vars(cls).items() if isinstance(m, property | cached_property)]
+    for cls in () if isinstance(value, Enum) else type(value).__mro__[:-1]:
+        names += [n for n, m in vars(cls).items() if isinstance(m, _WORKED_OUT)]
         names += getattr(cls, "__slots__", ())
     for name in dict.fromkeys(names):
         with suppress(Exception):

@@ -5,7 +5,7 @@ import re
 import traceback
 from contextlib import redirect_stdout
 from functools import cache, lru_cache
-from random import Random, getstate, setstate  # bound now: an answer may replace them in `random`
+from random import Random, getstate, random, setstate  # bound now: an answer may replace them
 from typing import Any
 
 from cardbook.base.errors import CardbookError
@@ -19,7 +19,7 @@ _REFUSAL = re.compile(
     r"has no (setter|deleter)|can't (set|delete) attribute|is read-only|unhashable type"
     r"|not supported between|unsupported operand|support item (assignment|deletion)"
 )
-_SEEDED = Random(0).getstate()
+_SEEDED, _FIRST_DRAW = Random(0).getstate(), Random(0).random()
 
 
 @cache
@@ -45,7 +45,7 @@ def result_of(chapter: Chapter, lines: tuple[str, ...]) -> dict[str, Any]:
         setstate(_SEEDED)
         try:
             result = _run(chapter, lines)
-            known[text] = result | ({"by chance": True} if getstate() != _SEEDED else {})
+            known[text] = result | ({"by chance": True} if random() != _FIRST_DRAW else {})
         finally:
             setstate(state)  # the answer's luck must not depend on what was known already
     return known[text]
@@ -71,8 +71,8 @@ def _run(chapter: Chapter, lines: tuple[str, ...]) -> dict[str, Any]:
         with redirect_stdout(io.StringIO()) as output:
             value = eval(last, names)
             result = {"gave": described(value), "printed": output.getvalue()}
-            if type(value).__module__ != "builtins" and " at 0x" not in show(value):
-                result["shown"] = show(value)  # a subclass of list may print in its own way
+            if type(value).__module__ != "builtins" and " at 0x" not in (shown := show(value)):
+                result["shown"] = shown  # a subclass of list may print in its own way
             return result
     except Exception as error:
         if _is_a_slip(error):

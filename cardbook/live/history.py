@@ -7,8 +7,15 @@ from cardbook.source.cells import Cell
 from cardbook.source.parsing import parse_cell
 
 
-def _defined_in(source: str) -> set[str]:
-    statements, broken = parse_cell(Cell("cell", source))
+def _cell(number: int, source: str) -> Cell:
+    """A cell has one label from the time it starts, so that it is parsed only once."""
+    return Cell(f"cell [{number}]", source.rstrip())
+
+
+def _defined_in(cell: Cell) -> set[str]:
+    if "def" not in cell.source and "class" not in cell.source:
+        return set()
+    statements, broken = parse_cell(cell)
     return {s.defines for s in statements if s.defines}.union(*(b.names for b in broken))
 
 
@@ -38,15 +45,17 @@ class History:
 
     def cells(self) -> list[Cell]:
         """The code that has been run, oldest first, without repeats."""
-        kept = self._shell.history_manager.input_hist_raw if self._shell else []
-        sources = kept if any(kept) else self._seen  # nbval tells the shell to keep no history
-        latest = {source.rstrip(): number for number, source in enumerate(sources)}
+        latest = {source.rstrip(): number for number, source in enumerate(self._sources)}
         ordered = sorted(latest.items(), key=lambda entry: entry[1])
-        return [Cell(f"cell [{number}]", source) for source, number in ordered if source]
+        return [_cell(number, source) for source, number in ordered if source]
+
+    @property
+    def _sources(self) -> list[str]:
+        return self._shell.history_manager.input_hist_raw if self.is_kept else self._seen
 
     @property
     def is_kept(self) -> bool:
-        """Whether a person is at work here, and not a tool such as nbval."""
+        """Whether a person is at work here, and not a tool like nbval, which keeps no history."""
         return self._shell is not None and any(self._shell.history_manager.input_hist_raw)
 
     def cells_defining(self, name: str) -> int:
@@ -59,11 +68,11 @@ class History:
         return old is answer, error
 
     def _starting(self, info: Any) -> None:
+        names = _defined_in(_cell(len(self._sources), info.raw_cell))
         self._seen.append(info.raw_cell)
         request = getattr(self._shell, "parent_header", None) or {}
         for deleted in request.get("metadata", {}).get("deletedCells") or ():
             self._names_by_cell.pop(deleted, None)
-        names = _defined_in(info.raw_cell)
         if cell_id := getattr(info, "cell_id", None):
             names = self._names_by_cell[cell_id] = names | self._names_by_cell.get(cell_id, set())
         namespace = self._shell.user_ns
@@ -73,7 +82,7 @@ class History:
         if result is None or result.info is None:
             return
         error = result.error_before_exec or result.error_in_exec
-        names = _defined_in(result.info.raw_cell)
+        names = _defined_in(_cell(len(self._sources) - 1, result.info.raw_cell))
         for name, old in self._before.items():
             if (error or (old is not None and name not in names)) and self._shell.user_ns.get(
                 name
