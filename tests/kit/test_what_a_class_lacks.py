@@ -1,5 +1,7 @@
 """A student's copy has no reference to compare with, and still says what a class lacks."""
 
+import sys
+
 import pytest
 
 from benchmarks.explaining import checker_for
@@ -90,3 +92,16 @@ def test_a_parent_that_a_step_asks_about(tmp_path, right, wrong):
     result, _ = checker.check(checker.book.chapter(20), "Full", source.format(wrong))
     assert (result.failures[0].cause, result.lines) == ("wrong-parents", (f"class Full{wrong}:",))
     assert result.mended.strip() == source.format(right).strip()
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="type parameters came with Python 3.12")
+@pytest.mark.parametrize("handout", [True, False])
+@pytest.mark.parametrize("wrong", ["", "(Exception)"])
+def test_mending_the_parent_keeps_the_type_parameters(tmp_path, wrong, handout):
+    source = "class Full{}:\n    def __init__(self, row):\n        self.row = row\n"
+    task = {"name": "Full", "given": "", "reference": source.format("(KeyError)")}
+    cases = [["isinstance(Full(3), KeyError)", ""]]
+    checker = checker_for(task | {"cases": cases}, tmp_path, handout=handout)
+    generic = "[T: (int, str), *Ts]"
+    result, _ = checker.check(checker.book.chapter(20), "Full", source.format(generic + wrong))
+    assert result.mended.strip() == source.format(f"{generic}(KeyError)").strip()

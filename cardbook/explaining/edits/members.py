@@ -47,7 +47,8 @@ def class_edits(scope: Scope, site: Site) -> Iterator[Edit]:
     twin = next((s for s in classes if getattr(s.node, "name", "") == cls.name), None)
     yield from _decorators(scope, site, twin)
     if twin and twin.words != site.words:
-        yield Edit(*site.head, twin.text, 1.4, "wrong-parents")
+        head = re.sub(r"^class \w+(?=[(:])", lambda _: _opening(cls), twin.text)
+        yield Edit(*site.head, head, 1.4, "wrong-parents")
     if len(cls.bases) > 1:
         start, end = scope.draft.span(cls.bases[0])[0], scope.draft.span(cls.bases[-1])[1]
         text = ", ".join(map(scope.draft.text, cls.bases[::-1]))
@@ -75,8 +76,14 @@ def parents(scope: Scope, site: Site, call: str) -> Iterator[Edit]:
         if asked not in (cls.name, *ours):
             swapped = [[*ours[:at], asked, *ours[at + 1 :]] for at in range(len(ours))]
             for bases in (*swapped, [*ours, asked]):
-                head = f"class {cls.name}({', '.join(bases + keywords)}):"
+                head = f"{_opening(cls)}({', '.join(bases + keywords)}):"
                 yield Edit(*site.head, head, 0.4 + 0.1 * len(bases), "wrong-parents")
+
+
+def _opening(cls: ast.ClassDef) -> str:
+    """A class line as far as its parents, with the type parameters of `class Stack[T]`."""
+    parameters = ", ".join(map(ast.unparse, getattr(cls, "type_params", ())))
+    return f"class {cls.name}[{parameters}]" if parameters else f"class {cls.name}"
 
 
 def _types_for_values(scope: Scope, members: list[Site]) -> Iterator[Edit]:
