@@ -10,7 +10,7 @@ import operator
 import random
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from itertools import cycle, permutations, repeat
 from typing import Any
 
@@ -153,7 +153,7 @@ def _measures(orders: list[Order]) -> Iterator[tuple[float, Bias]]:
         rises = len(each.translate(None, bytes(range(128))))
         yield average("under-mixed", what, rises, (size - 1) / 2, (size + 1) / 12)
     yield average("under-mixed", "old neighbours still together", steps.count(129), 1 - 1 / size, 1)
-    odd = sum(map(_is_odd, map(list, inverses)))
+    odd = _count_odd(flat, size)
     cause = "orders-missing" if odd in (0, count) else "uneven-orders"
     yield average(cause, "orders that take an odd number of swaps", odd, 0.5, 0.25)
 
@@ -177,10 +177,10 @@ def _binomial_score(hits: int, tries: int, chance: float) -> float:
     return math.sqrt(abs(2 * sum(seen * math.log(seen / due) for seen, due in sides if seen)))
 
 
-def _is_odd(order: list[int]) -> bool:
-    """Whether an odd number of swaps sorts the list, which this does."""
-    odd = False
-    for place, home in enumerate(order):
-        while home != place:
-            order[home], home, odd = home, order[home], not odd
-    return odd
+def _count_odd(rows: bytes, size: int) -> int:
+    """How many rows have an odd number of pairs out of order, by long sums over whole columns."""
+    columns = [int.from_bytes(rows[at::size]) for at in range(size)]
+    tops, odd = int.from_bytes(bytes([128]) * (len(rows) // size)), 0
+    for at, column in enumerate(columns, 1):  # 128 + a - b keeps its top bit only where a > b
+        odd = reduce(operator.xor, map((tops + column).__sub__, columns[at:]), odd)
+    return (odd & tops).bit_count()

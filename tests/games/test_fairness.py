@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import itertools
 import math
 import random
 import sys
@@ -88,9 +89,13 @@ def reseeded(cards, rng):
     return library(cards, rng)
 
 
+def is_odd(order):
+    return sum(a > b for a, b in itertools.combinations(order, 2)) % 2
+
+
 def even_orders_only(cards, rng):
     rng.shuffle(cards)
-    if len(cards) == 52 and fairness._is_odd(cards[:]):
+    if len(cards) == 52 and is_odd(cards):
         cards[:2] = cards[1::-1]
     return cards
 
@@ -199,3 +204,12 @@ def test_the_steps_between_neighbours_are_those_that_subtraction_gives(size):
     rows = [rng.sample(range(size), size) for _ in range(20)] + [[size - 1, 0] * (size // 2)]
     steps = fairness._steps(b"".join(map(bytes, rows)), size)
     assert list(steps) == [128 + row[at + 1] - row[at] for at in range(size - 1) for row in rows]
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 52, 128])
+def test_the_odd_orders_are_those_that_counting_pairs_gives(size):
+    rng = random.Random(size)
+    rows = [rng.sample(range(size), size) for _ in range(20)] + [[*reversed(range(size))]]
+    for count in range(1, len(rows) + 1):
+        odd = fairness._count_odd(b"".join(map(bytes, rows[:count])), size)
+        assert odd == sum(map(is_odd, rows[:count]))
