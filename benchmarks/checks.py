@@ -25,6 +25,8 @@ from cardbook.course.book import Book
 REPEATS = 7
 Timed = tuple[str, float, float]
 """An exercise, its first check and the median of its later ones, in ms by the clock."""
+Rounds = dict[str, defaultdict[str, list[float]]]
+"""For each release and each exercise, the ms that it took in each round."""
 
 
 def times_in(number: int) -> Iterator[Timed]:
@@ -57,10 +59,11 @@ def measured(python: Path, number: int) -> Iterator[Timed]:
     """`times_in`, with the cardbook that this Python has. It waits until it is asked for more."""
     env = {**os.environ, "PATH": os.pathsep.join([str(python.parent), os.environ["PATH"]])}
     command = [str(python), str(Path(__file__).resolve()), "--only", str(number)]
-    pipe = subprocess.PIPE
     with (
         tempfile.TemporaryDirectory() as scratch,  # some lessons write a file
-        subprocess.Popen(command, 0, cwd=scratch, env=env, stdin=pipe, stdout=pipe) as process,
+        subprocess.Popen(
+            command, bufsize=0, cwd=scratch, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        ) as process,
     ):
         assert process.stdin and process.stdout
         for name, first, later in map(bytes.split, process.stdout):
@@ -70,8 +73,9 @@ def measured(python: Path, number: int) -> Iterator[Timed]:
         sys.exit(f"{python} could not run chapter {number}")
 
 
-def report(which: str, times: dict[str, dict[str, float]]) -> None:
+def report(which: str, rounds: Rounds) -> None:
     """Print each release's times for one kind of check, and how the two compare."""
+    times = {who: {name: median(ms) for name, ms in its.items()} for who, its in rounds.items()}
     for who, its in times.items():
         slowest = max(its, key=its.__getitem__)
         print(
@@ -101,19 +105,18 @@ def main() -> None:
         return
     pythons = {"this": Path(sys.executable)}
     pythons |= {"peer": options.peer.absolute()} if options.peer else {}
-    times = {who: defaultdict[str, list[Timed]](list) for who in pythons}
+    firsts: Rounds = {who: defaultdict(list) for who in pythons}
+    laters: Rounds = {who: defaultdict(list) for who in pythons}
     for chapter in Book().select(options.chapters) * options.rounds:
         pythons = dict(reversed(pythons.items()))
         for turn in zip_longest(*(measured(p, chapter.number) for p in pythons.values())):
             for who, each in zip(pythons, turn, strict=True):
                 if each:
-                    times[who][each[0]].append(each)
-    for which, at in {"first check": 1, "later checks": 2}.items():
-        medians = {
-            who: {name: median(float(run[at]) for run in runs) for name, runs in its.items()}
-            for who, its in times.items()
-        }
-        report(which, medians)
+                    name, first, later = each
+                    firsts[who][name].append(first)
+                    laters[who][name].append(later)
+    report("first check", firsts)
+    report("later checks", laters)
 
 
 if __name__ == "__main__":
