@@ -11,19 +11,20 @@ import random
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
-from itertools import cycle, permutations, repeat
+from itertools import chain, permutations, repeat
 from typing import Any
 
 from . import chances
 from .chances import GUILTY, SUSPICIOUS, GiveUp, Metered, Tally, Trial, bars, every_way, is_even
 
-Order = tuple[int, ...]
-"""For each place after a shuffle, the place that its card came from."""
+Order = bytes
+"""For each place after a shuffle, the place that its card came from; 255 for a stranger."""
 Shuffler = Callable[[random.Random], Callable[[list[Any]], Sequence[Any]]]
 """Given a generator, a function from a list of cards to those cards shuffled."""
 
 _GLANCE, _PEEK, _LOOK, _STARE, _PROOF = 24, 120, 300, 2500, 5000  # numbers of whole decks
 _ID = object.__hash__  # tells objects apart as `id` does, but raises no audit event
+_ORDERS = {size: list(map(bytes, permutations(range(size)))) for size in (3, 4)}
 _DRAWS = 1_500_000  # a shuffle that draws very often gets smaller samples
 
 
@@ -45,9 +46,10 @@ def bias_of(
     def trial(size: int) -> Trial:
         by_id, by_key = ({f(c): at for at, c in enumerate(cards[:size])} for f in (_ID, key))
 
-        def order_of(shuffled: Sequence[Any]) -> tuple[int | None, ...]:
-            order = tuple(map(by_id.get, map(_ID, shuffled)))  # quick, unless it made copies
-            return tuple(map(by_key.get, map(key, shuffled))) if None in order else order
+        def order_of(shuffled: Sequence[Any]) -> Order:
+            if 255 not in (order := bytes(map(by_id.get, map(_ID, shuffled), repeat(255)))):
+                return order  # quick, unless it made copies
+            return bytes(map(by_key.get, map(key, shuffled), repeat(255)))
 
         return lambda rng: partial(lambda shuffle: order_of(shuffle(cards[:size])), shuffler(rng))
 
@@ -60,11 +62,10 @@ def bias_of(
 
 def _try_a_few(trial: Callable[[int], Trial], seed: int) -> tuple[Bias | None, int]:
     """The bias in shuffles of a few cards, and how many whole decks are still worth trying."""
-    for size in (3, 4):
-        tally = every_way(trial(size))
-        if tally is None:
+    for size in _ORDERS:
+        if (tally := every_way(trial(size))) is None:
             break
-        if not is_even(tally.counts, list(permutations(range(size)))):
+        if not is_even(tally.counts, _ORDERS[size]):
             if tally != every_way(trial(size)):
                 break
             return _few_card_bias(tally, size), _STARE
@@ -73,15 +74,14 @@ def _try_a_few(trial: Callable[[int], Trial], seed: int) -> tuple[Bias | None, i
     trial(4)(meter := Metered(0))()
     if meter.draws > 200:
         return None, _STARE
-    tally = chances.uneven_sample(trial(4), list(permutations(range(4))), 3000, seed)
-    if tally:
+    if tally := chances.uneven_sample(trial(4), _ORDERS[4], 3000, seed):
         return _few_card_bias(tally, 4), _STARE
     # Whole numbers too large to try one by one are often sort keys, whose ties are a faint bias.
     return None, _LOOK if meter.floats else _STARE
 
 
 def _few_card_bias(tally: Tally, size: int) -> Bias | None:
-    counts, orders = tally.counts, list(permutations(range(size)))
+    counts, orders = tally.counts, _ORDERS[size]
     if len(counts) == 1 or not counts.keys() <= set(orders):
         return None  # it does not shuffle so few cards at all
     stays = [sum(order[place] == place for order in counts) for place in range(size)]
@@ -106,12 +106,12 @@ def _try_whole_decks(trial: Trial, size: int, decks: int, seed: int) -> Bias | N
         most = _PROOF if decks == _GLANCE else _DRAWS // max(meter.draws, 1)
     except GiveUp:
         most = _GLANCE
-    run, whole = trial(random.Random(seed)), set(range(size))
+    run, whole = trial(random.Random(seed)), bytes(range(size))
     # Each sample is fresh. A peek can convict a gross bias, but clears nobody.
     screens = {_GLANCE: (_GLANCE, _LOOK), _LOOK: (_LOOK,), _STARE: (_PEEK, _STARE)}[decks]
     for count, limit in [*((count, SUSPICIOUS) for count in screens), (_PROOF, GUILTY)]:
         orders = [run() for _ in range(min(count, most))]
-        if any(len(order) != size or set(order) != whole for order in orders):
+        if any(len(order) != size or whole.translate(None, order) for order in orders):
             return Bias("cards-lost", "some cards lost or repeated", "the same cards, reordered")
         if (different := len(set(orders))) < len(orders):
             gave = f"only {different} different in {len(orders):,} shuffles of one starting order"
@@ -126,11 +126,11 @@ def _try_whole_decks(trial: Trial, size: int, decks: int, seed: int) -> Bias | N
 
 def _measures(orders: list[Order]) -> Iterator[tuple[float, Bias]]:
     """Scores in standard deviations, each with what to say if it is high; the plainest first."""
-    count, size = len(orders), len(orders[0])
-    flat, cells = b"".join(rows := list(map(bytes, orders))), [0] * size * size
-    for at in map(operator.add, cycle(range(0, size * size, size)), flat):
-        cells[at] += 1
-    stays, fair, steps = cells[:: size + 1], count / size, _steps(flat, size)
+    count, size, flat = len(orders), len(orders[0]), b"".join(orders)
+    for end, column in enumerate(columns := [[0] * size for _ in range(size)]):
+        for start in flat[end::size]:
+            column[start] += 1
+    cells, fair, steps = list(chain(*columns)), count / size, _steps(flat, size)
 
     def cell(cause: str, times: int, start: int, end: int) -> tuple[float, Bias]:
         gave = f"the card at [{start}] ended at [{end}] in {times:,} of {count:,} shuffles"
@@ -143,11 +143,11 @@ def _measures(orders: list[Order]) -> Iterator[tuple[float, Bias]]:
         score = abs(total - count * mean) / math.sqrt(count * var)
         return score, Bias(cause, gave, f"about {mean:.2f}", picture)
 
-    if count in stays:
+    if count in (stays := cells[:: size + 1]):
         yield cell("never-moves", count, stays.index(count), stays.index(count))
     cause = "under-mixed" if sum(stays) > count else "uneven-orders"
     yield average(cause if any(stays) else "never-stays", "cards left in place", sum(stays), 1, 1)
-    inverses = [table[:size] for table in map(bytes.maketrans, rows, repeat(bytes(range(size))))]
+    inverses = [each[:size] for each in map(bytes.maketrans, orders, repeat(bytes(range(size))))]
     told = ("neighbours that are in their old order", "old neighbours that kept their order")
     for what, each in zip(told, (steps, _steps(b"".join(inverses), size)), strict=True):
         rises = len(each.translate(None, bytes(range(128))))

@@ -173,6 +173,22 @@ def test_a_biased_shuffle_fails(name):
     assert judged(BIASED[name], 0)
 
 
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda cards: list(map(float, cards)), None),
+        (lambda cards: cards[1:], "cards-lost"),
+        (lambda cards: [*cards, cards[0]], "cards-lost"),
+        (lambda cards: [cards[1], *cards[1:]], "cards-lost"),
+        (lambda cards: [255, *cards[1:]], "cards-lost"),
+    ],
+    ids=["copies", "one fewer", "one more", "one twice", "a stranger"],
+)
+def test_a_shuffle_must_give_back_the_same_cards_or_copies_of_them(change, cause):
+    bias = judged(lambda cards, rng: change(rng.sample(cards, len(cards))), 0)
+    assert (bias and bias.cause) == cause
+
+
 def test_swapping_with_any_place_is_counted_exactly():
     bias = judged(BIASED["any place"], 0)
     assert "27 equally likely" in bias.gave
