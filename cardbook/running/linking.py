@@ -10,7 +10,7 @@ import inspect
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from cardbook.course.chapters import Chapter
@@ -35,6 +35,11 @@ class Piece:
     origin: Origin
     statements: list[Statement]
     needs: dict[str, "Piece"] = field(default_factory=dict)
+
+    @cached_property
+    def evaluated(self) -> set[str]:
+        """The names that it looks up while it is being defined."""
+        return {name for statement in self.statements for name in _evaluated(statement.node)}
 
 
 class Linker:
@@ -101,7 +106,8 @@ class Linker:
             piece = self.pieces[origin, name] = Piece(name, origin, statements)
             fixtures = {str(s.defines) for s in origin.statements if s.is_fixture}
             for statement in statements:
-                wanted = {n.arg for n in ast.walk(statement.node) if isinstance(n, ast.arg)}
+                nodes = ast.walk(statement.node) if fixtures else ()
+                wanted = {node.arg for node in nodes if isinstance(node, ast.arg)}
                 wanted = wanted if "usefixtures" not in statement.source else fixtures
                 for used in sorted({*statement.uses, *wanted & fixtures} - {name}):
                     if found := self._find(origin, used):
@@ -198,8 +204,7 @@ def _needs(piece: Piece, at_once: bool) -> list[Piece]:
     """What a piece uses; with `at_once`, only what it uses while it is being defined."""
     if not at_once:
         return list(piece.needs.values())
-    names = {name for statement in piece.statements for name in _evaluated(statement.node)}
-    return [needed for name, needed in piece.needs.items() if name in names]
+    return [needed for name, needed in piece.needs.items() if name in piece.evaluated]
 
 
 def _evaluated(node: ast.AST) -> Iterator[str]:
