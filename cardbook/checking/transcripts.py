@@ -4,7 +4,7 @@ import ast
 import builtins
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from types import ModuleType
 
@@ -12,17 +12,22 @@ from cardbook.course.chapters import Chapter
 from cardbook.source.cells import Cell
 from cardbook.source.parsing import parse_cell
 
+_CHECKED = re.compile(r"""^check\(["'](\w+)["']""", re.MULTILINE)
 
-def imports_for(lines: Iterable[str], chapter: Chapter, exercise: str) -> list[str]:
+
+def imports_for(lines: Sequence[str], chapter: Chapter, exercise: str) -> list[str]:
     """The `import` statements for what the lines take from outside the lesson."""
     names = {**chapter.reference.names, **getattr(chapter.checks, "GIVEN", {})}
+    outside = names.keys() - defined_by(chapter, exercise)
+    if outside.isdisjoint(re.findall(r"\w+", "\n".join(lines))):
+        return []  # as for most, which then need not be parsed
     by_module: dict[str, list[str]] = {}
     imports = []
-    for name in sorted(free_names(lines) - defined_by(chapter, exercise)):
-        value = names.get(name)
+    for name in sorted(free_names(lines) & outside):
+        value = names[name]
         if isinstance(value, ModuleType) and value.__name__ == name:
             imports.append(f"import {name}")
-        elif name in names and (module := _home_of(name, value, chapter)):
+        elif module := _home_of(name, value, chapter):
             by_module.setdefault(module, []).append(name)
     return imports + [f"from {m} import {', '.join(each)}" for m, each in sorted(by_module.items())]
 
@@ -55,7 +60,7 @@ def defined_by(chapter: Chapter, exercise: str) -> frozenset[str]:
     names = set[str]()
     for cell in chapter.lesson.code:
         names.update(*(statement.binds for statement in chapter.lesson.statements[cell.source]))
-        if re.search(rf"""^check\(["']{exercise}["']""", cell.source, re.MULTILINE):
+        if exercise in _CHECKED.findall(cell.source):
             break
     return frozenset(names)
 
