@@ -3,7 +3,7 @@
 import ast
 import inspect
 import textwrap
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import FunctionType
 from typing import Any
 
@@ -42,13 +42,14 @@ def nodes_of(function: Any) -> list[ast.AST]:
         return []
 
 
-def strings_in(tree: ast.Module) -> list[str]:
+@lru_cache(maxsize=1)  # each failing step may ask
+def strings_in(source: str) -> list[str]:
     """The strings that are written in an answer, apart from its docstrings.
 
-    >>> strings_in(ast.parse("def f(): 'Doc.'; return {'b': 1}['a']"))
+    >>> strings_in("def f(): 'Doc.'; return {'b': 1}['a']")
     ['a', 'b']
     """
-    nodes = list(ast.walk(tree))
+    nodes = list(ast.walk(ast.parse(source)))
     alone = {node.value for node in nodes if isinstance(node, ast.Expr)}
     values = [node.value for node in nodes if isinstance(node, ast.Constant) and node not in alone]
     return sorted({value for value in values if isinstance(value, str)})

@@ -276,7 +276,7 @@ class Probe:
 
     def strings(self) -> list[str]:
         """The strings that are written in the answer. For finding a cause."""
-        return strings_in(self.tree)
+        return list(strings_in(self.source))
 
     def _try(self, call: str, expected: str, cause: Suspects, wanted: object = NOTHING) -> Any:
         call = self.name(call)

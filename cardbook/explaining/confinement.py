@@ -22,16 +22,17 @@ _REACHING_OUT = (
     *("os.", "shutil.", "subprocess.", "socket.", "ctypes.", "sqlite3.", "tempfile."),
     *("webbrowser.", "_thread.start", "builtins.breakpoint", "_winapi.", "winreg."),
 )
-_HARMLESS = ("os.listdir", "os.scandir", "os.walk")
+_HARMLESS = {"os.listdir", "os.scandir", "os.walk"}
+_HARMLESS |= {"object.__getattr__", "builtins.id", "exec", "compile"}  # too frequent to look into
 _DEEPEST = 3
 _confined: set[int] = set()
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if not _confined or event == "object.__getattr__" or threading.get_ident() not in _confined:
+    if not _confined or event in _HARMLESS or threading.get_ident() not in _confined:
         return
     writes = event == "open" and arguments[2] & _WRITING and arguments[0] != os.devnull
-    if writes or (event.startswith(_REACHING_OUT) and event not in _HARMLESS):
+    if writes or event.startswith(_REACHING_OUT):
         raise PermissionError(f"{event} is not allowed while a change is being tried")
 
 

@@ -25,6 +25,7 @@ _ALTERS = rf"\.(?:{'|'.join(ALTERING)})\("
 _TOKEN = re.compile(r"\w+|[-+*/<>=!&|^%]+|[^\s\w(),:.'\"]")
 _CHANGING = re.compile(rf"del ([\w.]+)|([\w.]+?)(?:(?:\[.*\])?(?:,.*?)? *[-+*/|&]*=[^=]|{_ALTERS})")
 _ALTERED = re.compile(rf"\w\.(\w+)(?:\[.*?\])*{_ALTERS}")
+_MEMBER = re.compile(r"(?:[\w)\]]\.|[ \t]def )([A-Za-z_]\w*)")
 _BLOCKS = ("body", "orelse", "finalbody")
 _NOT_CODE = {*_BLOCKS, "handlers", "cases", "annotation", "returns", "decorator_list", "msg"}
 
@@ -169,9 +170,9 @@ class Site:
     def builds_on_itself(self) -> bool:
         """Whether it is an assignment like `total = total + n`."""
         value = self.text.partition("=")[2]
-        return bool(
-            self.changes and re.search(rf"(?<![\w.]){re.escape(self.changes)}\b(?!\.)", value)
-        )
+        if not self.changes or self.changes not in value:
+            return False
+        return bool(re.search(rf"(?<![\w.]){re.escape(self.changes)}\b(?!\.)", value))
 
     @cached_property
     def loops(self) -> list["Site"]:
@@ -274,6 +275,11 @@ class Draft:
             for name in site.sets:
                 found.setdefault(name, []).append(site)
         return found
+
+    @cached_property
+    def members(self) -> list[str]:
+        """Every name that follows a dot or a method's `def`."""
+        return list(dict.fromkeys(_MEMBER.findall(self.source)))
 
     def is_placed(self, slot: Slot) -> bool:
         """Whether a node's position is true. Before Python 3.12, those in f-strings may not be."""

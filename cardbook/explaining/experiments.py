@@ -24,6 +24,7 @@ Experiment = tuple[str, ...]
 _ATOM = r"""(?<![\w.])-?\d+(?![\w.])|'[^'\\\n]*'|"[^"\\\n]*\""""
 _ITEM = rf"(?:{_ATOM}|\((?:{_ATOM}|[, ])*\))"
 _LITERAL = re.compile(rf"(?<![\w)\]])[(\[](?:{_ITEM}(?:, {_ITEM})*,?)?[)\]]|{_ATOM}")
+_value_of = lru_cache(maxsize=2000)(ast.literal_eval)
 _COST = 60
 _LONGEST = 500
 AFFORDABLE = 4000
@@ -103,7 +104,7 @@ def _varied(text: str, pools: dict[str, list[str]]) -> Iterator[str]:
 def _others(literal: str, pool: list[str], beside: list[int]) -> list[str]:
     near: list[object] = []
     try:
-        value, seen = ast.literal_eval(literal), [ast.literal_eval(each) for each in set(pool)]
+        value, seen = _value_of(literal), [_value_of(each) for each in set(pool)]
     except (ValueError, SyntaxError):
         return []
     if type(value) is int:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from cardbook.base.errors import CardbookError
 from cardbook.checking.engine import Examination, Run
+from cardbook.checking.transcripts import defined_by
 from cardbook.course.chapters import Chapter
 from cardbook.explaining.causes import Claim, claim_for
 from cardbook.explaining.findings import Findings, findings_on
@@ -29,6 +30,7 @@ def prepare(chapter: Chapter) -> None:
     chapter.advice  # noqa: B018
     for name in chapter.exercises:
         samples_with_causes(chapter, name)
+        defined_by(chapter, name)
         for site in () if chapter.withheld else draft_of(chapter.answer(name)).sites:
             site.slots, site.words, site.indent  # noqa: B018
 
@@ -45,6 +47,10 @@ class Explainer:
 
     def explain(self, examination: Examination, result: ExerciseResult) -> ExerciseResult:
         """The result, with a cause for each failure that has one, and the lines of the first."""
+        with examination.guard.series():
+            return self._explained(examination, result)
+
+    def _explained(self, examination: Examination, result: ExerciseResult) -> ExerciseResult:
         result = with_whole_scenes(examination, result)
         steps, claims = list(result.steps), {}
         for at, step in enumerate(examination.exercise.steps):

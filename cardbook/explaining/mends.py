@@ -175,8 +175,7 @@ def _bypassed(draft: Draft, edit: Edit, model: Draft | None) -> Iterator[Site]:
             continue
         setters = [site for site in draft.setters[name] if site.function is here.function]
         readers = draft.bodies[here.function] if setters and here.function else draft.sites
-        is_asked_for = model and re.search(rf"(\.|    def ){name}\b", model.source)
-        if not setters and not is_asked_for:  # steps may read that
+        if not setters and not (model and name in model.members):  # steps may read that
             setters = [site for site in draft.setters[name] if not site.function]
             if setters and isinstance(setters[0].node, ast.Assign):  # a table may be partly wrong
                 readers = draft.bodies[here.function]

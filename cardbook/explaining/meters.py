@@ -33,7 +33,8 @@ _SHIFT = re.compile(r"(?m)^[^'\"#\n]*<<=?")
 _CATCH_ALL = re.compile(r"\bexcept\s*(BaseException\s*)?(?=:|as\b)")
 _ADDS_ITEMS = re.compile(r"(?:\.extend\(|\+= )(.*)")
 _NEXT_YIELDS = re.compile(r"(?m)^( *)def __next__\(.*\n(?:(?:\1 .*| *)\n)*?\1 .*\byield\b")
-_LAZY = r"(self|(iter|islice|super\(\)\.__iter__)\(.*)\)?"
+_LAZY = re.compile(r"(?:self|(?:iter|islice|super\(\)\.__iter__)\(.*)\)?")
+_HOLDS_A_LAZY = re.compile(rf"(?m)^ *(.+?) = {_LAZY.pattern}$")
 
 
 class Exhausted(Stopped):
@@ -55,8 +56,7 @@ def may_swell(source: str) -> bool:
     (True, False)
     """
     for added in _ADDS_ITEMS.findall(source):
-        stored = rf"(?m)^ *{re.escape(added.removesuffix(')'))} = {_LAZY}$"
-        if re.fullmatch(_LAZY, added) or re.search(stored, source):
+        if _LAZY.fullmatch(added) or added.removesuffix(")") in _HOLDS_A_LAZY.findall(source):
             return True
     return "__next__" in source and bool(_NEXT_YIELDS.search(source))
 

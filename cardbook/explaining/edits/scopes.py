@@ -112,8 +112,7 @@ class Scope:
     @cached_property
     def attributes(self) -> list[str]:
         """Every name that follows a dot or a method's `def`, here or in the reference."""
-        sources = self.draft.source + (self.model.source if self.model else "")
-        found = re.findall(r"(?:[\w)\]]\.|[ \t]def )([A-Za-z_]\w*)", sources)
+        found = [*self.draft.members, *(self.model.members if self.model else ())]
         return [name for name in dict.fromkeys(found) if not name.startswith("__")]
 
     @cached_property
