@@ -9,10 +9,9 @@ from functools import cache, lru_cache
 from types import ModuleType
 
 from cardbook.course.chapters import Chapter
+from cardbook.course.lessons import CHECK
 from cardbook.source.cells import Cell
 from cardbook.source.parsing import parse_cell
-
-_CHECKED = re.compile(r"""^check\(["'](\w+)["']""", re.MULTILINE)
 
 
 def imports_for(lines: Sequence[str], chapter: Chapter, exercise: str) -> list[str]:
@@ -60,7 +59,7 @@ def defined_by(chapter: Chapter, exercise: str) -> frozenset[str]:
     names = set[str]()
     for cell in chapter.lesson.code:
         names.update(*(statement.binds for statement in chapter.lesson.statements[cell.source]))
-        if exercise in _CHECKED.findall(cell.source):
+        if any(name == exercise for name, _ in CHECK.findall(cell.source)):
             break
     return frozenset(names)
 

@@ -10,7 +10,8 @@ from cardbook.source.cells import read_cells
 from cardbook.source.parsing import parse_cell
 from cardbook.source.statements import Statement
 
-_CHECK = re.compile(r"""^check\(["'](\w+)["']([,)])""", re.MULTILINE)
+CHECK = re.compile(r"""^check\(["'](\w+)["']([,)])""", re.MULTILINE)
+"""A call of `check`: the exercise's name, and the comma or bracket that follows it."""
 
 
 class Lesson:
@@ -20,7 +21,7 @@ class Lesson:
         self.path = path
         self.cells = read_cells(path)
         self.code = [cell for cell in self.cells if cell.is_code]
-        checks = [found for cell in self.code for found in _CHECK.findall(cell.source)]
+        checks = [found for cell in self.code for found in CHECK.findall(cell.source)]
         whole = [name for name, after in checks if after == ")"]
         self.names = list(dict.fromkeys([*whole, *(name for name, _ in checks)]))
         """In the order in which they are finished, so an answer in parts may use those between."""
