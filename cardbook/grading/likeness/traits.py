@@ -9,7 +9,6 @@ import random
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from cardbook.results.exercises import ExerciseResult
 
@@ -50,18 +49,17 @@ class Reader:
 
     def __init__(self, words: Iterable[str]) -> None:
         self._fixed = _PYTHON.union(words)
-        self._statement = lru_cache(maxsize=20_000)(self._traits_of)
 
     def code(self, source: str) -> dict[Trait, None]:
         """The traits of some code, in order."""
-        found = (t for _, text in _statements(source) for t in self._statement(text))
+        found = (t for _, text in _statements(source) for t in self._traits_of(text))
         return dict.fromkeys(found)
 
     def lines_with(self, source: str, traits: set[Trait]) -> set[int]:
         """The lines, from 1, of the statements and comments that have any of these traits."""
         lines: set[int] = set()
         for start, text in _statements(source):
-            if any(trait in traits and trait[0] != NAME for trait in self._statement(text)):
+            if any(trait in traits and trait[0] != NAME for trait in self._traits_of(text)):
                 first = source.count("\n", 0, start) + 1
                 lines.update(range(first, first + text.count("\n") + 1))
         return lines

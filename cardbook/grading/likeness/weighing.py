@@ -6,7 +6,6 @@ Sets of hand-ins are the bits of an integer, so that counting who has some trait
 from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from math import exp, inf, log
 
@@ -128,7 +127,6 @@ def total(answers: Sequence[Shared]) -> float:
     return sum(max(a.weight, 0) + log((1 + exp(-abs(a.weight))) / 2) for a in answers)
 
 
-@lru_cache(maxsize=20_000)
 def _chance(trait: Trait) -> float:
     each, most = _SURPRISE[trait[0]]
     return exp(-min(each * (trait.count(" ") + 1), most))
