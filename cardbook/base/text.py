@@ -57,7 +57,12 @@ def for_console(text: str, encoding: str | None) -> str:
 
 
 def shorten(text: str) -> str:
-    """Text of a length fit for a report, without the addresses that differ from run to run."""
+    """Text of a length fit for a report, and `without_addresses`."""
     if len(text) > _LONGEST:
         text = f"{text[: _LONGEST - 40]} … {text[-30:]}"
+    return without_addresses(text)
+
+
+def without_addresses(text: str) -> str:
+    """Text without the addresses and module names in a `repr`, which differ from run to run."""
     return re.sub(r" at 0x[0-9a-fA-F]+|(?<=[<' ])(?:__main__|submission)\.", "", text)

@@ -15,6 +15,7 @@ from math import inf
 from types import CodeType
 from typing import Any
 
+from cardbook.base.text import without_addresses
 from cardbook.checking.values import same, show
 from cardbook.explaining.trials import Workshop
 
@@ -135,7 +136,9 @@ def result_of(lines: Experiment, names: dict[str, Any]) -> Any:
 
 def _plain(value: Any) -> Any:
     """A value that can be compared with another version's, whose classes are not the same."""
-    if value is None or type(value) in (bool, int, float, str):
+    if type(value) is str:
+        return without_addresses(value)
+    if value is None or type(value) in (bool, int, float):
         return value
     if isinstance(value, Iterator | list | tuple):
         items = list(islice(value, _LONGEST))

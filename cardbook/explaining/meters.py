@@ -11,7 +11,7 @@ from itertools import count
 from types import FrameType
 from typing import Any
 
-from cardbook.running.deadline import Stopped
+from cardbook.running.deadline import Stopped, is_guarding
 
 FILE = "<trial>"
 TICK = "__tick__"
@@ -160,7 +160,7 @@ class Sample:
         previous, calls = sys.gettrace(), count(1)
 
         def on_call(frame: FrameType, event: str, value: Any) -> None:
-            if next(calls) == self.CALLS:
+            if not is_guarding(frame) and next(calls) == self.CALLS:
                 self.ticks = self._ticker.ticks + 1
                 sys.settrace(previous)
 
@@ -199,7 +199,7 @@ class Tracer:
         def on_call(frame: FrameType, event: str, value: Any) -> Any:
             if frame.f_globals is namespace:
                 return on_event
-            self.calls += 1
+            self.calls += not is_guarding(frame)  # the deadline's polls come by the clock
             return None
 
         sys.settrace(on_call)

@@ -19,6 +19,7 @@ PATIENCE = 8
 """Limits are in CPU time, so that a busy machine fails nobody. Code that only waits is stopped
 after this many times its limit by the clock."""
 
+_GUARDS = (__name__, "cardbook.running.guard", "cardbook.running.libraries", "contextlib")
 _TICK = 0.05
 _LONGEST_TICK = 0.5
 _EVENTS_PER_POLL = 200
@@ -72,7 +73,7 @@ def deadline(
 
     def poll(frame: FrameType) -> None:
         used = clock() if IN_BROWSER else max(process_time() - started_cpu, clock() / PATIENCE)
-        if (used > limit or (used > limit / 10 and impatient(frame))) and not _is_ours(frame):
+        if (used > limit or (used > limit / 10 and impatient(frame))) and not is_guarding(frame):
             error = TimedOut(f"still running after {limit:g} s, so it was stopped")
             if signals:
                 _raise_again_if_caught(frame, error)
@@ -107,10 +108,9 @@ def _has_signals() -> bool:
     return threading.current_thread() is threading.main_thread()
 
 
-def _is_ours(frame: FrameType) -> bool:
-    """An error raised in our own set-up or clean-up would leave it half done."""
-    name = str(frame.f_globals.get("__name__"))
-    return name in (__name__, "cardbook.running.guard", "cardbook.running.libraries", "contextlib")
+def is_guarding(frame: FrameType) -> bool:
+    """Whether this is our own set-up, polling or clean-up, which an error would leave half done."""
+    return frame.f_globals.get("__name__") in _GUARDS
 
 
 def _raise_again_if_caught(frame: FrameType | None, error: TimedOut) -> None:
