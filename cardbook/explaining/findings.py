@@ -26,6 +26,7 @@ from cardbook.explaining.quoting import (
     quotes_for_a_rival,
 )
 from cardbook.explaining.search import BUDGET, Search
+from cardbook.explaining.sharing import needless_sharing
 from cardbook.explaining.stops import cause_of_stop
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.suspects import quotes_from_the_run, quotes_without_a_mend
@@ -68,7 +69,7 @@ def findings_on(
         if claim and claim.cause.id in sorts.SETTLED:
             return Findings((claim,), tuple(_named_line(draft, claim)))
         is_known = traps or (claim and (claim.is_own or _is_firm(claim)))
-        undone = None if is_known else needless_change(survey)
+        undone = None if is_known else needless_change(survey) or needless_sharing(survey)
         search = Search(survey, [trap.line for trap in ([undone] if undone else traps)])
         search.run(BUDGET, _trials_for(claim, survey))
         change = search.mend or search.partial

@@ -85,11 +85,18 @@ def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
 
 
 def _of_a_store(scope: Scope, site: Site) -> Iterator[Cause]:
-    """A value that is kept on the class, unless the reference keeps one there too."""
-    owner, (holder, dot, _) = scope.site and scope.site.owner, site.changes.partition(".")
+    """A value that is kept on the class, though the reference keeps none there.
+
+    With no reference, the sign is that the answer sets the same attribute on its objects too.
+    """
+    owner, (holder, dot, name) = scope.site and scope.site.owner, site.changes.partition(".")
     is_set = isinstance(site.node, ast.Assign | ast.AugAssign)
-    if owner and scope.twin and is_set and dot and holder in ("cls", owner.name):
-        is_meant = any(each.changes.startswith(f"{holder}.") for each in scope.theirs)
+    if owner and is_set and dot and holder in ("cls", owner.name):
+        if scope.twin:
+            is_meant = any(each.changes.startswith(f"{holder}.") for each in scope.theirs)
+        else:
+            own = (each for each in scope.draft.sites if each.changes == f"self.{name}")
+            is_meant = all(site.changes in each.text for each in own)  # as for a serial number
         yield from [Cause("stored-on-class", part=site.changes)] * (not is_meant)
 
 
@@ -125,6 +132,8 @@ def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:
                 yield Cause("xor-for-power")
             case ast.BinOp(ast.List([ast.List() | ast.Dict() | ast.BinOp(ast.List())]), ast.Mult()):
                 yield Cause("one-list-repeated")
+            case ast.Call(ast.Attribute(_, "fromkeys"), [_, value]) if isinstance(value, _MUTABLE):
+                yield Cause("one-for-every-key", part=text(value))
             case ast.Constant(str(words)) if not isinstance(parent, ast.Attribute):
                 if {*re.findall(r"\{(\w+)[.!:}]", words)} & {*scope.names}:
                     yield Cause("no-f-prefix")

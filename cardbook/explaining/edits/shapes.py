@@ -68,6 +68,8 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
             ast.List([ast.Call() | ast.List() | ast.BinOp() as item]), ast.Mult(), count
         ):
             yield f"[{scope.draft.text(item)} for _ in range({scope.draft.text(count)})]", 1.6, ATOM
+        case ast.Call(ast.Attribute(_, "fromkeys"), [keys, ast.List() | ast.Dict() as value]):
+            yield f"{{key: {scope.draft.text(value)} for key in {scope.draft.text(keys)}}}", 1, ATOM
         case ast.Call(function, [ast.BinOp(left, _, right) as inner]):
             head = scope.draft.source[scope.draft.span(inner)[0] : scope.draft.span(right)[0]]
             called = f"{scope.draft.text(function)}({scope.draft.text(right)})"

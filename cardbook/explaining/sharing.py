@@ -1,0 +1,69 @@
+"""What should be an object's own, and is shared. A rewrite proves it, with no reference.
+
+The rewrites are not mends: nobody should be shown `self = deepcopy(self)`.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from cardbook.explaining.cures import gets_past
+from cardbook.explaining.drafts import Edit, Site
+from cardbook.explaining.edits.scopes import Scope
+from cardbook.explaining.mends import MOST_LINES
+from cardbook.explaining.surveys import Survey
+from cardbook.explaining.traps import Trap
+from cardbook.results.causes import Cause
+
+_MOST_REWRITES = 3
+_GIVE_THEMSELVES = ("__iter__", "__enter__")
+
+
+def needless_sharing(survey: Survey) -> Trap | None:
+    """The lines that share something, if the failure goes away once it is not shared."""
+    if not survey.is_followed:
+        return None
+    found = [*_returned_as_new(survey), *_kept_on_the_class(survey)][:_MOST_REWRITES]
+    return next((trap for trap, rewrite in found if _is_proven(survey, rewrite)), None)
+
+
+def _is_proven(survey: Survey, rewrite: Edit) -> bool:
+    workshop = survey.workshop
+    if not workshop.build(survey.draft, rewrite):
+        return False
+    is_cured = gets_past(survey.outcome, workshop.run(survey.step))
+    return is_cured and all(map(workshop.passes, survey.passing))
+
+
+def _methods(survey: Survey) -> Iterator[tuple[Scope, list[Site]]]:
+    """Each method, with those of its statements that the failing step ran."""
+    for scope in map(survey.scope, survey.draft.functions):
+        if scope.me:
+            yield scope, [site for site in scope.sites if site.line in survey.trace.lines]
+
+
+def _returned_as_new(survey: Survey) -> Iterator[tuple[Trap, Edit]]:
+    """Each method that returned its own object, and the same method at work on a copy."""
+    for scope, ran in _methods(survey):
+        mine = scope.seen.get(scope.me or "")
+        names = {name for name, value in scope.seen.items() if value is mine}
+        returns = [s for s in ran if isinstance(s.node, ast.Return) and s.text[7:] in names]
+        if returns and not isinstance(mine, type) and scope.name not in _GIVE_THEMSELVES:
+            steps = [site for site in ran if site.stores or names.intersection(site.sets)]
+            first, *others = (site.line for site in [*steps[: MOST_LINES - 1], returns[-1]])
+            at, indent = scope.sites[0].rows[0], scope.sites[0].indent
+            copying = f"{indent}{scope.me} = __import__('copy').deepcopy({scope.me})\n"
+            cause = Cause("returns-itself", name=scope.name)
+            yield Trap(first, cause, tuple(others)), Edit(at, at, copying, 0)
+
+
+def _kept_on_the_class(survey: Survey) -> Iterator[tuple[Trap, Edit]]:
+    """Each attribute that a method set on its class, and the answer with it on the object."""
+    stores: dict[str, Site] = {}
+    for site in (site for _, ran in _methods(survey) for site in ran):
+        if site.owner and site.changes.startswith(f"{site.owner.name}."):
+            stores.setdefault(".".join(site.changes.split(".")[:2]), site)
+    for part, site in stores.items():
+        source = survey.draft.source
+        own = re.sub(rf"\b{re.escape(part)}\b", f"self.{part.partition('.')[2]}", source)
+        yield Trap(site.line, Cause("stored-on-class", part=part)), Edit(0, len(source), own, 0)
