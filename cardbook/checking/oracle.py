@@ -35,7 +35,8 @@ def results_of(chapter: Chapter) -> dict[str, dict[str, Any]]:
 def result_of(chapter: Chapter, lines: tuple[str, ...]) -> dict[str, Any]:
     """What the last of these lines `gave` and `printed` in the reference, or what it `raised`.
 
-    It came `by chance` if the reference drew from the `random` module, which was seeded with 0.
+    An error may come `at` an earlier line, counted from 1. The result came `by chance` if the
+    reference drew from the `random` module, which was seeded with 0.
     """
     known, text = results_of(chapter), "\n".join(lines)
     if text not in known:
@@ -60,24 +61,27 @@ def wanted_of(chapter: Chapter, lines: tuple[str, ...]) -> Any:
 def _run(chapter: Chapter, lines: tuple[str, ...]) -> dict[str, Any]:
     names = {**chapter.reference.names, **getattr(chapter.checks, "GIVEN", {})}
     names |= {READ: getattr, CALL: getattr}  # so that it shares its compiled lines with the answer
-    *setup, last = map(compile_line, lines)
-    try:
-        with redirect_stdout(io.StringIO()):
-            for line in setup:
-                eval(line, names)
-    except Exception as error:
-        raise _unfit(chapter, lines, error) from error
-    try:
-        with redirect_stdout(io.StringIO()) as output:
-            value = eval(last, names)
-            result = {"gave": described(value), "printed": output.getvalue()}
-            if type(value).__module__ != "builtins" and " at 0x" not in (shown := show(value)):
-                result["shown"] = shown  # a subclass of list may print in its own way
-            return result
-    except Exception as error:
-        if _is_a_slip(error):
-            raise _unfit(chapter, lines, error) from error
-        return {"raised": type(error).__name__}
+    result: dict[str, Any] = {}
+    for at, line in enumerate(map(compile_line, lines), start=1):
+        try:
+            with redirect_stdout(io.StringIO()) as output:
+                value = eval(line, names)
+                if at == len(lines):
+                    result = _outcome(value, output)
+        except Exception as error:
+            if _is_a_slip(error):
+                text, problem = "\n".join(lines), f"{type(error).__name__}: {error}"
+                message = f"{chapter.name}: the reference cannot run {text!r}: {problem}"
+                raise CardbookError(message) from error
+            return {"raised": type(error).__name__, "at": at}
+    return result
+
+
+def _outcome(value: object, output: io.StringIO) -> dict[str, Any]:
+    result = {"gave": described(value), "printed": output.getvalue()}
+    if type(value).__module__ != "builtins" and " at 0x" not in (shown := show(value)):
+        result["shown"] = shown  # a subclass of list may print in its own way
+    return result
 
 
 def _is_a_slip(error: Exception) -> bool:
@@ -85,8 +89,3 @@ def _is_a_slip(error: Exception) -> bool:
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
     is_of_a_typo = isinstance(error, NameError | AttributeError | TypeError)
     return is_of_a_typo and frame.f_code.co_filename == "<step>" and not _REFUSAL.search(str(error))
-
-
-def _unfit(chapter: Chapter, lines: tuple[str, ...], error: Exception) -> CardbookError:
-    text, problem = "\n".join(lines), f"{type(error).__name__}: {error}"
-    return CardbookError(f"{chapter.name}: the reference cannot run {text!r}: {problem}")

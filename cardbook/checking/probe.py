@@ -180,7 +180,7 @@ class Probe:
     def _agree(self, lines: list[str], cause: Suspects) -> dict[str, Any]:
         named = tuple(map(self.name, lines))
         result = result_of(self._chapter, named)
-        *setup, call = lines
+        *setup, call = lines[: result.get("at")]
         self.setup.clear()
         self.history.clear()
         if result.get("by chance"):

@@ -96,6 +96,8 @@ CALLS = [
     ("die = Die(1)\ndie.flipped = {}", [2]),
     ("Die(1) < {}", [2]),
     ("Die(1) + {}", [2]),
+    ("die = Die({})\ndie.top", range(8)),
+    ("die = Die(1)\ndie.flipped = {}\ndie.top", [2]),
 ]
 
 
@@ -188,6 +190,12 @@ def test_what_the_reference_refuses_on_purpose_the_answer_must_refuse(chapter, a
     assert transcript(probe, call)[-1] == f"{error} to be raised"
 
 
+def test_an_error_before_the_last_line_must_come_at_that_line(chapter):
+    probe = probe_of(chapter, "raise Loaded(top)", "pass")
+    found = transcript(probe, "first = Die(1)\ndie = Die({})\ndie.top", [7])
+    assert found == ["first = Die(1)", "die = Die(7)", "no error", "Loaded to be raised"]
+
+
 def test_effects_hold_an_answer_to_leaving_its_argument_alone(chapter):
     probe = probe_of(
         chapter, "return sorted(rolls, reverse=True)", "rolls.sort(); return rolls[::-1]"
@@ -210,6 +218,8 @@ def test_each_input_starts_from_the_steps_own_setup(chapter):
     [
         ("bets", [[1]], "NameError"),
         ("Die({}).tpo", [1], "AttributeError"),
+        ("die = Dei({})\ndie.top", [1], "NameError"),
+        ("die = Die({})\ndie.trun(1)\ndie.top", [1], "AttributeError"),
         ("best", [(1, 2, 3)], "TypeError"),
         ("best", [], "needs from 1 to 10,000 inputs"),
         ("best", iter(int, 1), "needs from 1 to 10,000 inputs"),
