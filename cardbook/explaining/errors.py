@@ -14,6 +14,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
+from cardbook.base.errors import CardbookError
 from cardbook.checking.anatomy import functions_of, nodes_of, own_classes, parameters_of
 from cardbook.explaining.protocols import not_offered
 from cardbook.results.causes import Cause
@@ -62,6 +63,8 @@ def likely_cause(scene: Scene) -> Cause | None:
 
 def _plain(scene: Scene) -> Iterator[Cause]:
     error, frame = scene.error, scene.frame
+    if isinstance(error, CardbookError) and not frame:
+        yield Cause("faulty-step")
     if isinstance(error, NotImplementedError) and frame:
         code = frame.f_code
         # In an operator's method that does return something, it was written for NotImplemented.

@@ -19,7 +19,7 @@ from cardbook.results.causes import general_causes
 from cardbook.results.exercises import ExerciseResult, Failure
 from cardbook.running.deadline import Stopped
 
-_NOTHING_TO_TRY = ("stub-left", "crashed", "asks-for-input", "shadowed-module")
+_NOTHING_TO_TRY = ("stub-left", "crashed", "asks-for-input", "shadowed-module", "faulty-step")
 _THIS_LINE, _ONE_LINE = re.compile(r"\bThis (line|statement)\b"), r"One of these \1s"
 _LONGEST_ANSWER = 40_000
 

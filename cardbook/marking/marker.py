@@ -43,6 +43,7 @@ class Marker:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self._private_tests = {check: self._try_on_reference(check) for check in settings.private}
+        self._references_failures: dict[Chapter, set[tuple[str, ...]]] = {}
 
     def mark(self, choice: Choice, supervisor: Supervisor) -> Marked:
         """Check each file that counts, in a process that holds nothing of any other student's."""
@@ -95,6 +96,8 @@ class Marker:
         if outcome.too_new:
             why = f"{outcome.too_new[0]}, and this is {platform.python_version()}"
             raise UnreadableError("newer_python", f"{name}: {why}; check it with a later Python")
+        for result in outcome.results:
+            self._require_sound_steps(result, supervisor, name)
         passed = {}
         for check in self.settings.private:
             if check.chapter in chapters:
@@ -113,6 +116,22 @@ class Marker:
             prose = written_answers(attempt.cells, chapter.lesson.questions)
             marked.answers.update({f"{chapter.number}.{n}": text for n, text in code.items()})
             marked.written.update({f"{chapter.number}.{n}": text for n, text in prose.items()})
+
+    def _require_sound_steps(
+        self, result: ExerciseResult, supervisor: Supervisor, name: str
+    ) -> None:
+        """An instructor's chapter may never have been verified. No answer loses a point for
+        doing just what its reference does."""
+        chapter = self.settings.book.chapter(result.chapter)
+        failures = _failures(result)
+        if not failures or chapter.withheld or chapter.folder not in self.settings.book.extra:
+            return
+        if chapter not in self._references_failures:
+            results = supervisor.run(reference_job(chapter), chapter.name, {}).results
+            self._references_failures[chapter] = {key for r in results for key in _failures(r)}
+        for key in filter(self._references_failures[chapter].__contains__, failures):
+            why = f"the step “{failures[key]}” of {result.exercise} fails the reference answer too"
+            raise UnreadableError("faulty_check", f"{name}: {why}; `cardbook verify` says why")
 
     def _private(
         self, chapter: Chapter, passed: dict[Private, dict[str, bool]]
@@ -145,6 +164,12 @@ class Marker:
                 f"{check.path}: {failing[0]} does not pass on the reference answers"
             )
         return list(passed)
+
+
+def _failures(result: ExerciseResult) -> dict[tuple[str, ...], str]:
+    """What went wrong in each step that failed, and that step's title."""
+    failed = ((step, step.failure) for step in result.steps if step.failure)
+    return {(result.exercise, s.id, f.call, f.gave, f.raised): s.title for s, f in failed}
 
 
 def _require_expected_steps(outcome: Outcome, chapters: Sequence[Chapter], name: str) -> None:

@@ -129,3 +129,45 @@ def test_it_is_handed_out_checked_and_graded(dice, tmp_path):
     assert (
         graded(tmp_path / "class", tmp_path / "out", "--settings", settings)["one"]["points"] == 3
     )
+
+
+def class_with(dice, folder, **answers):
+    """What grading gives the students who wrote these answers."""
+    notebook = json.loads((dice / "20_dice.ipynb").read_text(encoding="utf-8"))
+    for student, answer in answers.items():
+        notebook["cells"][-2]["source"] = answer
+        write(folder / "class" / student / "20_dice.ipynb", notebook)
+    settings = write(dice.parent / "cardbook.toml", 'extra_chapters = ["20_dice"]')
+    return graded(folder / "class", folder / "out", "--settings", settings)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Die({}).top", "Die({}).tops"),
+        ("die = Die(2)", "die = Dice(2)"),
+        ('bottom", 5', 'bottom", 55'),
+    ],
+)
+def test_a_step_that_fails_the_reference_too_gives_a_blank_grade(dice, tmp_path, old, new):
+    right = (dice / "answers.py").read_text(encoding="utf-8")
+    change(dice / "checks.py", old, new)
+    student = class_with(dice, tmp_path, one=right)["one"]
+    assert (student["status"], student["points"]) == ("faulty_check", None)
+    assert "of Die fails the reference answer too" in student["reason"]
+    change(dice / "checks.py", new, old)
+    assert class_with(dice, tmp_path, one=right)["one"]["points"] == 3
+
+
+def test_a_fault_in_the_reference_alone_changes_no_mark(dice, tmp_path):
+    right = (dice / "answers.py").read_text(encoding="utf-8")
+    change(dice / "answers.py", "7 - self", "8 - self")
+    students = class_with(dice, tmp_path, one=right, two=right.replace("7 - self", "6 - self"))
+    assert [students[name]["points"] for name in ("one", "two")] == [3, 1]
+
+
+def test_no_line_of_the_students_is_blamed_for_a_slip_in_a_step(dice):
+    change(dice / "checks.py", "Die({}).top", "Die({}).tpo")
+    book = Book([dice])
+    result = judge_of(book, book.chapter(20), book.chapter(20).answer("Die")).verdict("Die")
+    assert (result.failures[0].cause, result.lines) == ("faulty-step", ())
