@@ -83,10 +83,12 @@ def _causes(
         examination.memo = {}  # what it holds is of the unmended class
         try:
             with repair.applied():
-                changed = examination.run(step).outline != run.outline
+                after = examination.run(step)
         finally:
             examination.memo = memo
-        yield repair.cause if changed else None
+        # Where an error is wanted, one value is as wrong as another.
+        compared = slice(2 if is_error_class(mismatch.wanted) else None)
+        yield repair.cause if after.outline[compared] != run.outline[compared] else None
     yield swapped_parameters(examination.answer, examination.model)
     for explainer in examination.exercise.explainers:
         try:

@@ -233,7 +233,7 @@ def _attributes(scene: Scene) -> Iterator[Cause]:
             yield Cause("parent-not-initialised", name=method)
     # In their own code the slip may be on either side. In a step's line, it is theirs.
     here = scene.frame.f_code.co_name if scene.frame else ""
-    others = [n for n in dir(error.obj) if n not in (name, here)]
+    others = [n for n in dir(error.obj) if n not in (name, here, f"set_{name}")]
     if not scene.frame:
         others = [n for n in others if not n.startswith("_") and not hasattr(scene.model, n)]
     for found in difflib.get_close_matches(name, others, n=1, cutoff=0.75):
@@ -243,6 +243,8 @@ def _attributes(scene: Scene) -> Iterator[Cause]:
         nodes = nodes_of(vars(cls).get("__init__"))
         plain = {getattr(node, "id", getattr(node, "arg", "")) for node in nodes}
         dotted = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+        if name in dotted and error.obj is cls:
+            yield Cause("kept-on-objects", name=name)
         spellings = {name, name.lstrip("_"), f"_{name}"}
         if spellings & plain and not spellings & dotted:
             yield Cause("not-stored", name=name)

@@ -270,7 +270,7 @@ def _named_line(draft: Draft, claim: Claim) -> list[Quote]:
     if claim.cause.id == "parameter-order":
         fields = ["__init__", *reversed(draft.functions)]
     patterns = [rf"^def {re.escape(each)}\(" for each in fields]
-    if claim.cause.id == "attribute-hides-method":
+    if claim.cause.id in ("attribute-hides-method", "kept-on-objects"):
         patterns = [rf"^\w+\.{re.escape(each)}\b.*=" for each in fields]
     patterns += [rf"^{re.escape(each)}(?!\w)" for each in fields if claim.is_own]
     lines = (site.line for each in patterns for site in draft.sites if re.search(each, site.text))

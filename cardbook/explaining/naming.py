@@ -209,6 +209,11 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             yield "wrong-case" if is_a_case else "fixed-value" if _varies(new) else "wrong-constant"
         case ast.Name(name), ast.Attribute(ast.Name("self"), attr) if attr.endswith(name):
             yield "missing-self-dot" if attr == name else "variable-for-attribute"
+        case ast.Name(name), ast.Attribute(ast.Name(holder), attr) if attr == name and holder in (
+            "cls",
+            site.owner and site.owner.name,
+        ):
+            yield "variable-for-class"
         case ast.Name(name), ast.Attribute(ast.Attribute(_, attr)) if attr == name:
             yield "whole-for-part"  # it is the same object, reached by another way
         case ast.Name("self"), ast.Call(ast.Name("super")):
@@ -256,7 +261,10 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             yield "wrong-items"
         case ast.Slice(), _:
             yield "wrong-slice"
-    if sorted(tokens(ast.unparse(old))) == sorted(tokens(ast.unparse(new))):
+    before, after = ast.unparse(old), ast.unparse(new)
+    if before != after and before.replace("()", "") == after.replace("()", ""):
+        yield "not-called" if len(before) < len(after) else "needless-call"
+    if sorted(tokens(before)) == sorted(tokens(after)):
         yield "wrong-grouping" if _letters(old) == _letters(new) else "steps-in-wrong-order"
     if isinstance(old, ast.expr) and not isinstance(old, ast.Starred):
         is_test = old is getattr(site.node, "test", None) or isinstance(
@@ -307,11 +315,11 @@ def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
     """`new` is `old` with something around it."""
     match new:
         case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if _dump(new.func) == _dump(old):
-            yield "class-for-instance" if name[0].isupper() else "not-called"
+            yield "class-for-instance" if name[0].isupper() or name == "cls" else "not-called"
         case ast.Call(func, []) if _dump(func) == _dump(old):
             yield "not-called"
         case ast.Call(ast.Name(name)):
-            is_kept = name in _COPIES and isinstance(old, ast.Name | ast.Attribute)
+            is_kept = name in _COPIES and isinstance(old, ast.Name | ast.Attribute | ast.Subscript)
             yield "not-copied" if is_kept else "not-converted"
         case ast.Attribute():
             yield "whole-for-part"

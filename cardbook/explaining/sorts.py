@@ -32,7 +32,7 @@ SLIPS |= {"wrong-block", "compares-for-stores", "sides-swapped", "wrong-name", "
 SLIPS |= {"wrong-grouping", "wrong-attribute", "wrong-function", "parent-not-called"}
 SLIPS |= {"one-object-repeated", "super-as-object", "xor-for-power", "ends-for-range"}
 SLIPS |= {"class-for-instance", "kept-from-parent", "error-returned", "not-raised"}
-SLIPS |= {"variable-for-attribute", "always-true", "operator-backwards"}
+SLIPS |= {"variable-for-attribute", "variable-for-class", "always-true", "operator-backwards"}
 SLIPS |= {"one-pass-only", "unreachable", "compared-with-itself", "method-as-test", "no-f-prefix"}
 # Causes that tell only the shape of one mend among many, and add nothing to a cause that is known.
 SHAPES = {"does-too-much", "step-left-out", "not-converted", "wrong-items", "wrong-slice"}
@@ -41,6 +41,7 @@ SHAPES |= {"takes-no-account", "does-not-belong", "wrong-format", "wrong-attribu
 SHAPES |= {"needless-attribute", "needless-index", "same-in-every-case", "wrong-collection"}
 # Causes whose mend can be made to suit almost any one call.
 FITTED = {*SHAPES, *VAGUE, "wrong-constant", "not-asked", "not-copied", "wrong-grouping"}
+FITTED |= {"and-or", "reversed-test"}
 
 WRONG_RETURNS = ("returns-in-loop", "return-for-yield")
 EARLY_EXITS = ("one-pass-only", "unreachable")

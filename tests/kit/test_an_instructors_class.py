@@ -286,3 +286,32 @@ def test_a_cause_does_not_say_this_line_under_several(task_called):
 def test_the_line_that_set_a_returned_attribute_is_suspected(task_called):
     task, check = task_called("stamp_card")
     assert "self.stamps = 0  # new card" in check(task["wrong"][16]).lines
+
+
+@pytest.mark.parametrize("handout", [False, True])
+@pytest.mark.parametrize(
+    ("stem", "line", "cause"),
+    [
+        ("grid_step", 'ValueError("negative not allowed")', "not-raised"),
+        ("grid_step", "return self.as_pair == other.as_pair", "not-called"),
+        ("pizza_order", "delivery_fee = amount", "variable-for-class"),
+        ("week_planner", "return self.__plan[day]", "not-copied"),
+    ],
+)
+def test_the_cause_names_the_slip_on_the_line(task_called, handout, stem, line, cause):
+    task, check = task_called(stem, handout)
+    (number,) = [n for n, faults in enumerate(task["faults"]) if faults[0]["line"] == line]
+    result = check(task["wrong"][number])
+    assert (result.failures[0].cause, result.lines) == (cause, (line,))
+
+
+def test_a_setter_is_no_misspelling_of_what_it_sets(task_called):
+    task, check = task_called("pizza_order", True)
+    result = check(task["wrong"][23])
+    assert (result.failures[0].cause, *result.lines) == ("kept-on-objects", "self.delivery_fee = 3")
+
+
+@pytest.mark.parametrize(("stem", "number"), [("grid_step", 26), ("week_planner", 20)])
+def test_turning_a_test_round_to_suit_one_call_gives_only_a_guess(task_called, stem, number):
+    task, check = task_called(stem, True)
+    assert check(task["wrong"][number]).failures[0].explanation.startswith("A likely cause")
