@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from cardbook.base.errors import CardbookError
 from cardbook.base.text import read_text
 from cardbook.course.chapters import Chapter
 from cardbook.course.samples import samples_of
@@ -82,7 +83,10 @@ def _mistyped_causes(chapter: Chapter) -> Iterator[str]:
     for path in sorted(chapter.folder.glob("*.py")):
         if path.name in chapter.settings["reference"]:
             continue
-        given = dict(_given_as_causes(ast.parse(read_text(path)), known))
+        try:
+            given = dict(_given_as_causes(ast.parse(read_text(path)), known))
+        except SyntaxError as error:
+            raise CardbookError(f"{path}, line {error.lineno}: {error.msg}") from None
         for id in sorted(given.keys() - known):
             yield f"{path.name}, line {given[id]}: hints.toml has no cause {id!r}"
 

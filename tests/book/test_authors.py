@@ -113,6 +113,8 @@ def test_a_broken_chapter_is_named(dice):
     assert_refused(cardbook("verify", dice.parent), "no chapter.toml")
     change(dice / "checks.py", "die = ", "die == ")
     assert_refused(cardbook("verify", dice), "cannot load checks.py: NameError")
+    change(dice / "checks.py", "die == ", "die = (")
+    assert_refused(cardbook("verify", dice), "checks.py, line ")
 
 
 def test_it_is_handed_out_checked_and_graded(dice, tmp_path):
