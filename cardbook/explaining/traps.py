@@ -140,6 +140,8 @@ def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:
             case ast.Attribute(owner, name) if field in ("test", "operand", "values"):
                 if _is_a_method(scope, owner, name):
                     yield Cause("method-as-test", part=text(node))
+            case ast.Attribute(owner, name) if isinstance(parent, ast.Compare):
+                yield from [Cause("not-called")] * _is_a_method(scope, owner, name)
 
 
 def _shared(scope: Scope, outside: Scope, sites: list[Site], ran: set[int]) -> Iterator[Trap]:

@@ -302,7 +302,7 @@ def test_the_cause_names_the_slip_on_the_line(task_called, handout, stem, line, 
     task, check = task_called(stem, handout)
     (number,) = [n for n, faults in enumerate(task["faults"]) if faults[0]["line"] == line]
     result = check(task["wrong"][number])
-    assert (result.failures[0].cause, result.lines) == (cause, (line,))
+    assert (result.failures[0].cause, result.lines[0]) == (cause, line)
 
 
 def test_a_setter_is_no_misspelling_of_what_it_sets(task_called):

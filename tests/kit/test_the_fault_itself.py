@@ -22,7 +22,7 @@ BUST = "if wager.hand.busted()"
     [
         (3, "Suit", "CLUBS =", "CLUBS:", "A colon after `CLUBS` only notes its type"),
         (4, "DataDeck", "field(default=None, kw_only=True)", "None", "only `field(...)` can"),
-        (4, "DataDeck", "= random.Random()", "= random.Random", "the class Random itself"),
+        (4, "DataDeck", "= random.Random()", "= random.Random", "`Random` is the class itself"),
         (5, "DataShoe", "start = 1", "start = self.stopDeal", "gives 3 here, where 1 is needed"),
         (7, "Hand", "list(cards)", "cards", "turned into something else"),
         (7, "card_color", "Card.Hearts", "Card.HEARTS", "`Card.HEARTS` is the wrong attribute"),
