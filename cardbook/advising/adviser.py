@@ -14,6 +14,7 @@ from cardbook.checking.judge import Judge
 from cardbook.results.exercises import ExerciseResult, Remark
 
 _MOST_REMARKS = 2
+_OF_STATE = ("global-state", "class-state")
 _LONGEST_ANSWER = 50_000  # characters
 # Each rule, with the earliest remark that it can make. No rule runs before that has been taught.
 RULES = {
@@ -75,6 +76,8 @@ def remarks_on(judge: Judge, name: str) -> Iterator[Remark]:
     place = _book()["read_after"].get(str(chapter.number), chapter.number)
     noticed = reversed(_findings(design, place))
     findings = {f.id: f for f in noticed if f.key not in _excused(model, place)}
+    if model is None and name in chapter.stateful:  # the withheld reference keeps state too
+        findings = {id: f for id, f in findings.items() if id not in _OF_STATE}
     if not findings:
         return
     lines = (

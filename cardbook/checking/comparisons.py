@@ -15,6 +15,7 @@ from cardbook.checking.expressions import compile_line
 MOST_INPUTS = 10_000
 _FILLED: dict[tuple[str, object], tuple[str, ...]] = {}  # every student gets the same lines
 _GAP, _NAMED_GAP = re.compile(r"\{(\w*)\}"), re.compile(r"\{([^\W\d]\w*)\}")
+_ASSIGNED = re.compile(r"^(\w+) *=(?!=)")
 _NONE = ((),)
 
 
@@ -45,10 +46,13 @@ class Comparison:
         ["a = f(1, 'x')", 'a.top']
         >>> Comparison((), "f({}) + g({})", ()).lines((1, [2]))
         ['f(1) + g([2])']
+        >>> Comparison((), "a = f({})", ()).lines(1)
+        ['a = f(1)', 'a']
         """
         if (key := (self.call, self.inputs == _NONE or repr(given))) not in _FILLED:
             texts = {name: literal(value) for name, value in self._arguments(given).items()}
-            _FILLED[key] = _statements(self._filled(texts))
+            lines = _statements(self._filled(texts))
+            _FILLED[key] = (*lines, *_ASSIGNED.findall(lines[-1]))
         return [*self.setup, *_FILLED[key]]
 
     def aftermath(self, given: Any) -> list[list[str]]:

@@ -4,12 +4,13 @@ A step is a pytest test, but the engine calls it directly: a session of pytest c
 as much as all of a chapter's steps together.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Protocol
 
+from cardbook.base.names import Linked
 from cardbook.base.text import shorten
 from cardbook.checking.probe import NOTHING, Mismatch, Probe
 from cardbook.checking.values import show
@@ -19,6 +20,7 @@ from cardbook.results.exercises import ExerciseResult, Failure, State, StepResul
 from cardbook.running.deadline import IN_BROWSER, Stopped
 from cardbook.running.guard import Guard
 from cardbook.running.iterators import yielding_iterators
+from cardbook.running.restarts import Restart
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import describe, locate, student_frames
 
@@ -59,16 +61,29 @@ class Examination:
     """The steps of one exercise, run on the answers in a namespace.
 
     `script` is the source of that namespace. `unfinished` are the earlier answers that this one
-    builds on and that do not pass.
+    builds on and that do not pass. An answer that keeps state is first defined anew, beside
+    whatever `stand_ins` the namespace has.
     """
 
     def __init__(
-        self, script: Script, name: str, namespace: Mapping[str, Any], guard: Guard
+        self,
+        script: Script,
+        name: str,
+        namespace: dict[str, Any],
+        guard: Guard,
+        stand_ins: Collection[str] = (),
     ) -> None:
         self.script, self.guard = script, guard
         self.chapter = script.owners[name]
         self.exercise = self.chapter.exercises[name]
+        self._namespace = namespace
+        is_stateful = name in self.chapter.stateful
+        self.restart = Restart(script, self.chapter, stand_ins) if is_stateful else None
         self.names = self.names_in(namespace)
+        if self.restart:
+            with suppress(Stopped), guard.watch(f"{name} anew", guard.limits.step_seconds):
+                namespace = self.restart.of(namespace)
+                self.names = self.names_in(namespace)
         self.answer, self.model = self.names[name], self.chapter.reference.names[name]
         self.unfinished: list[str] = []
         self._used: list[tuple[str, ...]] = []
@@ -98,12 +113,19 @@ class Examination:
     @property
     def taken(self) -> set[str]:
         """The names that the steps take from the student's namespace, where it has them."""
-        return self._own_classes.union(self.script.owners)
+        return self._own_classes.union(self.script.owners, self._given)
 
-    def names_in(self, namespace: Mapping[str, Any]) -> dict[str, Any]:
+    @property
+    def _given(self) -> Collection[str]:
+        return self.restart.given if self.restart else ()
+
+    def _anew(self) -> dict[str, Any]:
+        return self.names_in(self.restart.of(self._namespace)) if self.restart else {}
+
+    def names_in(self, namespace: dict[str, Any]) -> dict[str, Any]:
         """What a step's lines can see, when the answers are those of this namespace."""
         name, owners = self.exercise.name, self.script.owners
-        answers = {each: namespace[each] for each in owners if each in namespace}
+        answers = {each: namespace[each] for each in (*self._given, *owners) if each in namespace}
         # The parent that it really has, should a later cell have given that name to another class.
         for parent in getattr(answers[name], "__mro__", ())[:0:-1]:
             if parent.__name__ != name and parent.__name__ in owners:
@@ -111,7 +133,8 @@ class Examination:
         answers |= {
             n: namespace[n] for n in self._own_classes if isinstance(namespace.get(n), type)
         }
-        return names_for(self.chapter, answers)
+        names = names_for(self.chapter, answers)
+        return Linked(names, namespace, self._given) if self.restart else names
 
     def passes(self) -> bool:
         """Whether every step passes. It stops at the first that does not, and explains nothing."""
@@ -168,7 +191,7 @@ class Examination:
         return self.guard.watch(f"{self.exercise.name} {step.id}{doing}", seconds)
 
     def run(self, step: Step) -> Run:
-        probe = Probe(self.exercise, self.names, self.memo, self.source, self.chapter)
+        probe = Probe(self.exercise, self.names, self.memo, self.source, self.chapter, self._anew)
         output, error = None, None
         try:
             with self.watch(step) as output:

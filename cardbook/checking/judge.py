@@ -75,7 +75,7 @@ class Judge:
 
     def examination(self, name: str, loaded: Loaded) -> Examination:
         """The steps of an exercise, ready to run on a namespace."""
-        return Examination(self.script, name, loaded.namespace, self.guard)
+        return Examination(self.script, name, loaded.namespace, self.guard, loaded.stand_ins)
 
     def _examine(self, name: str, loaded: Loaded) -> tuple[ExerciseResult, Examination | None]:
         if obstacle := obstacle_to(name, self.script, loaded):

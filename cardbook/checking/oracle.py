@@ -32,7 +32,7 @@ def results_of(chapter: Chapter) -> dict[str, dict[str, Any]]:
     return dict(chapter.recorded)
 
 
-def result_of(chapter: Chapter, lines: tuple[str, ...]) -> dict[str, Any]:
+def result_of(chapter: Chapter, lines: tuple[str, ...], exercise: str = "") -> dict[str, Any]:
     """What the last of these lines `gave` and `printed` in the reference, or what it `raised`.
 
     An error may come `at` an earlier line, counted from 1. The result came `by chance` if the
@@ -45,7 +45,7 @@ def result_of(chapter: Chapter, lines: tuple[str, ...]) -> dict[str, Any]:
         state = getstate()
         setstate(_SEEDED)
         try:
-            result = _run(chapter, lines)
+            result = _run(chapter, lines, exercise)
             known[text] = result | ({"by chance": True} if random() != _FIRST_DRAW else {})
         finally:
             setstate(state)  # the answer's luck must not depend on what was known already
@@ -58,9 +58,10 @@ def wanted_of(chapter: Chapter, lines: tuple[str, ...]) -> Any:
     return expectation(result_of(chapter, lines)["gave"])
 
 
-def _run(chapter: Chapter, lines: tuple[str, ...]) -> dict[str, Any]:
+def _run(chapter: Chapter, lines: tuple[str, ...], exercise: str) -> dict[str, Any]:
     names = {**chapter.reference.names, **getattr(chapter.checks, "GIVEN", {})}
     names |= {READ: getattr, CALL: getattr}  # so that it shares its compiled lines with the answer
+    names = names | chapter.anew(exercise)
     result: dict[str, Any] = {}
     for at, line in enumerate(map(compile_line, lines), start=1):
         try:
@@ -73,7 +74,7 @@ def _run(chapter: Chapter, lines: tuple[str, ...]) -> dict[str, Any]:
                 text, problem = "\n".join(lines), f"{type(error).__name__}: {error}"
                 message = f"{chapter.name}: the reference cannot run {text!r}: {problem}"
                 raise CardbookError(message) from error
-            return {"raised": type(error).__name__, "at": at}
+            return {"raised": type(error).__name__, "at": at, "printed": output.getvalue()}
     return result
 
 

@@ -5,7 +5,7 @@ import builtins
 import io
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass
 from itertools import islice
 from random import seed
@@ -61,18 +61,19 @@ class Probe:
     def __init__(
         self,
         exercise: Exercise,
-        names: Mapping[str, Any],
+        names: dict[str, Any],
         memo: dict[Any, Any],
         source: str,
         chapter: Chapter,
+        anew: Callable[[], dict[str, Any]] = dict,
     ) -> None:
-        self._chapter = chapter
+        self._chapter, self._anew = chapter, anew
         self.source = source
         """The answer as the student wrote it, with their own helpers."""
         self.memo = memo
         """Shared by the steps of one check, for what is costly to find out twice."""
         self._exercise = exercise
-        self._names = {**names, READ: self._read, CALL: self._method}
+        self._names: dict[str, Any] = {READ: self._read, CALL: self._method} | names
         self.answer: Any = names[exercise.name]
         """The class or function that is being checked."""
         self.failure = _NO_FAILURE
@@ -171,7 +172,9 @@ class Probe:
         comparison = Comparison.of(self.setup, self.name(call), inputs)
         self.comparisons.append(comparison)
         for given in comparison.inputs:
-            result = self._agree(comparison.lines(given), cause)
+            result = self._agree(lines := comparison.lines(given), cause)
+            if "gave" in result and self._exercise.name in self._chapter.stateful:
+                self._agree(lines * 2, cause)  # what the first call left may spoil only the next
             if effects or result.get("gave", NOTHING) is None:
                 for lines in comparison.aftermath(given) if "gave" in result else ():
                     self._agree(lines, cause)
@@ -179,7 +182,10 @@ class Probe:
 
     def _agree(self, lines: list[str], cause: Suspects) -> dict[str, Any]:
         named = tuple(map(self.name, lines))
-        result = result_of(self._chapter, named)
+        result = result_of(self._chapter, named, self._exercise.name)
+        if fresh := self._anew():
+            self._names = dict(self._names) | fresh
+            self.answer = fresh[self._exercise.name]
         *setup, call = lines[: result.get("at")]
         self.setup.clear()
         self.history.clear()
@@ -187,17 +193,17 @@ class Probe:
             seed(0)
         for line in setup:
             self.run(line, cause)
-        if "raised" in result:
-            error = self._names.get(result["raised"]) or getattr(builtins, result["raised"], None)
-            self._raises(call, error or Exception, cause, take=True)
-        elif result["printed"]:
-            with redirect_stdout(io.StringIO()) as output:
+        printed = result.get("printed", "")
+        with redirect_stdout(io.StringIO()) if printed else nullcontext() as output:
+            if name := result.get("raised"):
+                self.used.append((name,))  # so that a handout has the class too
+                error = self._names.get(name) or getattr(builtins, name, None)
+                self._raises(call, error or Exception, cause, take=True)
+            else:
                 self._gives(call, named, cause)
-            if output.getvalue().rstrip() != result["printed"].rstrip():
-                gave, expected = (show(text) for text in (output.getvalue(), result["printed"]))
-                self.fail(call, gave=f"the output {gave}", expected=f"the output {expected}")
-        else:
-            self._gives(call, named, cause)
+        if output and output.getvalue().rstrip() != printed.rstrip():
+            gave, expected = (show(text) for text in (output.getvalue(), printed))
+            self.fail(call, gave=f"the output {gave}", expected=f"the output {expected}")
         return result
 
     def _gives(self, call: str, lines: tuple[str, ...], cause: Suspects) -> None:

@@ -19,6 +19,7 @@ from cardbook.course.reference import Reference, statements_of
 from cardbook.source.statements import as_cell, needed_for
 
 FORMAT = 1
+_PACKAGE = "cardbook_chapters_"
 RECORDED = "recorded.json"
 LESSON_COPY = "lesson.json"  # not an .ipynb, which a student might open and work in
 
@@ -113,6 +114,24 @@ class Chapter:
         return {str(s.defines) for s in shown if s.shape in shapes}
 
     @cached_property
+    def stateful(self) -> list[str]:
+        """The exercises that keep state between calls, whose answers are checked as if new.
+
+        Only an answer in the chapter's own files counts: a library may be slow to make again.
+        """
+        if self.withheld or not any(each.endswith(".py") for each in self.settings["reference"]):
+            return list(self.settings.get("stateful", ()))
+        homes = {
+            n: getattr(self.reference.names.get(n), "__module__", "") for n in self.lesson.names
+        }
+        own = [name for name, home in homes.items() if home.startswith(_PACKAGE)]
+        return list(filter(self.reference.keeps_state, own))
+
+    def anew(self, name: str) -> dict[str, Any]:
+        """The reference's names that have to be made again before each trial of an exercise."""
+        return self.reference.anew(name) if name in self.stateful else {}
+
+    @cached_property
     def checks(self) -> ModuleType:
         """The module checks.py."""
         return self._module("checks.py")
@@ -190,7 +209,7 @@ def _import_file(path: Path) -> ModuleType:
     if not path.is_file():
         raise FileNotFoundError(path)
     root = path.parent.parent
-    package = f"cardbook_chapters_{zlib.crc32(bytes(root)):08x}"
+    package = f"{_PACKAGE}{zlib.crc32(bytes(root)):08x}"
     subpackage = f"{package}.{path.parent.name}"
     for name, folder in ((package, root), (subpackage, path.parent)):
         if name not in sys.modules:

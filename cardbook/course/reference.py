@@ -9,15 +9,21 @@ from types import ModuleType
 from typing import Any
 
 from cardbook.base.errors import CardbookError
+from cardbook.base.names import Linked
 from cardbook.source.cells import read_cells
 from cardbook.source.parsing import parse_cell
-from cardbook.source.statements import Statement
+from cardbook.source.state import lasting_state
+from cardbook.source.statements import Statement, needed_for
 
 
 @cache
 def statements_of(module: ModuleType) -> list[Statement]:
     """The top-level statements of a module."""
     return parse_cell(read_cells(Path(str(module.__file__)))[0])[0]
+
+
+def _public(names: dict[str, Any]) -> dict[str, Any]:
+    return {k: v for k, v in names.items() if k[0] != "_" and not isinstance(v, ModuleType)}
 
 
 class Reference:
@@ -29,12 +35,20 @@ class Reference:
     @cached_property
     def names(self) -> dict[str, Any]:
         """Everything public in the modules."""
-        return {
-            name: value
-            for module in reversed(self.modules)
-            for name, value in vars(module).items()
-            if not name.startswith("_") and not isinstance(value, ModuleType)
-        }
+        return _public({k: v for each in reversed(self.modules) for k, v in vars(each).items()})
+
+    def anew(self, name: str) -> dict[str, Any]:
+        """Everything public in an answer's module, made again from its source."""
+        namespace = dict(vars(home := self.home(name)))
+        for statement in statements_of(home):
+            statement.run(namespace)
+        return Linked(public := _public(namespace), namespace, public)
+
+    def keeps_state(self, name: str) -> bool:
+        """Whether an answer rests on something in its module, or on a class, that calls change."""
+        statements = statements_of(self.home(name))
+        state = lasting_state(statements)
+        return any(statement.binds & state for statement in needed_for([name], statements))
 
     def home(self, name: str) -> ModuleType:
         """The module in which an answer is written."""

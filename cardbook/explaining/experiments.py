@@ -46,7 +46,7 @@ def results(workshop: Workshop, experiments: Sequence[Experiment], most: float =
     names, limit = workshop.lent | workshop.names, workshop.spent + most
 
     def conduct(lines: Experiment) -> None:
-        found.append(result_of(lines, names))
+        found.append(result_of(lines, names | workshop.anew()))
 
     for lines in experiments:
         if workshop.spent > limit:

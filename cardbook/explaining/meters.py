@@ -4,9 +4,12 @@ Trials are many, so their code counts for itself: a call of `TICK` is written in
 and loop. The few runs that have to be followed line by line are traced, which is far slower.
 """
 
+import itertools
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from types import FrameType
 from typing import Any
@@ -19,7 +22,7 @@ RANGE = "__r__"  # as long as "range", so that every column stays where it is
 EACH = "__each__"
 Watcher = Callable[[FrameType, str, Any], None]
 
-_LARGEST_VALUE = 100_000
+_LARGEST_VALUE, _MOST_ITEMS = 100_000, 10_000
 _LOOKS = frozenset([14, 18, *range(22, 2000, 8)])  # when in a lap sizes are looked at
 _GROWING = (list, tuple, str, int)
 _BLANK = r"(?:[ \t]*(?:#.*)?\n)+"
@@ -66,6 +69,25 @@ def short_range(*bounds: int) -> range:
     if (numbers := range(*bounds))[_LARGEST_VALUE:]:
         raise Exhausted("did not finish")
     return numbers
+
+
+@contextmanager
+def short_iterators() -> Iterator[None]:
+    """In the block, the endless iterators of `itertools` give up, as `list` of one must."""
+    endless = {name: getattr(itertools, name) for name in ("count", "cycle")}
+
+    def give_up() -> Iterator[Any]:
+        raise Exhausted("did not finish")
+        yield
+
+    def short(make: Callable[..., Iterator[Any]], *given: Any, **named: Any) -> Iterator[Any]:
+        return itertools.chain(itertools.islice(make(*given, **named), _MOST_ITEMS), give_up())
+
+    vars(itertools).update({name: partial(short, make) for name, make in endless.items()})
+    try:
+        yield
+    finally:
+        vars(itertools).update(endless)
 
 
 def ticking(source: str) -> str:

@@ -31,6 +31,7 @@ from cardbook.explaining.meters import (
     Ticker,
     Tracer,
     Watcher,
+    short_iterators,
     short_range,
     with_small_shifts,
 )
@@ -119,7 +120,12 @@ def workshop_for(examination: Examination) -> Iterator["Workshop"]:
     shared = Contents([*names_for(chapter, {}).values(), *_data_of(chapter.checks)])
     seconds = max(_LAST_RESORT_SECONDS, examination.guard.limits.step_seconds)
     try:
-        with examination.guard.watch(_LABEL, seconds), confined(), quick_dataclasses():
+        with (
+            examination.guard.watch(_LABEL, seconds),
+            confined(),
+            quick_dataclasses(),
+            short_iterators(),
+        ):
             yield Workshop(examination)
     finally:
         shared.restore()
@@ -151,7 +157,12 @@ class Workshop:
         self.namespace = load_only(script, guard, wanted, replaced).namespace
         parts = script.parts_of(name)
         needed = [each for each in script.needed_for(seen) if each.binds.isdisjoint(replaced)]
-        self._later = _built_on(parts, needed)
+        self._later, self._earlier = _built_on(parts, needed), list[Statement]()
+        if examination.restart:
+            again = examination.restart.statements
+            self._later = _built_on(parts, again)
+            self._earlier = [each for each in again if each not in (*parts, *self._later)]
+        self._define: Callable[[], object] = dict
         used = set(tokens(examination.source)).difference(*(part.binds for part in parts))
         _limit_shifts([each for each in needed if each.defines in used], self.namespace)
         self._ticker, self._compiler = Ticker(), Compiler()
@@ -208,15 +219,14 @@ class Workshop:
         has_next = "__next__" in self._source
 
         def define() -> None:
+            _run_each(self._earlier, self.namespace)
             exec(code, self.namespace)
-            for statement in self._later:
-                with suppress(Exception):  # as in a notebook, the other cells carry on
-                    statement.run(self.namespace)
+            _run_each(self._later, self.namespace)
             for cls in yielding_iterators(self.namespace.values() if has_next else ()):
                 bound(cls, self._give_up)
             self.names = self.examination.names_in(self.namespace)
 
-        error = self.ticked(define, _TO_DEFINE)
+        self._define, error = define, self.ticked(define, _TO_DEFINE)
         if isinstance(error, NameError | TypeError) and not edit and not self._compiler.flags:
             self._compiler.flags = __future__.annotations.compiler_flag  # as in Python 3.14
             return self.build(draft, is_ours=is_ours, ticks=ticks)
@@ -286,6 +296,14 @@ class Workshop:
         self.spent += a_tick * self._ticker.ticks
         return error
 
+    def anew(self) -> dict[str, Any]:
+        """If the answer keeps state, define the version at hand again, and give its names."""
+        if not self.examination.restart:
+            return {}
+        self.spent += _BUILD + _DATACLASS * self._source.count("@dataclass")
+        self._define()
+        return self.names
+
     def _give_up(self) -> NoReturn:
         self.spent += _TICK * MOST_ITEMS
         raise Exhausted("did not finish")
@@ -293,7 +311,12 @@ class Workshop:
     def _probe(self) -> Probe:
         examination = self.examination
         probe = _Counting(
-            examination.exercise, self.names, self._memo, self._source, examination.chapter
+            examination.exercise,
+            self.names,
+            self._memo,
+            self._source,
+            examination.chapter,
+            self.anew,
         )
         probe.ticker, probe.lent = self._ticker, self.lent
         probe.tried = self.tried = []
@@ -335,6 +358,12 @@ class Workshop:
                 tried = [(*lines[:-1], rename(lines[-1])) for lines in dict.fromkeys(self.tried)]
                 self._on_reference[step] = self._ticker.longest, tried
         return self._on_reference[step]
+
+
+def _run_each(statements: list[Statement], namespace: dict[str, Any]) -> None:
+    for statement in statements:
+        with suppress(Exception):  # as in a notebook, the other cells carry on
+            statement.run(namespace)
 
 
 def _limit_shifts(statements: list[Statement], namespace: dict[str, Any]) -> None:

@@ -60,7 +60,7 @@ def students_copy(chapter: Chapter, book: Book, when: str, *, exam: bool = False
     settings |= {"format": FORMAT, "handed_out": when, "library": chapter.library}
     settings["reference"] = [m.__name__ for m in chapter.reference.modules if m not in own.modules]
     if exam or own.modules:
-        settings |= {"withheld": True, "exam": exam}
+        settings |= {"withheld": True, "exam": exam, "stateful": chapter.stateful}
         used, recorded = _rehearse(chapter, book, exam)
         copy.add(RECORDED, json.dumps(recorded, separators=(",", ":")))
         if own.modules:

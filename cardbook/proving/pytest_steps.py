@@ -1,6 +1,7 @@
 """A chapter's steps as ordinary pytest tests of the reference answers."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import pytest
@@ -18,8 +19,8 @@ class ChecksFile(pytest.File):
         chapter = Chapter(self.path.parent)
         for exercise in () if chapter.handed_out else chapter.exercises.values():
             for step in exercise.steps:
-                source = chapter.answer(exercise.name)
-                probe = Probe(exercise, names_for(chapter, {}), {}, source, chapter)
+                source, anew = chapter.answer(exercise.name), partial(chapter.anew, exercise.name)
+                probe = Probe(exercise, names_for(chapter, {}), {}, source, chapter, anew)
                 name = f"{step.id}[{exercise.name}]"
                 yield pytest.Function.from_parent(self, name=name, callobj=_bound(step.test, probe))
 

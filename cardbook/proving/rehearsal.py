@@ -6,6 +6,7 @@ That reaches the lines and causes which no sample happens to fail on.
 import ast
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from cardbook.checking.engine import names_for
@@ -27,7 +28,9 @@ class Rehearsal:
         self._names = names_for(chapter, {})
         exercise, source, memo = chapter.exercises[name], chapter.answer(name), dict[Any, Any]()
         for step in exercise.steps:
-            probe = _NotingProbe(exercise, self._names, memo, source, chapter)
+            probe = _NotingProbe(
+                exercise, self._names, memo, source, chapter, partial(chapter.anew, name)
+            )
             # A step that the reference fails is reported when the solution is judged.
             with suppress(Exception, Stopped), Guard().watch(step.id, 60):
                 step.test(probe)

@@ -12,7 +12,7 @@ from cardbook.checking.probe import Mismatch, Probe
 from cardbook.checking.values import show
 from cardbook.course.chapters import Chapter
 from cardbook.course.exercises import Exercise
-from support import write
+from support import code, write
 
 REFERENCE = """
 import random
@@ -64,6 +64,7 @@ def roll():
 def chapter(tmp_path):
     write(tmp_path / "20_dice" / "answers.py", REFERENCE)
     write(tmp_path / "20_dice" / "checks.py", "")
+    write(tmp_path / "20_dice" / "20_dice.ipynb", {"cells": [code("from cardbook import check")]})
     return Chapter(write(tmp_path / "20_dice/chapter.toml", 'reference = ["answers.py"]').parent)
 
 
@@ -194,6 +195,19 @@ def test_an_error_before_the_last_line_must_come_at_that_line(chapter):
     probe = probe_of(chapter, "raise Loaded(top)", "pass")
     found = transcript(probe, "first = Die(1)\ndie = Die({})\ndie.top", [7])
     assert found == ["first = Die(1)", "die = Die(7)", "no error", "Loaded to be raised"]
+
+
+def test_what_is_printed_before_an_error_is_compared_too(chapter):
+    call = "print('rolling') or Die({})"
+    probe_of(chapter).agrees(call, [7])
+    probe = probe_of(chapter)
+    probe.let(print=lambda text: None)
+    assert transcript(probe, call, [7])[1:] == ["the output ''", r"the output 'rolling\n'"]
+
+
+def test_a_last_line_that_sets_a_variable_has_its_value_compared(chapter):
+    found = transcript(probe_of(chapter, "=True", "=False"), "top = best({})", [[1, 2]])
+    assert found == ["top = best([1, 2])", "top", "[1]", "[2]"]
 
 
 def test_effects_hold_an_answer_to_leaving_its_argument_alone(chapter):

@@ -5,6 +5,7 @@ import itertools
 
 import pytest
 
+from cardbook.explaining.meters import Exhausted, short_iterators
 from mistakes import judged
 from support import answer, edited
 
@@ -59,3 +60,12 @@ def test_a_table_that_is_made_once_is_paid_for_once(old, new):
     result = judged(13, "evaluate", code)
     assert result.mended
     assert any(new in line for line in result.lines)
+
+
+@pytest.mark.parametrize("endless", ["count(1)", "cycle('ab')"])
+def test_a_trial_cannot_list_an_endless_iterator(endless):
+    with short_iterators():
+        assert len(list(itertools.islice(eval(endless, vars(itertools).copy()), 100))) == 100
+        with pytest.raises(Exhausted):
+            list(itertools.islice(eval(endless, vars(itertools).copy()), 100_000))
+    assert isinstance(itertools.count, type)

@@ -1,0 +1,64 @@
+"""State that outlasts a call: what functions keep in a module or on a class."""
+
+import ast
+from collections.abc import Collection, Iterator, Sequence
+
+from cardbook.source.statements import Statement
+
+_ALTERING = {"append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "add"}
+_ALTERING |= {"update", "discard", "setdefault", "popitem", "popleft", "appendleft"}
+_THE_CLASS = ("cls.", "type(self).", "self.__class__.")
+
+
+def lasting_state(statements: Sequence[Statement]) -> set[str]:
+    """The top-level names whose objects are changed by the functions in these statements."""
+    names = {name for s in statements if not s.is_import for name in s.binds}
+    altered = {s: list(_altered_in(s.node)) for s in statements if s.defines}
+    own = {path for paths in altered.values() for path, is_set in paths if is_set}
+    holders = {f"self.{name}": s.binds for s in altered for name in _class_values(s.node)}
+    found = set[str]()
+    for statement, paths in altered.items():
+        found |= statement.declares
+        for path, _ in paths:
+            found |= {path.partition(".")[0]} & names & statement.uses
+            if path.startswith(_THE_CLASS):
+                found |= statement.binds
+            elif path in holders and path not in own:
+                found |= holders[path]
+    return found
+
+
+def tries_out(statement: Statement, names: Collection[str]) -> bool:
+    """Whether a statement, as it runs, calls one of these names or a method of one."""
+    nodes = () if statement.defines else ast.walk(statement.node)
+    called = (ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call))
+    return any(each.partition(".")[0] in names for each in called)
+
+
+def _altered_in(tree: ast.AST) -> Iterator[tuple[str, bool]]:
+    """Each thing that is changed, such as `self.cards`, and whether it is set as a whole."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Attribute(ctx=ast.Store() | ast.Del()):
+                yield _path(node), True
+            case ast.Subscript(owner, ctx=ast.Store() | ast.Del()):
+                yield _path(owner), False
+            case ast.Call(ast.Attribute(owner, method)) if method in _ALTERING:
+                yield _path(owner), False
+            case ast.Call(ast.Name("next"), [iterator, *_]):
+                yield _path(iterator), False
+
+
+def _path(node: ast.expr) -> str:
+    return ast.unparse(node).partition("[")[0]
+
+
+def _class_values(node: ast.stmt) -> Iterator[str]:
+    """The names that a class gives a value in its body, other than a dataclass's fields."""
+    for member in node.body if isinstance(node, ast.ClassDef) else ():
+        match member:
+            case ast.Assign([ast.Name(name)]):
+                yield name
+            case ast.AnnAssign(ast.Name(name), kind, value) if value:
+                is_field = getattr(node, "decorator_list", ()) and "ClassVar" not in ast.dump(kind)
+                yield from [name] * (not is_field)
