@@ -155,7 +155,8 @@ def run(folder: Path, book: Book, readable: Sequence[Path]) -> NoReturn:
         try:
             work_on(jobs, book, guard_for, lambda line: outcome.write(f"{line}\n".encode()))
         except BaseException as error:
-            guard_for(jobs[0])._mark(json.dumps({"error": describe(error)[:60]}))
+            words = describe(error).encode("ascii", "replace").decode()[: MARKER_SIZE // 3]
+            guard_for(jobs[0])._mark(json.dumps({"error": words}))
             raise
         _exit(0)
     finally:
