@@ -320,6 +320,7 @@ def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
             yield "not-called"
         case ast.Call(ast.Name(name)):
             is_kept = name in _COPIES and isinstance(old, ast.Name | ast.Attribute | ast.Subscript)
+            is_kept = is_kept and not isinstance(getattr(old, "slice", None), ast.Slice)
             yield "not-copied" if is_kept else "not-converted"
         case ast.Attribute():
             yield "whole-for-part"

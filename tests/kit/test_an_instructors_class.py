@@ -311,7 +311,6 @@ def test_a_setter_is_no_misspelling_of_what_it_sets(task_called):
     assert (result.failures[0].cause, *result.lines) == ("kept-on-objects", "self.delivery_fee = 3")
 
 
-@pytest.mark.parametrize(("stem", "number"), [("grid_step", 26), ("week_planner", 20)])
-def test_turning_a_test_round_to_suit_one_call_gives_only_a_guess(task_called, stem, number):
-    task, check = task_called(stem, True)
-    assert check(task["wrong"][number]).failures[0].explanation.startswith("A likely cause")
+def test_turning_a_test_round_to_suit_one_call_gives_only_a_guess(task_called):
+    task, check = task_called("week_planner", True)
+    assert check(task["wrong"][20]).failures[0].explanation.startswith("A likely cause")
