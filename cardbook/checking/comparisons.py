@@ -11,6 +11,7 @@ from typing import Any
 
 from cardbook.base.errors import CardbookError
 from cardbook.checking.expressions import compile_line
+from cardbook.source.trees import text_of
 
 MOST_INPUTS = 10_000
 _FILLED: dict[tuple[str, object], tuple[str, ...]] = {}  # every student gets the same lines
@@ -126,4 +127,4 @@ def _statements(code: str) -> tuple[str, ...]:
         raise CardbookError(
             f"agrees: {code!r} is not Python. An input is written with its repr."
         ) from None
-    return (code,) if len(body) == 1 else tuple(ast.get_source_segment(code, s) or "" for s in body)
+    return (code,) if len(body) == 1 else tuple(text_of(each, code) for each in body)

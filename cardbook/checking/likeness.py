@@ -18,21 +18,27 @@ from typing import Any
 from cardbook.checking.values import Pattern, same, show
 
 _OBJECTS_DEEP = 3  # a property may make a new object every time, or lead back to this one
+_MOST_LINKED = 60
 ITEMS_TAKEN = 1000  # an iterator may never end
 _EXACT = {"Fraction": Fraction, "Decimal": Decimal}
 _WORKED_OUT = (property, cached_property)
 _ABSENT = object()
 
 
-def described(value: Any, depth: int = _OBJECTS_DEEP) -> Any:
+def described(value: Any) -> Any:
     """A value as JSON, which is the same in every process.
 
     >>> described([1, ("a", None), {2.5}])
     [1, {'tuple': ['a', None]}, {'set': [2.5]}]
     """
+    return _described(value, _OBJECTS_DEEP, set(), {})
+
+
+def _described(value: Any, depth: int, kin: set[type], linked: dict[int, object]) -> Any:
+    """An object that is held by one of its `kin`, as in a list or a tree, counts as no deeper."""
 
     def each(items: Iterable[Any]) -> list[Any]:
-        return [described(item, depth) for item in items]
+        return [_described(item, depth, kin, linked) for item in items]
 
     kind = type(value)
     if value is None or kind in (bool, int, float, str):
@@ -57,7 +63,13 @@ def described(value: Any, depth: int = _OBJECTS_DEEP) -> Any:
         shown = f"<a {kind.__name__}>"
     if kind.__module__.partition(".")[0] in sys.stdlib_module_names:
         return {"shown": [kind.__name__, shown]}
-    parts = {name: described(part, depth - 1) for name, part in _public(value)} if depth else {}
+    family, parts = set(kind.__mro__[:-1]), {}
+    if family & kin and id(value) not in linked and len(linked) < _MOST_LINKED:
+        depth, linked[id(value)] = depth + 1, value
+    for name, part in _public(value) if depth else ():
+        is_held = any(part is each for each in getattr(value, "__dict__", {}).values())
+        is_held = is_held or name in getattr(kind, "__slots__", ())
+        parts[name] = _described(part, depth - 1, family if is_held else set(), linked)
     return {"object": [kind.__name__, shown, parts]}
 
 

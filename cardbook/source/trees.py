@@ -15,6 +15,13 @@ def without_docstrings(tree: ast.Module) -> ast.Module:
     return tree
 
 
+def text_of(statement: ast.stmt, code: str) -> str:
+    """A top-level statement of some code, with its decorators."""
+    decorators = getattr(statement, "decorator_list", None)
+    above = code.split("\n")[decorators[0].lineno - 1 : statement.lineno - 1] if decorators else []
+    return "\n".join([*above, ast.get_source_segment(code, statement) or ""])
+
+
 def annotations_in(tree: ast.AST) -> Iterator[tuple[ast.AST, str, ast.expr]]:
     """Each annotation, after the node and the field that hold it."""
     for node in ast.walk(tree):

@@ -34,6 +34,15 @@ class Die:
     def turn(self, by):
         self.top = (self.top + by - 1) % 6 + 1
 
+class Link:
+    def __init__(self, top, rest):
+        self.top, self.rest = top, rest
+
+def chain(length, head=None):
+    for n in range(length):
+        head = Link(n, head)
+    return head
+
 def best(rolls, k=1):
     return sorted(rolls, reverse=True)[:k]
 
@@ -210,6 +219,19 @@ def test_a_last_line_that_sets_a_variable_has_its_value_compared(chapter):
     assert found == ["top = best([1, 2])", "top", "[1]", "[2]"]
 
 
+@pytest.mark.parametrize("length", [4, 50])
+def test_a_linked_list_is_compared_to_its_end(chapter, length):
+    probe_of(chapter).agrees("chain", [length])
+    found = transcript(probe_of(chapter, "Link(n, head)", "Link(n or 9, head)"), "chain", [length])
+    assert found == [f"chain({length}){'.rest' * (length - 1)}.top", "9", "0"]
+
+
+def test_a_ring_of_objects_is_not_followed_for_ever(chapter):
+    call = "ring = chain(2)\nring.rest.rest = ring\nring"
+    probe_of(chapter).agrees(call)
+    assert len(json.dumps(results_of(chapter))) < 2000
+
+
 def test_effects_hold_an_answer_to_leaving_its_argument_alone(chapter):
     probe = probe_of(
         chapter, "return sorted(rolls, reverse=True)", "rolls.sort(); return rolls[::-1]"
@@ -253,6 +275,7 @@ def test_an_authors_slip_is_named_and_never_counts_as_agreement(chapter, call, i
         ("a = f({}); a.top", ["a = f(1)", "a.top"]),
         ("a = f({})\na.top\n# the first", ["a = f(1)", "a.top"]),
         ("if {}: a = 1\nelse: a = 2\na", ["if 1: a = 1\nelse: a = 2", "a"]),
+        ("@f({})\n@g\ndef h(): pass\nh()", ["@f(1)\n@g\ndef h(): pass", "h()"]),
         ("for a in [{}]:\n    f(a)\na", ["for a in [1]:\n    f(a)", "a"]),
         ("a = [\n{}\n]\na", ["a = [\n1\n]", "a"]),
     ],
