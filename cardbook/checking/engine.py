@@ -61,8 +61,7 @@ class Examination:
     """The steps of one exercise, run on the answers in a namespace.
 
     `script` is the source of that namespace. `unfinished` are the earlier answers that this one
-    builds on and that do not pass. An answer that keeps state is first defined anew, beside
-    whatever `stand_ins` the namespace has.
+    builds on and that do not pass. An answer that keeps state is first defined anew, by `restart`.
     """
 
     def __init__(
@@ -71,14 +70,14 @@ class Examination:
         name: str,
         namespace: dict[str, Any],
         guard: Guard,
-        stand_ins: Collection[str] = (),
+        restart: Restart | None = None,
     ) -> None:
         self.script, self.guard = script, guard
         self.chapter = script.owners[name]
         self.exercise = self.chapter.exercises[name]
         self._namespace = namespace
         is_stateful = name in self.chapter.stateful
-        self.restart = Restart(script, self.chapter, stand_ins) if is_stateful else None
+        self.restart = (restart or Restart(script, name, ())) if is_stateful else None
         self.names = self.names_in(namespace)
         if self.restart:
             with suppress(Stopped), guard.watch(f"{name} anew", guard.limits.step_seconds):
@@ -119,7 +118,8 @@ class Examination:
     def _given(self) -> Collection[str]:
         return self.restart.given if self.restart else ()
 
-    def _anew(self) -> dict[str, Any]:
+    def anew(self) -> dict[str, Any]:
+        """If the answer keeps state, what a step's lines see once it is defined again."""
         return self.names_in(self.restart.of(self._namespace)) if self.restart else {}
 
     def names_in(self, namespace: dict[str, Any]) -> dict[str, Any]:
@@ -191,7 +191,7 @@ class Examination:
         return self.guard.watch(f"{self.exercise.name} {step.id}{doing}", seconds)
 
     def run(self, step: Step) -> Run:
-        probe = Probe(self.exercise, self.names, self.memo, self.source, self.chapter, self._anew)
+        probe = Probe(self.exercise, self.names, self.memo, self.source, self.chapter, self.anew)
         output, error = None, None
         try:
             with self.watch(step) as output:

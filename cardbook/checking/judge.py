@@ -9,6 +9,7 @@ from cardbook.course.chapters import Chapter
 from cardbook.results.exercises import ExerciseResult, Failure, Status, StepResult
 from cardbook.running.guard import Guard
 from cardbook.running.loading import Loaded, load_only
+from cardbook.running.restarts import Restart
 from cardbook.running.script import Script
 
 
@@ -73,15 +74,24 @@ class Judge:
         self.mark(name)
         return self.loaded.namespace | self._rebuilt.get(name, self.loaded).namespace
 
-    def examination(self, name: str, loaded: Loaded) -> Examination:
+    def examination(self, name: str, loaded: Loaded, *, whole_cells: bool = False) -> Examination:
         """The steps of an exercise, ready to run on a namespace."""
-        return Examination(self.script, name, loaded.namespace, self.guard, loaded.stand_ins)
+        restart = None
+        if name in self.script.owners[name].stateful:
+            restart = Restart(self.script, name, loaded.stand_ins, whole_cells=whole_cells)
+        return Examination(self.script, name, loaded.namespace, self.guard, restart)
 
     def _examine(self, name: str, loaded: Loaded) -> tuple[ExerciseResult, Examination | None]:
         if obstacle := obstacle_to(name, self.script, loaded):
             return not_checked(self.script.owners[name], name, obstacle), None
         examination = self.examination(name, loaded)
-        return examination.result(), examination
+        result = examination.result()
+        if examination.restart and result.failures:
+            other = self.examination(name, loaded, whole_cells=True)
+            differs = other.restart and other.restart.statements != examination.restart.statements
+            if differs and (second := other.result()).points > result.points:
+                return second, other
+        return result, examination
 
     def _follow_through(self, name: str) -> ExerciseResult:
         result, first = self._examine(name, self.loaded)
@@ -94,6 +104,9 @@ class Judge:
             return apart
         used = first.used if first else set()
         used.update(*(s.uses for s in self.script.needed_for(used | {name})))
+        if first and first.restart:  # another answer may be reached through a registry
+            shared = used & first.restart.given
+            used.update(n for n, answer in self.script.answers.items() if answer.uses & shared)
         order = list(self.script.owners)
         faulty = [n for n in order[: order.index(name)] if n in used and self._is_faulty(n)]
         if not faulty:

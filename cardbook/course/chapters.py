@@ -129,7 +129,9 @@ class Chapter:
 
     def anew(self, name: str) -> dict[str, Any]:
         """The reference's names that have to be made again before each trial of an exercise."""
-        return self.reference.anew(name) if name in self.stateful else {}
+        if name not in self.stateful:
+            return {}
+        return self.reference.anew(name, self.lesson.defined_after(name))
 
     @cached_property
     def checks(self) -> ModuleType:

@@ -59,3 +59,14 @@ class Lesson:
         if missing := [name for name in self.names if name not in found]:
             raise CardbookError(f"{self.path}: no stub defines {', '.join(missing)}")
         return {name: found[name] for name in self.names}
+
+    def set_before(self, name: str) -> set[str]:
+        """The names that are set, other than by an import, above an exercise's last check."""
+        checks = [name in dict(CHECK.findall(text)) for text in self.statements]
+        cells = list(self.statements.values())[: len(checks) - checks[::-1].index(True)]
+        return {each for cell in cells for s in cell if not s.is_import for each in s.binds}
+
+    def defined_after(self, name: str) -> set[str]:
+        """The classes and functions that come only below that check."""
+        defined = {s.defines for cell in self.statements.values() for s in cell if s.defines}
+        return defined - self.set_before(name)

@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
@@ -37,11 +37,12 @@ class Reference:
         """Everything public in the modules."""
         return _public({k: v for each in reversed(self.modules) for k, v in vars(each).items()})
 
-    def anew(self, name: str) -> dict[str, Any]:
-        """Everything public in an answer's module, made again from its source."""
+    def anew(self, name: str, later: Collection[str]) -> dict[str, Any]:
+        """Everything public in an answer's module, made again from its source but for `later`."""
         namespace = dict(vars(home := self.home(name)))
         for statement in statements_of(home):
-            statement.run(namespace)
+            if (statement.binds if statement.defines else statement.uses).isdisjoint(later):
+                statement.run(namespace)
         return Linked(public := _public(namespace), namespace, public)
 
     def keeps_state(self, name: str) -> bool:

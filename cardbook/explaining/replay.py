@@ -4,7 +4,6 @@ import ast
 import linecache
 import re
 import sys
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from types import FrameType
@@ -15,6 +14,7 @@ from cardbook.explaining.memory import boxes_of, brief, fields_of
 from cardbook.results.replays import Box, Moment, Replay, Scene
 from cardbook.running.deadline import Stopped
 from cardbook.running.tracebacks import describe
+from cardbook.source.trees import text_of
 
 _FILE = "<watch>"
 _RECORDED, _MOST_LINES = 3_000, 300_000
@@ -23,9 +23,10 @@ _NAMES = re.compile(r"(?<![\w.'\"])([A-Za-z_]\w*)(?:\.(\w+))?")
 _ONLY_HANDS_OVER = re.compile(r"return self\.\w+")
 
 
-def replay(examination: Examination, title: str, code: str, names: Mapping[str, Any]) -> Replay:
+def replay(examination: Examination, title: str, code: str, names: dict[str, Any]) -> Replay:
     """Run `code`, which sees `names`, as if it had been pasted into a cell."""
-    namespace, statements = {**names, "__name__": _FILE}, ast.parse(code).body
+    namespace, statements = dict[str, Any]() | names, ast.parse(code).body
+    namespace["__name__"] = _FILE
     module, scenes, variables = examination.answer.__module__, [], dict[str, object]()
     seconds = examination.guard.limits.step_seconds
     for statement in statements:
@@ -41,7 +42,7 @@ def replay(examination: Examination, title: str, code: str, names: Mapping[str, 
         moments = _shortened(
             recorder.moments, recorder.lines, _SHOWN if is_last else _SHOWN_OF_SETUP
         )
-        scenes.append(Scene(ast.get_source_segment(code, statement) or "", moments, outcome))
+        scenes.append(Scene(text_of(statement, code), moments, outcome))
         if is_last:
             break
     stored = [n for n in ast.walk(ast.parse(code)) if isinstance(getattr(n, "ctx", 0), ast.Store)]

@@ -29,7 +29,8 @@ def replay_of(judge: Judge, name: str, code: str | None) -> Replay | None:
         if step.failure and _is_code(text := f"{step.failure.setup}\n{step.failure.call}".strip()):
             title = f"{name}, line by line: {step.title}"
             expected = f" (expected {step.failure.expected})" * bool(step.failure.expected)
-            shown = replay(examination, title, text, examination.runs[step.id].probe._names)
+            names = dict(examination.runs[step.id].probe._names) | examination.anew()
+            shown = replay(examination, title, text, names)
             last = replace(shown.scenes[-1], outcome=(shown.scenes[-1].outcome + expected).strip())
             return replace(shown, scenes=(*shown.scenes[:-1], last))
     return None

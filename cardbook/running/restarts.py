@@ -1,34 +1,91 @@
 """Defining a student's answers anew, so that nothing is left of the state that they have kept."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from types import ModuleType
 from typing import Any
 
-from cardbook.course.chapters import Chapter
+from cardbook.course.reference import statements_of
 from cardbook.running.script import Script
-from cardbook.source.state import tries_out
+from cardbook.running.tracebacks import STANDING_IN
+from cardbook.source.cells import Cell
+from cardbook.source.state import class_values, tries_out
+from cardbook.source.statements import Statement, needed_for
+
+_CLASS_VALUE = re.compile(r"(\w+)\.(\w+)")
 
 
 class Restart:
-    """The `statements` that define the answers and what the lesson gives them, but for `kept`.
+    """The `statements` that define an exercise, the earlier ones, and what the lesson gives them.
 
-    The lines with which the student or the lesson has tried the answers out are not among them.
+    The lines that only try an answer out are left out. Since a line that finishes an answer can
+    look just like one of those, `whole_cells` keeps all that stands in the answers' cells.
     """
 
-    def __init__(self, script: Script, chapter: Chapter, kept: Collection[str]) -> None:
-        cells = chapter.lesson.statements.values()
-        given = {name for cell in cells for s in cell if not s.is_import for name in s.binds}
-        self.given = given & chapter.reference.names.keys()
+    def __init__(
+        self, script: Script, name: str, stand_ins: Collection[str], *, whole_cells: bool = False
+    ) -> None:
+        self._script, chapter = script, script.owners[name]
+        later = chapter.lesson.defined_after(name)
+        names = [each for each in script.owners if each not in later]
+        self.given = (chapter.lesson.set_before(name) & chapter.reference.names.keys()) - {*names}
         """The names of which the student and the reference each have their own."""
-        needed = script.needed_for([*script.owners, *self.given])
-        used = {name for s in needed if s.defines for name in s.uses} - script.owners.keys()
-        needed = [s for s in needed if not s.is_import and s.binds.isdisjoint(kept)]
-        self.statements = [s for s in needed if s.binds & used or not tries_out(s, script.owners)]
+        self._answers = [script.answers[n] for n in names if n in script.answers.keys() - stand_ins]
+        left_out = {*later, *stand_ins}
+        rest = [s for s in script.statements if not s.is_import and s.binds.isdisjoint(left_out)]
+        needed = needed_for([*names, *self.given], rest)
+        used = {each for s in needed if s.defines for each in s.uses} - {*names}
+        needed = [s for s in needed if s.binds & used or not tries_out(s, script.owners)]
+        if whole_cells:
+            cells = {answer.cell for answer in self._answers}
+            self.statements = [s for s in rest if s in needed or s.cell in cells]
+        else:
+            self.statements = list(self._without_resets(needed, chapter.lesson.sources))
+        for each in names:
+            if each != name and (each in stand_ins or each not in script.bound):
+                self._stand_in(each, names[names.index(each) :])
 
     def of(self, namespace: Mapping[str, Any]) -> dict[str, Any]:
         """A copy of a namespace, in which those statements have been run again."""
-        fresh = dict(namespace)
+        fresh = {**namespace, "display": print, "__cardbook_loading__": True}
         for statement in self.statements:
             with suppress(Exception):  # then what it had defined stays
                 statement.run(fresh)
         return fresh
+
+    def _without_resets(
+        self, statements: list[Statement], lessons: Collection[str]
+    ) -> Iterator[Statement]:
+        """Leave out the student's changes to what the lesson, or an answer, has given a value."""
+        values = {(a.defines, name) for a in self._answers for name in class_values(a.node)}
+        settled = set[str]()
+        for s in statements:
+            if s.source in lessons or any(
+                answer.cell is s.cell and answer.line > s.line for answer in self._answers
+            ):
+                settled |= s.binds
+            elif not s.defines:
+                target = _CLASS_VALUE.match(s.source)
+                if settled & (s.binds | s.changes) or (target and target.groups() in values):
+                    continue
+            yield s
+
+    def _stand_in(self, name: str, following: Collection[str]) -> None:
+        """Put the reference's statements for an answer before the first that may need them."""
+        script, reference = self._script, self._script.owners[name].reference
+        if script.owners[name].withheld:
+            return
+        taken = (script.bound | script.owners.keys()) - {name}
+        source = [s for s in _unseen(reference.home(name)) if s.binds.isdisjoint(taken)]
+        users = (at for at, s in enumerate(self.statements) if s.binds & {*following})
+        at = next(users, len(self.statements))
+        self.statements[at:at] = [s for s in needed_for([name], source) if s not in self.statements]
+
+
+@cache
+def _unseen(module: ModuleType) -> list[Statement]:
+    """A reference's statements, whose lines no traceback can quote."""
+    return [replace(s, cell=Cell(STANDING_IN, "")) for s in statements_of(module)]

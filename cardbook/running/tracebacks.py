@@ -11,6 +11,8 @@ from cardbook.results.causes import Cause
 from cardbook.results.exercises import Failure
 from cardbook.running.deadline import Stopped
 
+STANDING_IN = "the reference"
+"""The label of the reference's code where it runs among a student's. Its lines are never shown."""
 _DECORATOR_ERRORS = {
     "__isabstractmethod__": "decorator-order",
     "has no type annotation": "field-without-type",
@@ -47,7 +49,9 @@ def student_frames(error: BaseException, module: str) -> list[tuple[FrameType, i
     frames = [
         (frame, number)
         for frame, number in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__") == module and not is_generated(frame.f_code)
+        if frame.f_globals.get("__name__") == module
+        and not is_generated(frame.f_code)
+        and not frame.f_code.co_filename.startswith(f"<{STANDING_IN}>")
     ]
     if isinstance(error, RecursionError) and frames:
         calls = [(frame.f_code, number) for frame, number in frames]

@@ -15,7 +15,7 @@ def lasting_state(statements: Sequence[Statement]) -> set[str]:
     names = {name for s in statements if not s.is_import for name in s.binds}
     altered = {s: list(_altered_in(s.node)) for s in statements if s.defines}
     own = {path for paths in altered.values() for path, is_set in paths if is_set}
-    holders = {f"self.{name}": s.binds for s in altered for name in _class_values(s.node)}
+    holders = {f"self.{name}": s.binds for s in altered for name in class_values(s.node)}
     found = set[str]()
     for statement, paths in altered.items():
         found |= statement.declares
@@ -53,7 +53,7 @@ def _path(node: ast.expr) -> str:
     return ast.unparse(node).partition("[")[0]
 
 
-def _class_values(node: ast.stmt) -> Iterator[str]:
+def class_values(node: ast.stmt) -> Iterator[str]:
     """The names that a class gives a value in its body, other than a dataclass's fields."""
     for member in node.body if isinstance(node, ast.ClassDef) else ():
         match member:

@@ -4,11 +4,15 @@ import pytest
 
 from benchmarks.explaining import checker_for
 from cardbook.checking.judge import Judge
+from cardbook.course.book import Book
 from cardbook.explaining import Explainer
+from cardbook.live.watching import replay_of
 from cardbook.proving.verify import judge_of
 from cardbook.source.cells import Cell
 from cardbook.source.parsing import parse_cell
 from cardbook.source.state import lasting_state
+from support import code as code_cell
+from support import write
 
 SEAT = """class Seat:
     taken = set()
@@ -59,7 +63,10 @@ def three_checks(first, name):
         ("Seat", SEAT),
         ("Seat", COUNTED),
         ("Seat", f"{SEAT}\nmine = Seat('a')\nprint(Seat('b').number)"),
+        ("Seat", f"{SEAT}\nSeat.issued = 41\nSeat.taken.add('a')"),
+        ("Seat", SEAT.replace("issued = 0", "issued = None") + "\nSeat.issued = 0"),
         ("note", NOTE),
+        ("note", f"{NOTE}\nLOG = ['old']\nLOG.append('older')"),
         ("note", f"{NOTE}\nnote('hello')\nn = note('again')"),
         ("note", NOTE.replace("LOG.append(text)", "global LOG\n    LOG = [*LOG, text]")),
     ],
@@ -86,6 +93,54 @@ def test_a_wrong_answer_fails_every_time_at_its_line(judge_for, name, code, line
 def test_a_count_that_starts_too_low_does_not_catch_up_at_the_next_check(judge_for):
     judge = judge_for("Seat", SEAT.replace("issued = 0", "issued = -1"))
     assert [result.failures[0].gave for result in three_checks(judge, "Seat")] == ["0"] * 3
+
+
+def test_watch_starts_where_the_check_did(judge_for):
+    judge = judge_for("Seat", SEAT.replace("issued += 1", "issued += 2"))
+    assert replay_of(judge, "Seat", None).scenes[-1].outcome == "gave 2 (expected 1)"
+
+
+GAME = """class Game:
+    known = []
+
+    def __init_subclass__(cls):
+        Game.known.append(cls.__name__)
+"""
+SNAP = "class Snap(Game):\n    pass\n"
+LISTED = "def listed():\n    return sorted(Game.known)\n"
+
+
+@pytest.fixture
+def games(tmp_path):
+    """A chapter whose three exercises share a registry."""
+    answers = {"Game": GAME, "Snap": SNAP, "listed": LISTED}
+    call = "class Rummy(Game): pass\n{}".format
+    calls = {"Game": call("Game.known"), "Snap": "Game.known", "listed": call("listed()")}
+    checks, cells = "from cardbook.authoring import Exercise\n", []
+    for name, answer in answers.items():
+        checks += f"{name} = Exercise({name!r})\n@{name}.step('agrees')\n"
+        checks += f"def test_{name}(probe): probe.agrees({calls[name]!r})\n"
+        cells += [
+            f"{answer.splitlines()[0]}\n    def f(): raise NotImplementedError",
+            f'check("{name}")',
+        ]
+    home = write(tmp_path / "20_games" / "checks.py", checks).parent
+    write(home / "answers.py", "\n".join(answers.values()))
+    write(home / "chapter.toml", 'reference = ["answers.py"]')
+    write(home / "20_games.ipynb", {"cells": list(map(code_cell, cells))})
+    book = Book([home])
+    return lambda name, *code: judge_of(book, book.chapter(20), "\n".join(code)).mark(name).status
+
+
+@pytest.mark.parametrize("later", ["", SNAP, "class Mine(Game): pass"])
+def test_an_exercise_does_not_depend_on_what_comes_after_it(games, later):
+    assert games("Game", GAME, later) == "passed"
+
+
+@pytest.mark.parametrize("earlier", ["", GAME, GAME + SNAP, GAME.replace("cls.__name__", "cls")])
+def test_a_wrong_or_missing_earlier_answer_costs_a_later_one_nothing(games, earlier):
+    assert games("listed", earlier, LISTED) == "passed"
+    assert games("listed", earlier, LISTED.replace("sorted", "list")) == "failed"
 
 
 def test_a_check_leaves_the_students_own_state_as_it_was(judge_for):
