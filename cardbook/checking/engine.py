@@ -167,6 +167,10 @@ class Examination:
                 results.append(StepResult(step.id, title, step.points, "failed", failure))
         passed = all(result.passed for result in results)
         number, name = self.chapter.number, self.exercise.name
+        if self.restart and not passed:
+            notes[f"{name} keeps state, so it was checked as if it had only just been defined."] = (
+                None
+            )
         steps = self.each_cause_once(results)
         return ExerciseResult(
             number, name, "passed" if passed else "failed", steps, notes=tuple(notes)

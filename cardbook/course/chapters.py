@@ -118,6 +118,8 @@ class Chapter:
         """The exercises that keep state between calls, whose answers are checked as if new.
 
         Only an answer in the chapter's own files counts: a library may be slow to make again.
+        And the chapter must use `agrees`, since the steps of a chapter that was written for
+        release 0.1.0 may count on what earlier exercises have left.
         """
         if self.withheld or not any(each.endswith(".py") for each in self.settings["reference"]):
             return list(self.settings.get("stateful", ()))
@@ -125,7 +127,9 @@ class Chapter:
             n: getattr(self.reference.names.get(n), "__module__", "") for n in self.lesson.names
         }
         own = [name for name, home in homes.items() if home.startswith(_PACKAGE)]
-        return list(filter(self.reference.keeps_state, own))
+        texts = (path.read_bytes() for path in self.folder.glob("*.py"))
+        compares = own and any(b".agrees(" in text for text in texts)
+        return list(filter(self.reference.keeps_state, own)) if compares else []
 
     def anew(self, name: str) -> dict[str, Any]:
         """The reference's names that have to be made again before each trial of an exercise."""

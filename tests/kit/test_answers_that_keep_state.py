@@ -88,6 +88,7 @@ def test_a_wrong_answer_fails_every_time_at_its_line(judge_for, name, code, line
     results = three_checks(judge_for(name, code), name)
     assert results[0] == results[1] == results[2]
     assert line in results[0].lines
+    assert "keeps state" in results[0].notes[0]
 
 
 def test_a_count_that_starts_too_low_does_not_catch_up_at_the_next_check(judge_for):
@@ -141,6 +142,13 @@ def test_an_exercise_does_not_depend_on_what_comes_after_it(games, later):
 def test_a_wrong_or_missing_earlier_answer_costs_a_later_one_nothing(games, earlier):
     assert games("listed", earlier, LISTED) == "passed"
     assert games("listed", earlier, LISTED.replace("sorted", "list")) == "failed"
+
+
+def test_a_chapter_without_agrees_may_count_on_what_was_left(tmp_path):
+    cases = [["note('b')", "2"]]
+    task = {"name": "note", "given": "LOG = []", "reference": NOTE, "cases": cases}
+    book = checker_for(task, tmp_path, agrees=False).book
+    assert judge_of(book, book.chapter(20), f"{NOTE}note('a')").mark("note").status == "passed"
 
 
 def test_a_check_leaves_the_students_own_state_as_it_was(judge_for):
