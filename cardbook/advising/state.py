@@ -4,10 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from cardbook.advising.design import Code, Design, Finding, found
+from cardbook.source.state import MUTATORS
 
-_MUTATORS = {"append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "add"}
-_MUTATORS |= {"update", "discard", "setdefault", "popleft", "appendleft"}
-_ONLY_OF_CONTAINERS = _MUTATORS - {"add", "discard", "update", "clear", "remove", "pop", "sort"}
+_ONLY_OF_CONTAINERS = MUTATORS - {"add", "discard", "update", "clear", "remove", "pop", "sort"}
 _PUBLIC_IN_SPIRIT = {"_replace", "_asdict", "_fields", "_make", "_value_", "_name_"}
 _OF_THE_CLASS = {"__new__", "__init_subclass__"}
 
@@ -79,7 +78,7 @@ def _changes(code: Code) -> Iterator[tuple[ast.expr, ast.expr]]:
     ]
     for node in nodes:
         is_store = not isinstance(node.ctx, ast.Load)
-        if is_store or getattr(node, "attr", "") in _MUTATORS:
+        if is_store or getattr(node, "attr", "") in MUTATORS:
             target = node if is_store and isinstance(node, ast.Attribute) else node.value
             while isinstance(target, ast.Subscript):
                 target = target.value

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from cardbook.source.statements import Statement
 
-_ALTERING = {"append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "add"}
-_ALTERING |= {"update", "discard", "setdefault", "popitem", "popleft", "appendleft"}
+MUTATORS = {"append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "add"}
+MUTATORS |= {"update", "discard", "setdefault", "popitem", "popleft", "appendleft"}
 _THE_CLASS = ("cls.", "type(self).", "self.__class__.")
 
 
@@ -43,7 +43,7 @@ def _altered_in(tree: ast.AST) -> Iterator[tuple[str, bool]]:
                 yield _path(node), True
             case ast.Subscript(owner, ctx=ast.Store() | ast.Del()):
                 yield _path(owner), False
-            case ast.Call(ast.Attribute(owner, method)) if method in _ALTERING:
+            case ast.Call(ast.Attribute(owner, method)) if method in MUTATORS:
                 yield _path(owner), False
             case ast.Call(ast.Name("next"), [iterator, *_]):
                 yield _path(iterator), False
