@@ -35,7 +35,7 @@ class Reference:
     @cached_property
     def names(self) -> dict[str, Any]:
         """Everything public in the modules."""
-        return _public({k: v for each in reversed(self.modules) for k, v in vars(each).items()})
+        return {k: v for each in reversed(self.modules) for k, v in _public(vars(each)).items()}
 
     def anew(self, name: str, later: Collection[str]) -> dict[str, Any]:
         """Everything public in an answer's module, made again from its source but for `later`."""
