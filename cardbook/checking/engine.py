@@ -75,9 +75,7 @@ class Examination:
         self.script, self.guard = script, guard
         self.chapter = script.owners[name]
         self.exercise = self.chapter.exercises[name]
-        self._namespace = namespace
-        is_stateful = name in self.chapter.stateful
-        self.restart = (restart or Restart(script, name, ())) if is_stateful else None
+        self._namespace, self.restart = namespace, restart
         self.names = self.names_in(namespace)
         if self.restart:
             with suppress(Stopped), guard.watch(f"{name} anew", guard.limits.step_seconds):
@@ -168,9 +166,8 @@ class Examination:
         passed = all(result.passed for result in results)
         number, name = self.chapter.number, self.exercise.name
         if self.restart and not passed:
-            notes[f"{name} keeps state, so it was checked as if it had only just been defined."] = (
-                None
-            )
+            note = f"{name} keeps state, so it was checked as if it had only just been defined."
+            notes[note] = None
         steps = self.each_cause_once(results)
         return ExerciseResult(
             number, name, "passed" if passed else "failed", steps, notes=tuple(notes)

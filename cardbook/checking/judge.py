@@ -9,7 +9,7 @@ from cardbook.course.chapters import Chapter
 from cardbook.results.exercises import ExerciseResult, Failure, Status, StepResult
 from cardbook.running.guard import Guard
 from cardbook.running.loading import Loaded, load_only
-from cardbook.running.restarts import Restart
+from cardbook.running.restarts import Restart, restart_for
 from cardbook.running.script import Script
 
 
@@ -74,11 +74,9 @@ class Judge:
         self.mark(name)
         return self.loaded.namespace | self._rebuilt.get(name, self.loaded).namespace
 
-    def examination(self, name: str, loaded: Loaded, *, whole_cells: bool = False) -> Examination:
+    def examination(self, name: str, loaded: Loaded) -> Examination:
         """The steps of an exercise, ready to run on a namespace."""
-        restart = None
-        if name in self.script.owners[name].stateful:
-            restart = Restart(self.script, name, loaded.stand_ins, whole_cells=whole_cells)
+        restart = restart_for(self.script, name, loaded.stand_ins)
         return Examination(self.script, name, loaded.namespace, self.guard, restart)
 
     def _examine(self, name: str, loaded: Loaded) -> tuple[ExerciseResult, Examination | None]:
@@ -87,10 +85,11 @@ class Judge:
         examination = self.examination(name, loaded)
         result = examination.result()
         if examination.restart and result.failures:
-            other = self.examination(name, loaded, whole_cells=True)
-            differs = other.restart and other.restart.statements != examination.restart.statements
-            if differs and (second := other.result()).points > result.points:
-                return second, other
+            whole = Restart(self.script, name, loaded.stand_ins, whole_cells=True)
+            if whole.statements != examination.restart.statements:
+                other = Examination(self.script, name, loaded.namespace, self.guard, whole)
+                if (second := other.result()).points > result.points:
+                    return second, other
         return result, examination
 
     def _follow_through(self, name: str) -> ExerciseResult:

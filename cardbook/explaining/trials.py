@@ -40,6 +40,7 @@ from cardbook.running.deadline import TimedOut
 from cardbook.running.guard import Guard
 from cardbook.running.iterators import MOST_ITEMS, bound, yielding_iterators
 from cardbook.running.loading import MODULE, load_only
+from cardbook.running.restarts import run_each
 from cardbook.source.statements import Statement
 
 ENDLESS = (TimedOut, MemoryError, RecursionError)
@@ -219,9 +220,9 @@ class Workshop:
         has_next = "__next__" in self._source
 
         def define() -> None:
-            _run_each(self._earlier, self.namespace)
+            run_each(self._earlier, self.namespace)
             exec(code, self.namespace)
-            _run_each(self._later, self.namespace)
+            run_each(self._later, self.namespace)
             for cls in yielding_iterators(self.namespace.values() if has_next else ()):
                 bound(cls, self._give_up)
             self.names = self.examination.names_in(self.namespace)
@@ -358,12 +359,6 @@ class Workshop:
                 tried = [(*lines[:-1], rename(lines[-1])) for lines in dict.fromkeys(self.tried)]
                 self._on_reference[step] = self._ticker.longest, tried
         return self._on_reference[step]
-
-
-def _run_each(statements: list[Statement], namespace: dict[str, Any]) -> None:
-    for statement in statements:
-        with suppress(Exception):  # as in a notebook, the other cells carry on
-            statement.run(namespace)
 
 
 def _limit_shifts(statements: list[Statement], namespace: dict[str, Any]) -> None:

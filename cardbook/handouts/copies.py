@@ -23,6 +23,7 @@ from cardbook.handouts.trimming import basic_only
 from cardbook.isolation.jobs import reference_job
 from cardbook.running.guard import Guard
 from cardbook.running.loading import load
+from cardbook.running.restarts import restart_for
 from cardbook.running.script import Script
 from cardbook.source.cells import Cell
 from cardbook.source.statements import Statement
@@ -98,7 +99,9 @@ def _examination(chapter: Chapter, book: Book, name: str, code: str = "") -> Exa
     owners = {n: chapter if c.name == chapter.name else c for n, c in book.owners(chapter).items()}
     cells = [*reference_job(chapter).cells, Cell("handout", code)]
     script, guard = Script(cells, owners, [chapter]), Guard()
-    return Examination(script, name, load(script, guard).namespace, guard)
+    return Examination(
+        script, name, load(script, guard).namespace, guard, restart_for(script, name)
+    )
 
 
 def _rehearse(chapter: Chapter, book: Book, exam: bool) -> tuple[set[str], dict[str, Any]]:

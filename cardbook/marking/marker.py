@@ -123,8 +123,8 @@ class Marker:
         """An instructor's chapter may never have been verified. No answer loses a point for
         doing just what its reference does."""
         chapter = self.settings.book.chapter(result.chapter)
-        failures = _failures(result)
-        if not failures or chapter.withheld or chapter.folder not in self.settings.book.extra:
+        is_own = chapter.folder in self.settings.book.extra and not chapter.withheld
+        if not is_own or not (failures := _failures(result)):
             return
         if chapter not in self._references_failures:
             results = supervisor.run(reference_job(chapter), chapter.name, {}).results

@@ -21,6 +21,8 @@ from cardbook.running.tracebacks import definition_failure, describe
 from cardbook.source.statements import Statement, needed_by, needed_for
 
 MODULE = "submission"
+OUTSIDE_A_NOTEBOOK = {"display": print, "__cardbook_loading__": True}
+"""Names with which a cell displays nothing, and its calls of the kit do nothing."""
 _KIT_CALLS = {"begin", "check", "hint", "progress", "side_by_side", "solution", "watch"}
 
 
@@ -130,7 +132,7 @@ class _Loader:
         if namespace is None:
             module = sys.modules[MODULE] = ModuleType(MODULE)  # dataclasses look it up by name
             namespace = vars(module)
-            namespace.update(display=print, __cardbook_loading__=True)
+            namespace.update(OUTSIDE_A_NOTEBOOK)
         self.loaded, self.namespace = Loaded(namespace), namespace
         self.absent = {n for n in script.owners if n in replaced or n not in script.bound}
         self.defined: dict[str, Any] = {}

@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from cardbook.course.reference import statements_of
+from cardbook.running.loading import OUTSIDE_A_NOTEBOOK
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import STANDING_IN
 from cardbook.source.cells import Cell
@@ -50,10 +51,8 @@ class Restart:
 
     def of(self, namespace: Mapping[str, Any]) -> dict[str, Any]:
         """A copy of a namespace, in which those statements have been run again."""
-        fresh = {**namespace, "display": print, "__cardbook_loading__": True}
-        for statement in self.statements:
-            with suppress(Exception):  # then what it had defined stays
-                statement.run(fresh)
+        fresh = {**namespace, **OUTSIDE_A_NOTEBOOK}
+        run_each(self.statements, fresh)
         return fresh
 
     def _without_resets(
@@ -83,6 +82,18 @@ class Restart:
         users = (at for at, s in enumerate(self.statements) if s.binds & {*following})
         at = next(users, len(self.statements))
         self.statements[at:at] = [s for s in needed_for([name], source) if s not in self.statements]
+
+
+def restart_for(script: Script, name: str, stand_ins: Collection[str] = ()) -> Restart | None:
+    """How to define an answer anew; None unless its exercise keeps state."""
+    return Restart(script, name, stand_ins) if name in script.owners[name].stateful else None
+
+
+def run_each(statements: list[Statement], namespace: dict[str, Any]) -> None:
+    """Run some statements. As in a notebook, one that raises does not stop the others."""
+    for statement in statements:
+        with suppress(Exception):
+            statement.run(namespace)
 
 
 @cache
