@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks.explaining import checker_for
+from cardbook.advising import advised
 from cardbook.checking.judge import Judge
 from cardbook.course.book import Book
 from cardbook.explaining import Explainer
@@ -101,6 +102,13 @@ def test_watch_starts_where_the_check_did(judge_for):
     assert replay_of(judge, "Seat", None).scenes[-1].outcome == "gave 2 (expected 1)"
 
 
+@pytest.mark.parametrize(("name", "code"), [("Seat", SEAT), ("note", NOTE)])
+def test_state_that_the_brief_asks_for_gets_no_remark(judge_for, name, code):
+    judge = judge_for(name, code)
+    result = advised(judge, judge.mark(name))
+    assert (result.status, result.advice) == ("passed", ())
+
+
 GAME = """class Game:
     known = []
 
@@ -130,18 +138,24 @@ def games(tmp_path):
     write(home / "chapter.toml", 'reference = ["answers.py"]')
     write(home / "20_games.ipynb", {"cells": list(map(code_cell, cells))})
     book = Book([home])
-    return lambda name, *code: judge_of(book, book.chapter(20), "\n".join(code)).mark(name).status
+    return lambda name, *code: judge_of(book, book.chapter(20), "\n".join(code)).verdict(name)
 
 
 @pytest.mark.parametrize("later", ["", SNAP, "class Mine(Game): pass"])
 def test_an_exercise_does_not_depend_on_what_comes_after_it(games, later):
-    assert games("Game", GAME, later) == "passed"
+    assert games("Game", GAME, later).status == "passed"
 
 
 @pytest.mark.parametrize("earlier", ["", GAME, GAME + SNAP, GAME.replace("cls.__name__", "cls")])
 def test_a_wrong_or_missing_earlier_answer_costs_a_later_one_nothing(games, earlier):
-    assert games("listed", earlier, LISTED) == "passed"
-    assert games("listed", earlier, LISTED.replace("sorted", "list")) == "failed"
+    assert games("listed", earlier, LISTED).status == "passed"
+    assert games("listed", earlier, LISTED.replace("sorted", "list")).status == "failed"
+
+
+def test_an_error_inside_a_stand_in_does_not_quote_the_reference(games):
+    result = games("listed", "def listed():\n    return Game.__init_subclass__.__func__(1)")
+    assert result.failures[0].line == "return Game.__init_subclass__.__func__(1)"
+    assert "known.append" not in repr(result)
 
 
 def test_a_chapter_without_agrees_may_count_on_what_was_left(tmp_path):
