@@ -24,6 +24,8 @@ class Recognition:
     from_lesson: bool
     written: set[str]
     """The lower-cased names that it defines in cells which are not the lesson's."""
+    unknown: str = ""
+    """The chapter that it says it is, if the book has none of that number."""
 
 
 def recognise(cells: Sequence[Cell], book: Book, wanted: Sequence[Chapter]) -> Recognition:
@@ -38,6 +40,10 @@ def recognise(cells: Sequence[Cell], book: Book, wanted: Sequence[Chapter]) -> R
     enough = max(3, max(votes.values(), default=0) / 3)
     if lessons := [chapter for chapter in book.chapters if votes[chapter] >= enough]:
         return Recognition(lessons, True, written)
+    for name in begun:  # its Card may be like none of ours, so its names must not decide
+        number = name.partition("_")[0]
+        if number.isdecimal() and int(number) not in (c.number for c in book.chapters):
+            return Recognition([], False, written, name)
     stem = cells[0].label.removesuffix(".py")
     return Recognition(_by_names(code, stem, written, book, wanted), False, written)
 

@@ -32,6 +32,10 @@ VERSION_WORDS = _EARLIER | _LATER | {"copy", "attempt", "version", "first", "sec
 _SAME_MOMENT = 2  # a zip keeps times to two seconds, and copying a folder spreads them a little
 _COPY = re.compile(r"(?: ?\((\d+)\)|-(\d+))$")
 _BESIDE_THE_POINT = ("unrecognised", "wrong_chapter")
+_WHERE_CHAPTERS_ARE = {
+    True: "keep the folder of that name beside the notebook",
+    False: "if it is yours, list its folder under extra_chapters in cardbook.toml",
+}
 _one_at_a_time = threading.Lock()  # a large notebook takes many times its size to parse
 
 
@@ -109,7 +113,7 @@ def choose(
     for entry in files:
         try:
             with _one_at_a_time:
-                attempts.append(_read(entry, book, wanted))
+                attempts.append(_read(entry, book, wanted, at_home))
         except UnreadableError as error:
             matters = _may_be_work(entry, error, book, at_home)
             (choice.faults if matters else choice.strangers).append(error)
@@ -191,7 +195,7 @@ def _may_be_work(entry: Entry, error: UnreadableError, book: Book, at_home: bool
     return suffix in WORK + OTHER_FORMATS
 
 
-def _read(entry: Entry, book: Book, wanted: Sequence[Chapter] | None) -> Attempt:
+def _read(entry: Entry, book: Book, wanted: Sequence[Chapter] | None, at_home: bool) -> Attempt:
     suffix = entry.path.suffix.lower()
     if entry.read is None or suffix not in WORK + MAYBE_A_NOTEBOOK + EXPORTS:
         advice = "; hand in the .ipynb file, or a .zip" * (suffix in OTHER_FORMATS)
@@ -201,6 +205,9 @@ def _read(entry: Entry, book: Book, wanted: Sequence[Chapter] | None) -> Attempt
     if cells[0].label == entry.path.name:  # a module, which goes by its name
         cells = [cells[0]._replace(label=entry.own_path.name)]
     found = recognise(cells, book, wanted or book.chapters)
+    if found.unknown:
+        why = f"it is chapter {found.unknown}, which is not here; {_WHERE_CHAPTERS_ARE[at_home]}"
+        raise UnreadableError("unrecognised", f"{entry.name}: {why}")
     if not found.chapters:
         why = "it defines none of the workbook's exercises, so it may be another course's"
         raise UnreadableError("unrecognised", f"{entry.name}: {why}")

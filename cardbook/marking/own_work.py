@@ -1,6 +1,7 @@
 """The files that a student names on the command line."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from cardbook.course.chapters import chapters_in
 from cardbook.marking.attempts import Choice, choose
 from cardbook.marking.companions import companions_of
 from cardbook.marking.entries import WORK, Entry, file_entry, folder_entries
-from cardbook.marking.settings import Settings
+from cardbook.marking.settings import Settings, load_settings
 from cardbook.running.shadows import shadow_warnings
 
 
@@ -35,6 +36,8 @@ def own_work(
             entries.append(file_entry(path, path.as_posix()))
     folders = {path if path.is_dir() else path.parent for path in paths}
     book = Book([chapter for folder in sorted(folders) for chapter in chapters_in(folder)])
+    with suppress(CardbookError):  # an instructor's settings; `grade` says what is wrong with them
+        book = Book([*load_settings(None, None).book.extra, *book.extra])
     settings = Settings(book, None if chapters is None else book.select(chapters))
     choice = choose(entries, book, settings.chapters, settings.limits, at_home=True)
     if not choice.files:

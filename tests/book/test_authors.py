@@ -6,10 +6,11 @@ import re
 import nbformat
 import pytest
 
+from cardbook.course import editions
 from cardbook.course.book import Book
 from cardbook.proving.verify import judge_of
 from cardbook.rendering.report import evidence
-from support import ROOT, assert_refused, blocks_in, cardbook, checked, graded, python, write
+from support import ROOT, assert_refused, blocks_in, cardbook, checked, code, graded, python, write
 
 GUIDE = (ROOT / "docs" / "authors.md").read_text(encoding="utf-8")
 
@@ -173,3 +174,17 @@ def test_no_line_of_the_students_is_blamed_for_a_slip_in_a_step(dice):
     book = Book([dice])
     result = judge_of(book, book.chapter(20), book.chapter(20).answer("Die")).verdict("Die")
     assert (result.failures[0].cause, result.lines) == ("faulty-step", ())
+
+
+def test_a_notebook_whose_chapter_is_not_listed_is_not_taken_for_one_of_ours(dice, tmp_path):
+    solved = editions.solved(Book([dice]).chapter(20))
+    solved["cells"].append(code("class Card: pass"))
+    path = write(tmp_path / "class" / "a" / "work.ipynb", json.dumps(solved))
+    assert_refused(
+        cardbook("check", path, cwd=tmp_path), "it is chapter 20_dice, which is not here"
+    )
+    student = graded(tmp_path / "class", tmp_path / "out", cwd=tmp_path)["a"]
+    assert student["status"] == "unrecognised"
+    assert "extra_chapters" in json.dumps(student)
+    write(tmp_path / "cardbook.toml", 'extra_chapters = ["course/20_dice"]')
+    assert checked(path, cwd=tmp_path)["Die"]["status"] == "passed"
