@@ -143,7 +143,7 @@ class Judge:
     def _is_faulty(self, name: str) -> bool:
         model = self.script.owners[name].reference.names[name]
         if name not in self.loaded.namespace:
-            return name in self.script.stubbed
+            return name in self.script.stubbed or self.mark(name).status == "failed"
         if is_reference(self.loaded.namespace[name], model):
             return self.script.owners[name].withheld  # then it is only the stub that stands in
         return self.mark(name).status != "passed"

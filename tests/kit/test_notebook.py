@@ -15,6 +15,11 @@ def run(kernel):
     return run
 
 
+def setting(chapter):
+    cells = BOOK.chapter(chapter).lesson.statements.values()
+    return [statement.source for cell in cells for statement in cell if statement.is_import]
+
+
 def test_an_untouched_stub_is_not_attempted_and_stops_the_run(run):
     shown = run(BOOK.chapter(1).lesson.stubs["Card"].source, "check('Card'); print('after')")
     assert "Card: not attempted yet Card is still the stub" in shown
@@ -75,6 +80,12 @@ def test_marks_follow_through_as_they_do_in_a_file(run):
     run("begin('02_face_and_ace')", edited("Card", "self._suit = suit", "self._suit = '♣'"))
     shown = run(answer("FaceCard", 2), "check('FaceCard')")
     assert "FaceCard: all" in shown and "reference Card in place of yours" in shown
+
+
+def test_they_follow_through_an_answer_that_python_could_not_read(run):
+    run("begin('12_canasta')", *setting(12), edited("Wild", "class Wild", "class Wild(", 12))
+    shown = run(answer("Joker", 12), "check('Joker')")
+    assert "Joker: all" in shown and "reference Wild in place of yours" in shown
 
 
 def test_hints_come_one_at_a_time_for_the_failing_step(run):
