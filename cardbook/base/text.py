@@ -65,4 +65,5 @@ def shorten(text: str) -> str:
 
 def without_addresses(text: str) -> str:
     """Text without the addresses and module names in a `repr`, which differ from run to run."""
-    return re.sub(r" at 0x[0-9a-fA-F]+|(?<=[<' ])(?:__main__|submission)\.", "", text)
+    modules = r"__main__|submission|cardbook_chapters_\w+\.\w+\.\w+"
+    return re.sub(rf" at 0x[0-9a-fA-F]+|(?<=[<' ])(?:{modules})\.", "", text)

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from decimal import Decimal
-from enum import Enum
+from enum import Enum, Flag
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
@@ -59,8 +59,9 @@ def _described(value: Any, depth: int, kin: set[type], linked: dict[int, object]
         return {"class": value.__name__}
     if callable(value) and hasattr(value, "__name__"):
         return {"function": None}
-    if " at 0x" in (shown := show(value)):
-        shown = f"<a {kind.__name__}>"
+    shown = show(value)
+    if isinstance(value, Flag):
+        return {"flags": [kind.__name__, shown, _flags(value)]}
     if kind.__module__.partition(".")[0] in sys.stdlib_module_names:
         return {"shown": [kind.__name__, shown]}
     family, parts = set(kind.__mro__[:-1]), {}
@@ -71,6 +72,11 @@ def _described(value: Any, depth: int, kin: set[type], linked: dict[int, object]
         is_held = is_held or name in getattr(kind, "__slots__", ())
         parts[name] = _described(part, depth - 1, family if is_held else set(), linked)
     return {"object": [kind.__name__, shown, parts]}
+
+
+def _flags(value: Flag) -> list[str]:
+    """Unlike the `name` of several flags together, this is the same however they were ordered."""
+    return sorted(str(member.name) for member in value)
 
 
 def _public(value: object) -> Iterator[tuple[str, object]]:
@@ -112,6 +118,8 @@ def expectation(data: Any) -> Any:
             return _Callable(content)
         case "shown":
             return _Shown(*content)
+        case "flags":
+            return _Flags(*content)
         case "object":
             kind, shown, parts = content
             return _Object(kind, shown, {name: expectation(part) for name, part in parts.items()})
@@ -182,6 +190,15 @@ class _Shown(Pattern):
 
     def fits(self, got: Any) -> bool:
         return type(got).__name__ == self.kind and self.shown in (show(got), f"<a {self.kind}>")
+
+
+@dataclasses.dataclass(repr=False)
+class _Flags(_Shown):
+    names: list[str]
+
+    def fits(self, got: Any) -> bool:
+        is_of_its_class = isinstance(got, Flag) and type(got).__name__ == self.kind
+        return is_of_its_class and _flags(got) == self.names
 
 
 @dataclasses.dataclass(repr=False)

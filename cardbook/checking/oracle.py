@@ -1,9 +1,9 @@
 """The reference's side of `probe.agrees`: lines of Python in, what came of them out, as JSON."""
 
+import builtins
 import io
 import re
 import traceback
-from contextlib import redirect_stdout
 from functools import cache, lru_cache
 from random import Random, getstate, random, setstate  # bound now: an answer may replace them
 from typing import Any
@@ -13,11 +13,13 @@ from cardbook.checking.expressions import CALL, READ, compile_line
 from cardbook.checking.likeness import described, expectation
 from cardbook.checking.values import show
 from cardbook.course.chapters import Chapter
+from cardbook.running.printing import printed
 
 # Python's words when an object refuses an operation on purpose, which a step may well be testing.
 _REFUSAL = re.compile(
     r"has no (setter|deleter)|can't (set|delete) attribute|is read-only|unhashable type"
     r"|not supported between|unsupported operand|support item (assignment|deletion)"
+    r"|instantiate abstract class|Protocols cannot be instantiated"
 )
 _SEEDED, _FIRST_DRAW = Random(0).getstate(), Random(0).random()
 
@@ -62,10 +64,11 @@ def _run(chapter: Chapter, lines: tuple[str, ...], exercise: str) -> dict[str, A
     names = {**chapter.reference.names, **getattr(chapter.checks, "GIVEN", {})}
     names |= {READ: getattr, CALL: getattr}  # so that it shares its compiled lines with the answer
     names = names | chapter.anew(exercise)
+    names["__name__"] = "__main__"  # or a class in the lines would pass for one of Python's own
     result: dict[str, Any] = {}
     for at, line in enumerate(map(compile_line, lines), start=1):
         try:
-            with redirect_stdout(io.StringIO()) as output:
+            with printed() as output:
                 value = eval(line, names)
                 if at == len(lines):
                     result = _outcome(value, output)
@@ -73,15 +76,19 @@ def _run(chapter: Chapter, lines: tuple[str, ...], exercise: str) -> dict[str, A
             if _is_a_slip(error):
                 text, problem = "\n".join(lines), f"{type(error).__name__}: {error}"
                 message = f"{chapter.name}: the reference cannot run {text!r}: {problem}"
+                message += ". If the brief asks for that error, use probe.raises"
                 raise CardbookError(message) from error
-            return {"raised": type(error).__name__, "at": at, "printed": output.getvalue()}
+            # Of an error that has no name here, such as JSONDecodeError, its parent is expected.
+            kinds = (cls.__name__ for cls in type(error).__mro__)
+            raised = next(kind for kind in kinds if kind in names or hasattr(builtins, kind))
+            return {"raised": raised, "at": at, "printed": output.getvalue()}
     return result
 
 
 def _outcome(value: object, output: io.StringIO) -> dict[str, Any]:
     result = {"gave": described(value), "printed": output.getvalue()}
-    if type(value).__module__ != "builtins" and " at 0x" not in (shown := show(value)):
-        result["shown"] = shown  # a subclass of list may print in its own way
+    if type(value).__module__ != "builtins":
+        result["shown"] = show(value)  # a subclass of list may print in its own way
     return result
 
 

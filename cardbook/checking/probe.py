@@ -2,10 +2,9 @@
 
 import ast
 import builtins
-import io
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from random import seed
@@ -24,6 +23,7 @@ from cardbook.course.chapters import Chapter
 from cardbook.course.exercises import Exercise
 from cardbook.results.causes import Cause
 from cardbook.results.exercises import Failure
+from cardbook.running.printing import printed
 
 Named = Cause | str | None
 Suspects = Named | Mapping[Any, Named] | Callable[[Any], Named]
@@ -193,16 +193,16 @@ class Probe:
             seed(0)
         for line in setup:
             self.run(line, cause)
-        printed = result.get("printed", "")
-        with redirect_stdout(io.StringIO()) if printed else nullcontext() as output:
+        wanted = result.get("printed", "")
+        with printed() if wanted else nullcontext() as output:
             if name := result.get("raised"):
                 self.used.append((name,))  # so that a handout has the class too
                 error = self._names.get(name) or getattr(builtins, name, None)
                 self._raises(call, error or Exception, cause, take=True)
             else:
                 self._gives(call, named, cause)
-        if output and output.getvalue().rstrip() != printed.rstrip():
-            gave, expected = (show(text) for text in (output.getvalue(), printed))
+        if output and output.getvalue().rstrip() != wanted.rstrip():
+            gave, expected = (show(text) for text in (output.getvalue(), wanted))
             self.fail(call, gave=f"the output {gave}", expected=f"the output {expected}")
         return result
 

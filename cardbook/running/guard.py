@@ -13,6 +13,7 @@ from typing import NoReturn
 from cardbook.running.deadline import Stopped, TimedOut, deadline, one_alarm
 from cardbook.running.iterators import bounded
 from cardbook.running.libraries import Snapshot, libraries, shared_packages
+from cardbook.running.printing import remember
 from cardbook.running.script import Script
 
 __all__ = ["Guard", "Limits", "Output", "Stopped"]
@@ -102,7 +103,10 @@ class Guard:
         ready = nullcontext(self._ready) if self._ready else self.series()
         with ready as before, bounded(self.iterators) if self.iterators else nullcontext():
             output, streams = Output(self.limits.output_kb * 1024), (sys.stdout, sys.stderr)
-            sys.stdout = sys.stderr = output
+            sys.stdout, sys.stderr = output, Output(0)  # two, since `printed` must tell them apart
+            vars(sys.stderr)["write"] = output.write
+            remember(streams[0])
+            remember(output)
             self._ready = None  # a block inside this one has to get ready for itself
             random.seed(0)
             try:

@@ -15,7 +15,10 @@ from cardbook.course.exercises import Exercise
 from support import code, write
 
 REFERENCE = """
+import json
 import random
+from abc import ABC, abstractmethod
+from enum import Flag
 from fractions import Fraction
 
 class Loaded(ValueError):
@@ -66,6 +69,16 @@ def announce(top):
 
 def roll():
     return random.randint(1, 1000)
+
+def load(text):
+    return json.loads(text)
+
+class Mark(Flag):
+    RED = 1; WORN = 2
+
+class Piece(ABC):
+    @abstractmethod
+    def move(self): ...
 """
 
 
@@ -105,6 +118,10 @@ CALLS = [
     ("roll()", [()]),
     ("die = Die(1)\ndie.flipped = {}", [2]),
     ("Die(1) < {}", [2]),
+    ("load", ["1", "{"]),
+    ("Mark({})", range(4)),
+    ("Piece()", [()]),
+    ("class Mine(Die): pass\nMine({})", [2]),
     ("Die(1) + {}", [2]),
     ("die = Die({})\ndie.top", range(8)),
     ("die = Die(1)\ndie.flipped = {}\ndie.top", [2]),
@@ -140,6 +157,21 @@ def test_a_copy_of_the_reference_agrees_even_with_its_recorded_results(chapter, 
             [[2, 1]],
             ["argument = [2, 1]", "tidy(argument)", "argument", "[2, 1]", "[1, 2]"],
         ),
+        (
+            "= top, 1",
+            "= 1, 1",
+            "class Mine(Die): pass\nMine({})",
+            [2],
+            ["class Mine(Die): pass", "Mine(2).top", "1", "2"],
+        ),
+        (
+            "WORN = 2",
+            "NEW = 2",
+            "Mark",
+            [3],
+            ["Mark(3)", "<Mark.RED|NEW: 3>", "<Mark.RED|WORN: 3>"],
+        ),
+        ("Die(7 - self.top)", "7", "Die(2).flipped", [()], ["Die(2).flipped", "7", "<Die object>"]),
         ("range(1, 12", "range(2, 12", "faces", [4], ["list(faces(4))", "[2]", "[1, 2]"]),
         (
             "raise Loaded(top)",
@@ -179,6 +211,8 @@ def test_the_smallest_failure_is_shown_as_lines_to_paste(chapter, old, new, call
             "best",
             [[2, 1]],
         ),
+        ("RED = 1; WORN = 2", "WORN = 2; RED = 1", "Mark", [3]),
+        ("return json.loads(text)", "raise ValueError(text)", "load", ["{"]),
         ("sum(rolls) / len(rolls)", "sum(r / len(rolls) for r in rolls)", "mean", [[1, 2, 4]]),
     ],
 )
@@ -198,6 +232,11 @@ def test_what_a_brief_cannot_have_fixed_is_left_free(chapter, old, new, call, in
 def test_what_the_reference_refuses_on_purpose_the_answer_must_refuse(chapter, added, call, error):
     probe = probe_of(chapter, "    def turn", f"    {added}\n    def turn")
     assert transcript(probe, call)[-1] == f"{error} to be raised"
+
+
+def test_a_librarys_error_is_not_matched_by_any_other(chapter):
+    with pytest.raises(KeyError):
+        probe_of(chapter, "json.loads(text)", "{}[text]").agrees("load", ["{"])
 
 
 def test_an_error_before_the_last_line_must_come_at_that_line(chapter):
