@@ -120,6 +120,8 @@ def _super_call(scene: Scene, frame: FrameType, line: str) -> Iterator[Cause]:
         wrong = any(theirs.get(a) is ours[b] is not ours[a] for a, b in pairs)
     else:
         wrong = isinstance(scene.error, TypeError) and "argument" in scene.message
+    if wrong and owner.__bases__ == (object,):
+        yield Cause("no-parent", name=owner.__name__)
     if wrong and parent:
         yield Cause("super-arguments", signature=_signature(parent, skip=1))
 
@@ -214,6 +216,11 @@ def _attributes(scene: Scene) -> Iterator[Cause]:
     if not isinstance(error, AttributeError):
         return
     if scene.frame and (fixed := re.search(r"property '(\w+)'.* no setter", scene.message)):
+        members = vars(type(scene.frame.f_locals.get("self")))
+        getter = getattr(members.get(fixed[1]), "fget", NotImplemented)
+        for found, member in members.items():
+            if isinstance(member, property) and member.fget is getter and member.fset:
+                yield Cause("setter-misnamed", found=found, name=fixed[1])
         is_inherited = fixed[1] not in vars(scene.answer) and hasattr(scene.answer, fixed[1])
         is_later = "init__" not in scene.frame.f_code.co_name
         yield Cause("parents-property" if is_inherited and is_later else "no-setter", name=fixed[1])

@@ -9,11 +9,13 @@ from cardbook.explaining.experiments import result_of
 from cardbook.explaining.mends import Change
 from cardbook.explaining.meters import FILE, Exhausted
 from cardbook.explaining.surveys import FOLLOWED, Survey, Trace
+from cardbook.explaining.traps import traps_in
 from cardbook.explaining.values import is_error_class
 
 # Code that is still there, but has been made to do nothing.
 _IDLE_FORMS = (
     r"(?m)^ *([\w.]+) = \1$",
+    r"^ *\w+(\.\w+)+$",
     r"([^*][*/] 1|[-+] 0)(?![\w.])",
     r"[-+*|&]= (True|False)\b",
     r"len\([\w.]+\) (>= 0|< 0|> -1|== -1)\b",
@@ -90,8 +92,19 @@ def happens_to_serve(survey: Survey, change: Change) -> bool:
         ours, theirs = (tokens(each.source).count(number) for each in (draft, survey.model))
         if theirs and (is_of_a_test or ours <= theirs):  # one too many may be a slip in copying
             return True
+    if not survey.model and _leaves_a_trap(survey, change):
+        return True
     is_only_step = len(survey.failing) + len(survey.passing) == 1  # or another may take the branch
     return is_of_a_test and is_only_step and _shuts_a_branch(survey, change)
+
+
+def _leaves_a_trap(survey: Survey, change: Change) -> bool:
+    """Whether the line that a change alters has a trap, and has it still."""
+    before = {trap.cause.id for trap in traps_in(survey) if trap.line == change.line}
+    if not before:
+        return False
+    mended = Survey(survey.workshop, change.draft, None, [survey.step])
+    return any(trap.cause.id in before for trap in traps_in(mended))
 
 
 def _shuts_a_branch(survey: Survey, change: Change) -> bool:

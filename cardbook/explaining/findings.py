@@ -26,7 +26,7 @@ from cardbook.explaining.quoting import (
     quotes_for_a_rival,
 )
 from cardbook.explaining.search import BUDGET, Search
-from cardbook.explaining.sharing import needless_sharing
+from cardbook.explaining.sharing import changed_under_a_loop, needless_sharing
 from cardbook.explaining.stops import cause_of_stop
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.suspects import quotes_from_the_run, quotes_without_a_mend
@@ -69,7 +69,8 @@ def findings_on(
         if claim and claim.cause.id in sorts.SETTLED:
             return Findings((claim,), tuple(_named_line(draft, claim)))
         is_known = traps or (claim and (claim.is_own or _is_firm(claim)))
-        undone = None if is_known else needless_change(survey) or needless_sharing(survey)
+        proofs = () if is_known else (changed_under_a_loop, needless_change, needless_sharing)
+        undone = next(filter(None, (proof(survey) for proof in proofs)), None)
         search = Search(survey, [trap.line for trap in ([undone] if undone else traps)])
         search.run(BUDGET, _trials_for(claim, survey))
         change = search.mend or search.partial
@@ -144,6 +145,8 @@ def _with_a_mend(
         more = [each for each in more if each.cause.id not in VAGUE]
         if claim.cause.id in ("recursion", "endless"):
             more = [each for each in more if each.cause.id not in (*sorts.SHAPES, "whole-for-part")]
+        if claim.cause.id == "wrong-error" and change.line in survey.error_lines[-1:]:
+            more = [each for each in more if each is not proven[0]]  # of that very `raise`
         claims = [claim, *more] if claim.cause.id in sorts.SYMPTOMS else [claim]
         if claim.cause.id == "has-no-such" and more:  # it says the least
             claims = more

@@ -10,6 +10,7 @@ from cardbook.explaining.edits import expressions, members, omissions, pieces, s
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.trials import Outcome
+from cardbook.explaining.values import is_error_class
 
 _DECLARATIONS = Function | ast.ClassDef | ast.Import | ast.ImportFrom
 
@@ -95,6 +96,8 @@ def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]
             if survey.missed(site):
                 continue  # how it is written can make no difference
             doubt += 2 * is_matched
+            if site.line in survey.error_lines[-1:] and is_error_class(mismatch.wanted):
+                yield _plan(doubt, 0.4, statements.other_error, scope, site, mismatch.wanted)
             if slips:
                 yield Plan(doubt, 0.6, scope, partial(texts.text_edits, site, slips))
             yield _plan(doubt + strange, 0, pieces.statement_pieces, scope, site)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from cardbook.explaining.cures import gets_past
-from cardbook.explaining.drafts import Edit, Site
+from cardbook.explaining.drafts import ALTERING, Edit, Site
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.mends import MOST_LINES
 from cardbook.explaining.surveys import Survey
@@ -25,6 +25,21 @@ def needless_sharing(survey: Survey) -> Trap | None:
         return None
     found = [*_returned_as_new(survey), *_kept_on_the_class(survey)][:_MOST_REWRITES]
     return next((trap for trap, rewrite in found if _is_proven(survey, rewrite)), None)
+
+
+def changed_under_a_loop(survey: Survey) -> Trap | None:
+    """A loop whose collection another function changes, if all is well with a copy of it."""
+    ran = [site for site in survey.draft.sites if site.line in survey.trace.lines]
+    for site in ran if survey.is_followed else ():
+        if isinstance(site.node, ast.For) and isinstance(site.node.iter, ast.Attribute):
+            over = survey.draft.text(site.node.iter)
+            changing = tuple(f"{over}.{method}(" for method in ALTERING)
+            others = (each for each in ran if any(map(each.text.__contains__, changing)))
+            other = next((each for each in others if each.function is not site.function), None)
+            rewrite = Edit(*survey.draft.span(site.node.iter), f"list({over})", 0)
+            if other and _is_proven(survey, rewrite):
+                return Trap(site.line, Cause("changed-while-looping", part=over))
+    return None
 
 
 def _is_proven(survey: Survey, rewrite: Edit) -> bool:

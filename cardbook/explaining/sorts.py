@@ -45,5 +45,5 @@ FITTED |= {"reversed-test"}
 
 WRONG_RETURNS = ("returns-in-loop", "return-for-yield")
 EARLY_EXITS = ("one-pass-only", "unreachable")
-OF_A_NAME = ("misspelt-method", "attribute-hides-method")  # far from where the error comes
+OF_A_NAME = ("misspelt-method", "attribute-hides-method", "setter-misnamed")  # far from the error
 SETTLED = ("outside-class", "nested-method")  # proven already, and too long to be a mend

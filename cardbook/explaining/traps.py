@@ -152,7 +152,8 @@ def _shared(scope: Scope, outside: Scope, sites: list[Site], ran: set[int]) -> I
         function.args.args[::-1], function.args.defaults[::-1], strict=False
     ):
         kept = any(re.fullmatch(rf"\w+\.\w+ = {argument.arg}", site.text) for site in sites)
-        if isinstance(default, _MUTABLE) and (kept or _changes(nodes, argument.arg, ran)):
+        is_changed = kept or _changes(nodes, argument.arg, ran)
+        if isinstance(default, _MUTABLE) and is_changed and not _is_made_anew(argument.arg, sites):
             yield Trap(default.lineno, Cause("shared-default", part=argument.arg))
     for site in outside.sites if scope.me else ():
         match site.node:
@@ -160,6 +161,13 @@ def _shared(scope: Scope, outside: Scope, sites: list[Site], ran: set[int]) -> I
                 has_own = re.search(rf"\.{name}\b(:[^=\n]+)? *=[^=]", source)
                 if _changes(nodes, f"{scope.me}.{name}", ran) and not has_own:
                     yield Trap(site.line, Cause("shared-attribute", part=name))
+
+
+def _is_made_anew(name: str, sites: list[Site]) -> bool:
+    """Whether the first statement that names a parameter gives it a new list, dict or set."""
+    node = next((site.node for site in sites if name in site.words), None)
+    is_set = isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == name
+    return is_set and isinstance(getattr(node, "value", None), (*_MUTABLE, ast.Call))
 
 
 def _is_a_method(scope: Scope, owner: ast.expr, name: str) -> bool:

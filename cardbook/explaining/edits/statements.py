@@ -41,6 +41,14 @@ def statement_edits(scope: Scope, site: Site) -> Iterator[Edit]:
         yield from loop_endings(scope, site)
 
 
+def other_error(scope: Scope, site: Site, wanted: type) -> Iterator[Edit]:
+    """A `raise` of the error that the step expects, where the answer has a name for that."""
+    match site.node:
+        case ast.Raise(ast.Call(ast.Name() as raised) | (ast.Name() as raised)):
+            if not scope.unknown(wanted.__name__):
+                yield Edit(*scope.draft.span(raised), wanted.__name__, 0.4)
+
+
 def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
     (start, end), node, text = site.head, site.node, scope.draft.text
     word = "".join(re.findall(r"^\w+", site.text))

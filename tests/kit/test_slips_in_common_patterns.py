@@ -1,0 +1,83 @@
+"""Slips in observers, errors and properties, under a check with few cases. All are model-written."""
+
+import pytest
+
+from benchmarks.explaining import checker_for
+
+SUBJECT = """class Subject:
+    def __init__(self):
+        self._observers = []
+
+    def subscribe(self, fn):
+        self._observers.append(fn)
+
+    def unsubscribe(self, fn):
+        self._observers.remove(fn)
+
+    def emit(self, event):
+        for fn in list(self._observers):
+            fn(event)
+"""
+ONCE = """s, log = Subject(), []
+def once(event): s.unsubscribe(once)
+s.subscribe(once); s.subscribe(log.append); s.emit(1); s.emit(2); log"""
+SHORT = """class Short(Exception):
+    def __init__(self, item):
+        super().__init__(f"{item} is short")
+"""
+TEMP = """class Temp:
+    def __init__(self, degrees):
+        self.degrees = degrees
+
+    @property
+    def degrees(self):
+        return self._degrees
+
+    @degrees.setter
+    def degrees(self, value):
+        self._degrees = max(value, -273)
+"""
+UNIQUE = """def unique(xs):
+    seen = []
+    for x in xs:
+        if x not in seen:
+            seen.append(x)
+    return seen
+"""
+PRICE = """def price(text):
+    try:
+        return Decimal(text)
+    except InvalidOperation:
+        raise InvalidOperation(text)
+"""
+TASKS = {
+    "Subject": (SUBJECT, [ONCE]),
+    "Short": (SHORT, ["str(Short('tea'))"]),
+    "Temp": (TEMP, ["Temp(0)", "t = Temp(0)\nt.degrees = -300\nt.degrees"]),
+    "unique": (UNIQUE, ["unique([1])", "unique([3, 2, 3])"]),
+    "mean": ("def mean(xs):\n    return sum(xs) / len(xs)", ["xs = [3, 1]\nmean(xs), xs"]),
+    "price": (PRICE, ["price('1')", "price('x')"]),
+}
+
+
+@pytest.mark.parametrize("handout", [False, True], ids=["with the reference", "in a handout"])
+@pytest.mark.parametrize(
+    ("name", "old", "new", "cause", "mend"),
+    [
+        ("Subject", "list(self._observers)", "self._observers", "changed-while-looping", "list("),
+        ("Subject", "fn(event)", "return fn(event)", "one-pass-only", "  fn(event)"),
+        ("Short", "(Exception)", "", "no-parent", ""),
+        ("Temp", "def degrees(self, v", "def set_degrees(self, v", "setter-misnamed", ""),
+        ("unique", "(xs):\n    seen = []", "(xs, seen=[]):", "shared-default", ""),
+        ("mean", "    return", "    xs.sort()\n    return", "extra-statement", ":\n    return"),
+        ("price", "raise InvalidOperation", "raise ValueError", "wrong-error", "raise Invalid"),
+    ],
+)
+def test_the_slip_is_named(tmp_path, handout, name, old, new, cause, mend):
+    reference, cases = TASKS[name]
+    given, cases = "from decimal import Decimal, InvalidOperation", [[c, ""] for c in cases]
+    task = {"name": name, "given": given, "reference": reference, "cases": cases}
+    checker = checker_for(task, tmp_path, handout=handout)
+    result, _ = checker.check(checker.book.chapter(20), name, reference.replace(old, new))
+    assert result.failures[0].cause == cause
+    assert mend in (result.mended or "")
