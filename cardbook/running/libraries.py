@@ -38,7 +38,7 @@ def libraries(packages: Collection[str], words: frozenset[str] | None = None) ->
 @cache
 def shared_packages(packages: frozenset[str]) -> frozenset[str]:
     """Python's own packages, the kit's, and these."""
-    return (sys.stdlib_module_names | {"cardbook", "pytest", *packages}) - {"__main__"}
+    return (sys.stdlib_module_names | {"cardbook", "cardgames", "pytest", *packages}) - {"__main__"}
 
 
 def _home(member: object) -> str:
@@ -62,6 +62,7 @@ class Snapshot:
         self._names = names
         # The same again in three rows, which can be looked over without a loop in Python.
         self._homes, self._keys, self._values = list[Any](), list[str](), list[object]()
+        self._sizes: dict[type, int] = {}
         self.add(owners)
         self._path, self._depth = sys.path.copy(), sys.getrecursionlimit()
 
@@ -76,12 +77,17 @@ class Snapshot:
             else:
                 saved = {name: members[name] for name in sorted(self._names.intersection(members))}
             self._saved[id(owner)] = owner, saved
+            if isinstance(owner, type) and len(owner.__mro__) > 2:
+                self._sizes[owner] = len(members)
             self._homes += [members] * len(saved)
             self._keys += saved
             self._values += saved.values()
 
     def restore(self, only: Iterable[_Owner] | None = None) -> list[str]:
-        """Put back what has been replaced or deleted, and name it. What was added does no harm."""
+        """Put back what has been replaced, deleted or overridden, and name it.
+
+        Whatever else was added does no harm.
+        """
         undone = []
         keys = self._saved.keys() & map(id, only) if only is not None else self._saved.keys()
         for key in () if only is None and self._is_intact() else keys:
@@ -95,6 +101,12 @@ class Snapshot:
                 if is_fixed and members.get(name, _ABSENT) is not value:
                     setattr(owner, name, value)
                     undone.append(f"{owner.__name__}.{name}")
+        for cls, size in self._sizes.items():
+            for name in list(vars(cls))[size:] if len(vars(cls)) > size else ():
+                is_fixed = callable(vars(cls)[name]) or not name.startswith("_")
+                if is_fixed and any(name in vars(parent) for parent in cls.__mro__[1:-1]):
+                    delattr(cls, name)
+                    undone.append(f"{cls.__name__}.{name}")
         sys.setrecursionlimit(self._depth)
         if sys.path != self._path:
             sys.path += [path for path in self._path if path not in sys.path]
