@@ -16,6 +16,7 @@ RUN = "__run_file__"
 _RUNS_ITS_BODY = re.compile(r"\s*%%(time|timeit|capture|prun|ipytest)\b.*")
 _WRITES = re.compile(r"\s*%%(?:writefile|file) (.*)\n((?s:.*))")
 _MAGIC = re.compile(r"(\s*)(?:[%!?].*|[\w, ]+=\s*[%!].*|[\w.]+\?\??\s*|(?:pip|conda|ls|cd) .*)")
+_PROMPT = re.compile(r"^(>>>|\.\.\.|In \[\d+\]:| {3,}\.{3,}:)( |$)")
 _TOKEN = re.compile(r"""#.*|"{3}|'{3}|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[][(){}]""")
 
 
@@ -35,9 +36,17 @@ def file_written_by(source: str) -> tuple[str, str, bool] | None:
 
 
 def without_magics(lines: list[str]) -> list[str]:
-    """The lines, with `pass` for each magic or shell command that stands where a statement may."""
-    plain, depth, quote, joined, dropping = [], 0, "", False, False
+    """The lines, with `pass` for each magic or shell command that stands where a statement may.
+
+    The prompts of code that was pasted from a console are taken off too, as IPython does.
+    """
+    plain, depth, quote, joined, dropping, pasted = [], 0, "", False, False, False
     for line in lines:
+        if pasted or not quote:
+            line, pasted = (
+                _PROMPT.sub("", line),
+                bool(_PROMPT.match(line)) or (pasted and bool(quote)),
+            )
         magic = None if depth > 0 or quote or joined else _MAGIC.fullmatch(line)
         if dropping or (magic and not _is_python(line)):
             plain.append(magic[1] + _stand_in(line.strip()) if magic else "")

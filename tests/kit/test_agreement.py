@@ -95,6 +95,9 @@ def test_nothing_done_to_a_library_breaks_the_checker(mark, cell):
         {"Chip": "type Count = int\n" + edited("Chip", "def worth(", "def worth[T: int](")},
         {"Chip": worth("try: return self.value * count\n        except KeyError, OSError: pass")},
         {"Chip": f"import matplotlib.pyplot as plt\n{CHIP}\nplt.plot([1, 2])\nplt.show()"},
+        {"Chip": ">>> " + CHIP.replace("\n", "\n... ")},
+        {"Chip": "In [7]: " + CHIP.replace("\n", "\n   ...: ")},
+        {"Chip": f'{CHIP}\n\n>>> Chip("red", 5).worth(3)'},
         {"Chip": "!ls 'it\n" * 2000 + CHIP},
     ],
 )
@@ -192,6 +195,7 @@ def test_what_only_looks_like_a_magic_is_kept():
         "     % 2)",
         'b = """',
         "!ls",
+        ">>> 1",
         '"""',
         "ls = [",
         "]",
