@@ -1,8 +1,10 @@
 """A verdict on each exercise, such that one broken answer does not cost those that build on it."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
+from cardbook.base.text import shorten
 from cardbook.checking.engine import Examination, Explaining
 from cardbook.checking.obstacles import NOT_ATTEMPTED, is_reference, obstacle_to
 from cardbook.course.chapters import Chapter
@@ -11,6 +13,8 @@ from cardbook.running.guard import Guard
 from cardbook.running.loading import Loaded, load_only
 from cardbook.running.restarts import Restart, restart_for
 from cardbook.running.script import Script
+from cardbook.running.spoilers import in_a_file, none
+from cardbook.source.statements import Statement
 
 
 def not_checked(chapter: Chapter, name: str, obstacle: Failure) -> ExerciseResult:
@@ -38,14 +42,30 @@ def _best_of(result: ExerciseResult, other: ExerciseResult) -> ExerciseResult:
     return replace(result, status=status, steps=tuple(steps))
 
 
+def _left_out(name: str, statements: list[Statement]) -> str:
+    first = statements[0]
+    line = shorten(first.source.split("\n")[first.node.lineno - first.line])  # under any decorator
+    return (
+        f"Another cell changes something that {name} uses, at `{line}`. {name} was checked without "
+        "that, but may go wrong once that cell has run. Remove the line, or else use another name "
+        "in one of the two places."
+    )
+
+
 class Judge:
     """Judges the answers in one namespace, which `script` is the source of."""
 
     def __init__(
-        self, script: Script, loaded: Loaded, guard: Guard, explainer: Explaining | None = None
+        self,
+        script: Script,
+        loaded: Loaded,
+        guard: Guard,
+        explainer: Explaining | None = None,
+        spoilers: Callable[[Script, str], Iterable[list[Statement]]] = in_a_file,
     ) -> None:
         self.script, self.loaded, self.guard = script, loaded, guard
         self.explainer = explainer
+        self._spoilers = spoilers
         self.examinations: dict[str, Examination] = {}
         """For each exercise whose steps were run, the examination that its mark comes from."""
         self._marks: dict[str, ExerciseResult] = {}
@@ -99,7 +119,7 @@ class Judge:
         stale = result.obstacle is not None and result.obstacle.cause == "stale-parent"
         if result.status != "failed" or stale or name not in self.script.answers:
             return result
-        if apart := self._with_its_own_helpers(name, result):
+        if apart := self._unspoilt(name, result):
             return apart
         used = first.used if first else set()
         used.update(*(s.uses for s in self.script.needed_for(used | {name})))
@@ -124,21 +144,21 @@ class Judge:
         note = f"This builds on {' and '.join(faulty)}, still to be finished."
         return replace(result, notes=(*result.notes, note))
 
-    def _with_its_own_helpers(self, name: str, result: ExerciseResult) -> ExerciseResult | None:
-        """A better result, if it was only another exercise's helper that spoilt this one."""
-        if not (clashing := self.script.clashing_with(name)):
-            return None
-        rebuilt = load_only(self.script, self.guard, {name}, (), without=clashing)
-        second, again = self._examine(name, rebuilt)
-        if again is None or second.points <= result.points:
-            return None
-        self._rebuilt[name], self.examinations[name] = rebuilt, again
-        names = ", ".join(sorted({each for s in clashing for each in s.binds}))
-        note = (
-            f"Another exercise's cell defines {names} too. {name} was checked with its own, but "
-            "the notebook keeps only the one that was run last, so rename one of them."
-        )
-        return replace(second, notes=(*second.notes, note))
+    def _unspoilt(self, name: str, result: ExerciseResult) -> ExerciseResult | None:
+        """A better result, if it was only some other cell that spoilt this answer."""
+        best, found = result.points, None
+        for left_out in self._spoilers(self.script, name):
+            script = self.script.without(left_out)
+            other = Judge(script, load_only(script, self.guard, {name}), self.guard, None, none)
+            second = other.mark(name)
+            is_the_lessons = not found and set(left_out).isdisjoint(self.script.own)
+            if name in other.examinations and second.points + is_the_lessons > best:
+                self._rebuilt[name] = Loaded(other.namespace_of(name))
+                self.examinations[name], best = other.examinations[name], second.points
+                found = replace(second, notes=(*second.notes, _left_out(name, left_out)))
+                if second.status == "passed":
+                    break
+        return found
 
     def _is_faulty(self, name: str) -> bool:
         model = self.script.owners[name].reference.names[name]

@@ -1,12 +1,16 @@
 """Warnings for when a saved file might not earn what the notebook shows."""
 
 import ast
+import re
 import sys
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from cardbook.base.text import shorten
+from cardbook.live.history import History
 from cardbook.running.guard import Guard
 from cardbook.running.loading import load_into
 from cardbook.running.script import Script
@@ -15,29 +19,46 @@ from cardbook.source.statements import Statement
 from cardbook.source.trees import annotations_in
 
 _OLDEST = (3, 11)
+_FILE_NAME = re.compile(r"""["'](\w[\w/-]{,60}\.[A-Za-z]\w{,9})["']""")
+_OF_THE_MOMENT = re.compile(r"input|Out|_{1,3}|_\d+")  # what was typed, or a cell's output
 
 
-def differences(name: str, live: Script, saved: Script | None, cells: int) -> Iterator[str]:
-    """What to tell the student about an answer, which that many `cells` have defined."""
+def differences(name: str, live: Script, saved: Script | None, history: History) -> Iterator[str]:
+    """What to tell the student about an answer."""
+    cells, answer = history.cells_defining(name), live.answers.get(name)
     if twice := saved and saved.defined_twice(name):
         yield twice
-    elif cells > 1:
+    elif cells > 1 and (not answer or answer.replaces):
         yield (
             f"{name} is defined twice, in two cells. Here the one that you ran last counts, but in "
             "the saved file the lower one does, so delete the one that you do not want."
         )
+    if saved and name not in saved.attempted:
+        if text := saved.markdown_with(name):
+            yield f"{name} was saved in a text cell ({text.label}). Press Y to make it a code cell."
+        elif answer and name in history.deleted and not cells:
+            yield f"The cell that defined {name} was deleted, and the saved notebook has no other."
     parts = live.parts_of(name)
     for need in filter(None, map(_need_of, parts)):
         yield f"{need}, and your instructor may have 3.11. It is safer to write it another way."
     files = {s.cell.label for s in parts if s.cell.label.endswith(".py")}
     files |= {f"{module}.py" for s in parts for module in s.modules}
+    files.update(file for s in parts for file in _FILE_NAME.findall(s.source))
     for file in sorted(files - live.files.keys()):
         if Path(file).is_file():
             yield f"{name} needs the file {file}, so hand that in with the notebook."
-    if saved and name in live.answers.keys() & saved.answers.keys():
-        is_current = live.answers[name].source == saved.answers[name].source
-        lost = {each for statement in parts for each in statement.binds} - saved.bound
-        if is_current and lost:
+    bound = {each for statement in parts for each in statement.binds}
+    typed = (
+        s for s in parts if not s.defines and any(map(_OF_THE_MOMENT.fullmatch, s.uses - bound))
+    )
+    for statement in islice(typed, 1):
+        yield (
+            f"{name} depends on `{shorten(statement.source)}`, which cannot be run again from the "
+            "saved file. Write the value itself there."
+        )
+    if answer and saved and name in saved.answers:
+        lost = bound - saved.bound
+        if answer.source == saved.answers[name].source and lost:
             yield f"{name} uses {min(lost)}, which no cell defined at the last save."
 
 

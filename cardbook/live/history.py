@@ -34,6 +34,8 @@ class History:
         self._before: dict[str, object] = {}
         self._left_over: dict[str, tuple[object, BaseException | None]] = {}
         self._names_by_cell: dict[str, set[str]] = {}
+        self.deleted: set[str] = set()
+        """The names that were defined in cells which have since been deleted."""
 
     def follow(self) -> None:
         """Start watching, if there is a shell and we are not watching it yet."""
@@ -72,7 +74,7 @@ class History:
         self._seen.append(info.raw_cell)
         request = getattr(self._shell, "parent_header", None) or {}
         for deleted in request.get("metadata", {}).get("deletedCells") or ():
-            self._names_by_cell.pop(deleted, None)
+            self.deleted.update(self._names_by_cell.pop(deleted, ()))
         if cell_id := getattr(info, "cell_id", None):
             names = self._names_by_cell[cell_id] = names | self._names_by_cell.get(cell_id, set())
         namespace = self._shell.user_ns

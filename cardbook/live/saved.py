@@ -1,6 +1,8 @@
 """The notebook's own file, from which a returning student's answers are brought back."""
 
+import ast
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -13,7 +15,7 @@ from cardbook.running.guard import Guard, Limits
 from cardbook.running.loading import load_into
 from cardbook.running.script import Script
 from cardbook.source.cells import Cell, parse_cells
-from cardbook.source.statements import Statement, what_each_sets
+from cardbook.source.statements import Statement, needed_for, what_each_sets
 
 _LIMITS = Limits(cell_seconds=0.5)
 _cells_in = lru_cache(maxsize=1)(parse_cells)  # every check looks, and saves are rarer
@@ -63,19 +65,27 @@ class SavedWork:
         present = tried | namespace.keys()
         if not (names := [name for name in lesson.names if name in saved.attempted - present]):
             return []
+        essential = set(saved.needed_for(saved.owners))
+        # The first cell has just imported Card, but the answers may build on the student's own.
+        present -= _built_on(saved, names).difference(tried, *(s.binds for s in ran.own))
+        added = [s for s in _additions(saved, essential) if s.cell not in self.cells]
         wanted = _up_to_next_exercise(saved) + [s for s in saved.own if s.defines or s.is_import]
-        needed = saved.needed_for({name for s in wanted for name in s.binds}.union(names) - present)
-        sets = what_each_sets(tuple(saved.statements))
-        chosen = [
+        lacking = set(names).union(*(s.binds for s in wanted), *(s.uses for s in added)) - present
+        needed, sets = set(saved.needed_for(lacking)), what_each_sets(tuple(saved.statements))
+        needed = {
             s for s in needed if sets[s].isdisjoint(present) or (s.is_import and s.binds - present)
-        ]
+        }
+        ahead = needed.difference(wanted, saved.own)  # the lesson's, which they have yet to reach
+        theirs = {name for s in saved.own for name in s.binds}
+        needed -= {s for s in ahead if s.binds & theirs and not s.is_import}
+        chosen = [s for s in saved.statements if s in needed or s in added]
         loaded = load_into(namespace, saved, Guard(_LIMITS), chosen)
         cells = [s.cell for s in chosen] + [broken.cell for broken in saved.broken]
         self.cells += dict.fromkeys(cells)
         self.failures |= loaded.failures
         self._objects |= {name: namespace.get(name) for name in names}
         # A loop that was stopped leaves half a result, which is worse than none.
-        spoilt, essential = set[str | None](), set(saved.needed_for(saved.owners))
+        spoilt = set[str | None]()
         for statement in (s for s in chosen if s not in essential and not s.defines):
             if statement in loaded.left_out or spoilt & statement.uses:
                 spoilt |= sets[statement] - {name for s in essential for name in s.binds}
@@ -92,6 +102,22 @@ class SavedWork:
             if is_stale and self.holds(name, namespace) and name in script.answers:
                 load_into(namespace, script, Guard(_LIMITS), [script.answers[name]])
                 self._objects[name] = namespace[name]
+
+
+def _built_on(saved: Script, names: list[str]) -> set[str]:
+    """The student's own definitions that these answers need, and that stand above them."""
+    rows = [at for at, s in enumerate(saved.statements) if s.defines in names]
+    above = saved.statements[: max(rows, default=0) + 1]
+    return {s.defines for s in needed_for(names, above) if s.defines and s in saved.own}
+
+
+def _additions(saved: Script, essential: set[Statement]) -> Iterator[Statement]:
+    """Lines such as `Card.Letters = "JQK"`, that add to an imported class what an answer uses."""
+    for statement in set(saved.own) - essential:
+        match statement.node:
+            case ast.Assign([ast.Attribute(ast.Name(owner), member)]):
+                if all(any(word in s.words for s in essential) for word in (owner, member)):
+                    yield statement
 
 
 def _up_to_next_exercise(saved: Script) -> list[Statement]:

@@ -3,7 +3,7 @@
 import difflib
 import re
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ from cardbook.running.libraries import Snapshot, libraries
 from cardbook.running.loading import Loaded
 from cardbook.running.script import Script
 from cardbook.running.shadows import shadow_warnings
+from cardbook.running.spoilers import in_a_kernel
 from cardbook.running.tracebacks import definition_failure, describe
 from cardbook.source.cells import Cell
 
@@ -134,7 +135,7 @@ class Session:
                 loaded.failures[name] = replace(failure, raised=describe(error) if error else "")
             elif name in script.ends_on_stub:
                 loaded.stand_ins.add(name)
-        return Judge(script, loaded, guard, Explainer())
+        return Judge(script, loaded, guard, Explainer(), partial(in_a_kernel, self._saved))
 
     def _so_far(self, chapter: Chapter) -> Script:
         """What this kernel has run: the saved cells that were brought back, and then the rest."""
@@ -161,7 +162,7 @@ class Session:
         notes += [
             note for answer, note in self._annotations.values() if answer is namespace.get(name)
         ]
-        notes += differences(name, judge.script, self._saved, self.history.cells_defining(name))
+        notes += differences(name, judge.script, self._saved, self.history)
         if result.status == "failed" and not result.obstacle:
             state = namespace[name], judge.script.source_of(name), part
             if self._work.holds(name, namespace):

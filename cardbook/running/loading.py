@@ -18,7 +18,7 @@ from cardbook.running.libraries import shared_packages
 from cardbook.running.linking import stand_in
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import definition_failure, describe
-from cardbook.source.statements import Statement, needed_by, needed_for
+from cardbook.source.statements import Statement, needed_by
 
 MODULE = "submission"
 OUTSIDE_A_NOTEBOOK = {"display": print, "__cardbook_loading__": True}
@@ -68,14 +68,10 @@ def _to_run(script: Script) -> tuple[set[Statement], set[Statement]]:
 
 
 def load_only(
-    script: Script,
-    guard: Guard,
-    names: Collection[str],
-    replaced: Collection[str],
-    without: Collection[Statement] = (),
+    script: Script, guard: Guard, names: Collection[str], replaced: Collection[str] = ()
 ) -> Loaded:
     """Define `names` afresh, with the reference in place of each answer in `replaced`."""
-    statements = needed_for(names, script.without(without) if without else script.statements)
+    statements = script.needed_for(names)
     loader = _Loader(script, guard, set(statements), replaced)
     loader.run([s for s in statements if s.is_import or s.binds.isdisjoint(replaced)])
     return loader.loaded

@@ -54,14 +54,20 @@ class Script:
         last = {name: s for s in found for name in s.binds} if stubs else {}
         self.ends_on_stub = {name for name, statement in last.items() if statement in stubs}
         self.written = [statement for statement in found if statement not in stubs]
-        self.statements = self.without(())
 
-    def without(self, left_out: Collection[Statement]) -> list[Statement]:
-        """The statements that count once these are gone: no answer that a later one replaces."""
-        written = [s for s in self.written if s not in left_out]
-        definitions = [s for s in written if s.defines]
+    def without(self, left_out: Collection[Statement]) -> "Script":
+        """The same script, as if these statements had not been written."""
+        other = Script(self.cells, self.owners, self.lessons, self.folder)
+        gone = {(s.cell, s.line, s.source) for s in left_out}
+        other.written = [s for s in other.written if (s.cell, s.line, s.source) not in gone]
+        return other
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """The statements that count: no stub, and no answer that a later one replaces."""
+        definitions = [s for s in self.written if s.defines]
         dropped = set(definitions).difference(_without_replaced(definitions, self.owners))
-        return [s for s in written if s not in dropped]
+        return [s for s in self.written if s not in dropped]
 
     @cached_property
     def answers(self) -> dict[str, Statement]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import BOOK, answer, edited, full_marks, notebook, run_in, write
+from support import BOOK, answer, code, edited, full_marks, notebook, run_in, write
 
 FULL = full_marks(1)
 SLIP = edited("Chip", "* count", "+ count")
@@ -134,3 +134,62 @@ def test_a_file_that_is_run_is_read_again_at_each_check(reopen, run, kernel):
         assert f"* {count}" in run(
             "%run mychip.py", "print(__import__('cardbook').source_of('Chip'))"
         )
+
+
+def test_a_lower_cell_spoils_an_answer_no_more_than_it_does_in_the_file(reopen, run):
+    chip = "ONE = 1\n" + edited("Chip", "* count", "* count * ONE")
+    reopen(notebook(Chip=chip, last=["ONE = 2"]))
+    shown = run("check('Chip')")
+    assert "all 3 steps pass" in shown and "`ONE = 2`" in shown
+
+
+def test_but_a_cells_earlier_version_is_never_counted(reopen, run):
+    chip = edited("Chip", "* count", "* count * ONE")
+    reopen(notebook(Chip=chip, first=["ONE = 2"]))
+    assert "2 of 3" in run("ONE = 1", chip, "ONE = 2", "check('Chip')")
+
+
+def test_the_lesson_further_down_replaces_nothing_that_comes_back(reopen, run):
+    face = 'name = "JQK"\n' + edited("FaceCard", '"JQK"', "name", 2)
+    reopen(notebook(2, FaceCard=face, **stubs(2, *BOOK.chapter(2).lesson.names[2:])))
+    assert run("print(FaceCard(12, '♣'))") == "Q♣"
+
+
+@pytest.mark.parametrize(
+    "setting", [f'{answer("Card")}\n    Letters = "JQK"', 'Card.Names = "JQK"']
+)
+def test_what_the_student_made_of_an_imported_class_comes_back(reopen, run, setting):
+    member = "Names" if "Names" in setting else "Letters"
+    face = edited("FaceCard", '"JQK"', f"self.{member}", 2)
+    reopen(notebook(2, FaceCard=f"{setting}\n{face}"))
+    assert "FaceCard: all" in run("check('FaceCard')")
+
+
+def test_a_sketch_of_that_class_in_a_lower_cell_does_not(reopen):
+    assert "The king prints" in reopen(notebook(2, last=["class Card: pass"]))
+
+
+@pytest.mark.parametrize("source", ["len(open('one.txt').read())", "int(input())", "_"])
+def test_a_value_that_a_saved_file_would_lack_is_mentioned(reopen, run, kernel, source):
+    write(kernel[1] / "one.txt", "1")
+    reopen(notebook(**stubs(1, "Chip")))
+    chip = edited("Chip", "* count", "* count * ONE")
+    run("globals()['input'] = lambda: '1'", "1", f"ONE = {source}\n{chip}")
+    shown = run("check('Chip')")
+    assert "needs the file one.txt" in shown if "txt" in source else f"`ONE = {source}`" in shown
+
+
+def test_an_answer_that_the_saved_file_has_lost_is_mentioned(reopen, run):
+    reopen(made := notebook(**stubs(1, "Chip")))
+    run(answer("Chip"), cellId="only")
+    assert "Note" not in run("check('Chip')")
+    assert "was deleted" in run("check('Chip')", deletedCells=["only"])
+    reopen(made | {"cells": [*made["cells"], code(answer("Chip"), "markdown")]})
+    assert "saved in a text cell" in run("check('Chip')")
+
+
+def test_a_class_that_is_built_up_over_cells_is_not_defined_twice(reopen, run):
+    reopen(notebook(**stubs(1, "Chip")))
+    run(answer("Chip"), cellId="first")
+    run("class Chip(Chip):\n    def more(self): pass", cellId="second")
+    assert "twice" not in run("check('Chip')")

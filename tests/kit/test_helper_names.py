@@ -17,5 +17,5 @@ def test_a_later_exercises_helper_does_not_cost_an_earlier_one_its_marks():
     judge = Judge(script, load(script, guard), guard)
     earlier, later = judge.verdict("knockout"), judge.verdict("trick_winner")
     assert (earlier.status, later.status) == ("passed", "passed")
-    assert "defines Rules too" in earlier.notes[0]
+    assert "`class Rules" in earlier.notes[0]
     assert "shields" in script.source_of("knockout")

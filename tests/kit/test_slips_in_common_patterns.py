@@ -1,4 +1,4 @@
-"""Slips in observers, errors and properties, under a check with few cases. All are model-written."""
+"""Slips in observers, errors and properties, checked on few cases. All are model-written."""
 
 import pytest
 

@@ -1,0 +1,65 @@
+"""Statements in other cells that may spoil an answer which was right when its own cell had run.
+
+A file is run from the top. In the notebook, the student may never have run such a statement, or
+may have undone it by running the answer's cell again.
+"""
+
+from collections.abc import Iterator
+from itertools import chain, combinations, groupby
+from operator import attrgetter
+
+from cardbook.running.script import Script
+from cardbook.source.statements import Statement, needed_for, what_each_sets
+
+_MOST_CELLS = 3  # with more, they are only left out all together
+
+
+def in_a_file(script: Script, name: str) -> Iterator[list[Statement]]:
+    """Each set of statements that a failing answer deserves to be tried without."""
+    return filter(None, chain([script.clashing_with(name)], _choices(script, name)))
+
+
+def in_a_kernel(saved: Script | None, history: Script, name: str) -> Iterator[list[Statement]]:
+    """The same, where only the `saved` file can tell a lower cell from a cell's later version."""
+    choices = _choices(saved, name) if saved and name in saved.answers else ()
+    sources = ({s.source for s in spoilers} for spoilers in choices)
+    ran = ([s for s in history.statements if s.source in each] for each in sources)
+    return filter(None, chain([history.clashing_with(name)], ran))
+
+
+def none(script: Script, name: str) -> Iterator[list[Statement]]:
+    """For a script from which they have been left out already."""
+    return iter(())
+
+
+def _choices(script: Script, name: str) -> Iterator[list[Statement]]:
+    """The fewest cells first, since a lower cell may also finish an answer."""
+    needed, cell = script.needed_for([name]), script.answers[name].cell
+    found = {s for each in needed if each in script.answers.values() for s in _below(script, each)}
+    found.update(_in_place_of_an_import(script, needed))
+    spoilers = [s for s in script.statements if s in found and s.cell is not cell]
+    cells = [list(group) for _, group in groupby(spoilers, attrgetter("cell"))]
+    for size in range(1 if len(cells) <= _MOST_CELLS else len(cells), len(cells) + 1):
+        yield from ([s for each in some for s in each] for some in combinations(cells, size))
+
+
+def _below(script: Script, answer: Statement) -> Iterator[Statement]:
+    """What lower cells do to the names that an answer had, unless the lesson alone is at work."""
+    statements, own = script.statements, set(script.own)
+    end = max(at for at, s in enumerate(statements, start=1) if s.cell is answer.cell)
+    setters = {name: s for s in needed_for(answer.binds, statements[:end]) for name in s.binds}
+    values = {name for name, s in setters.items() if s in own and not (s.defines or s.is_import)}
+    sets = what_each_sets(tuple(statements))
+    for s in statements[end:]:
+        earlier = [setters[name] for name in setters.keys() & sets[s]]
+        undoes = any(each.source != s.source and (s in own or each in own) for each in earlier)
+        may_undo = s in own and not s.defines and (s.source.endswith("*") or values & s.uses)
+        if s.defines not in script.owners and (undoes or may_undo):
+            yield s
+
+
+def _in_place_of_an_import(script: Script, needed: list[Statement]) -> Iterator[Statement]:
+    """Such as `from random import random`, which running the lesson's first cell puts right."""
+    imported = {name for c in script.lessons for s in c.lesson.imports for name in s.binds}
+    imported.difference_update(script.owners)
+    return (s for s in set(script.own).intersection(needed) if not imported.isdisjoint(s.binds))
