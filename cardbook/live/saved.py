@@ -14,6 +14,7 @@ from cardbook.results.exercises import Failure
 from cardbook.running.guard import Guard, Limits
 from cardbook.running.loading import load_into
 from cardbook.running.script import Script
+from cardbook.running.spoilers import of_the_lesson
 from cardbook.source.cells import Cell, parse_cells
 from cardbook.source.statements import Statement, needed_for, what_each_sets
 
@@ -75,9 +76,7 @@ class SavedWork:
         needed = {
             s for s in needed if sets[s].isdisjoint(present) or (s.is_import and s.binds - present)
         }
-        ahead = needed.difference(wanted, saved.own)  # the lesson's, which they have yet to reach
-        theirs = {name for s in saved.own for name in s.binds}
-        needed -= {s for s in ahead if s.binds & theirs and not s.is_import}
+        needed -= of_the_lesson(saved).difference(wanted)  # they have yet to reach those
         chosen = [s for s in saved.statements if s in needed or s in added]
         loaded = load_into(namespace, saved, Guard(_LIMITS), chosen)
         cells = [s.cell for s in chosen] + [broken.cell for broken in saved.broken]

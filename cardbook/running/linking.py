@@ -10,12 +10,13 @@ import inspect
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from cardbook.course.chapters import Chapter
 from cardbook.course.reference import statements_of
 from cardbook.running.script import Script
+from cardbook.running.spoilers import of_the_lesson
 from cardbook.source.statements import Statement, what_each_sets
 
 
@@ -163,8 +164,10 @@ def _reference_linker(owners: tuple[tuple[str, Chapter], ...], library: str) -> 
     return Linker(dict(owners), {}, library)
 
 
+@lru_cache(maxsize=32)
 def _origin_of(script: Script) -> Origin:
-    return Origin(tuple(s for s in script.statements if not script.overwrites(s)))
+    left_out = of_the_lesson(script).union(filter(script.overwrites, script.statements))
+    return Origin(tuple(s for s in script.statements if s not in left_out))
 
 
 def _origin(module: str) -> Origin:

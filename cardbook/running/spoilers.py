@@ -32,6 +32,11 @@ def none(script: Script, name: str) -> Iterator[list[Statement]]:
     return iter(())
 
 
+def of_the_lesson(script: Script) -> set[Statement]:
+    """The lesson's own statements that reuse the name of something which an answer needs."""
+    return {s for a in script.answers.values() for s in _below(script, a)}.difference(script.own)
+
+
 def _choices(script: Script, name: str) -> Iterator[list[Statement]]:
     """The fewest cells first, since a lower cell may also finish an answer."""
     needed, cell = script.needed_for([name]), script.answers[name].cell

@@ -10,7 +10,7 @@ from cardbook.running.guard import Guard
 from cardbook.running.loading import load
 from cardbook.running.script import Script
 from cardbook.source.cells import parse_cells
-from support import BOOK, answer, edited, notebook
+from support import BOOK, answer, cardbook, edited, notebook, python, write
 
 CHIP = "ONE = [1]\n" + edited("Chip", "* count", "* count * ONE[0]")
 FACE = 'name = {11: "J", 12: "Q", 13: "K"}\n' + edited(
@@ -56,6 +56,13 @@ def test_a_slip_in_the_answers_own_cell_is_still_a_slip():
 @pytest.mark.parametrize("name", ["FaceCard", "OneEyedJack"])
 def test_the_lessons_own_variable_does_not_replace_the_students(name):
     assert verdict(name, 2, FaceCard=FACE).status == "passed"
+
+
+def test_nor_does_it_in_an_export(tmp_path):
+    write(tmp_path / "two.ipynb", notebook(2, FaceCard=FACE))
+    assert "Not passing" not in cardbook("export", tmp_path).stdout
+    shown = python("-c", "from blackjack import *; print(FaceCard(12, '♣'))", cwd=tmp_path)
+    assert shown.stdout == " Q♣\n"
 
 
 def test_nor_does_it_get_the_blame_for_a_slip():
