@@ -1,99 +1,22 @@
-"""A value of the reference's as JSON, and back again as something to compare an answer's with.
-
-The student's classes are not the reference's, so their objects are never equal. An object is
-described by its class's name and its public attributes, and anything that has those is like it.
-"""
+"""A description of a value, as something to compare an answer's value with."""
 
 import dataclasses
-import sys
-from collections.abc import Iterable, Iterator, Mapping, Set
-from contextlib import suppress
-from decimal import Decimal
-from enum import Enum, Flag
-from fractions import Fraction
-from functools import cached_property
+from collections import deque
+from collections.abc import Iterable, Mapping, Set
+from enum import Flag
 from itertools import islice
 from typing import Any
 
+from cardbook.checking.descriptions import COLLECTIONS, EXACT, ITEMS_TAKEN, flags_in
 from cardbook.checking.values import Pattern, same, show
 
-_OBJECTS_DEEP = 3  # a property may make a new object every time, or lead back to this one
-_MOST_LINKED = 60
-ITEMS_TAKEN = 1000  # an iterator may never end
-_EXACT = {"Fraction": Fraction, "Decimal": Decimal}
-_WORKED_OUT = (property, cached_property)
 _ABSENT = object()
-
-
-def described(value: Any) -> Any:
-    """A value as JSON, which is the same in every process.
-
-    >>> described([1, ("a", None), {2.5}])
-    [1, {'tuple': ['a', None]}, {'set': [2.5]}]
-    """
-    return _described(value, _OBJECTS_DEEP, set(), {})
-
-
-def _described(value: Any, depth: int, kin: set[type], linked: dict[int, object]) -> Any:
-    """An object that is held by one of its `kin`, as in a list or a tree, counts as no deeper."""
-
-    def each(items: Iterable[Any]) -> list[Any]:
-        return [_described(item, depth, kin, linked) for item in items]
-
-    kind = type(value)
-    if value is None or kind in (bool, int, float, str):
-        return value
-    if kind in _EXACT.values():
-        return {kind.__name__: str(value)}
-    if isinstance(value, list):
-        return each(value)
-    if isinstance(value, tuple):
-        return {"tuple": each(value)}
-    if isinstance(value, set | frozenset):
-        return {"set": sorted(each(value), key=repr)}
-    if isinstance(value, dict):
-        return {"dict": [each(pair) for pair in value.items()]}
-    if isinstance(value, Iterator):
-        return {"items": each(islice(value, ITEMS_TAKEN))}
-    if isinstance(value, type):
-        return {"class": value.__name__}
-    if callable(value) and hasattr(value, "__name__"):
-        return {"function": None}
-    shown = show(value)
-    if isinstance(value, Flag):
-        return {"flags": [kind.__name__, shown, _flags(value)]}
-    if kind.__module__.partition(".")[0] in sys.stdlib_module_names:
-        return {"shown": [kind.__name__, shown]}
-    family, parts = set(kind.__mro__[:-1]), {}
-    if family & kin and id(value) not in linked and len(linked) < _MOST_LINKED:
-        depth, linked[id(value)] = depth + 1, value
-    for name, part in _public(value) if depth else ():
-        is_held = any(part is each for each in getattr(value, "__dict__", {}).values())
-        is_held = is_held or name in getattr(kind, "__slots__", ())
-        parts[name] = _described(part, depth - 1, family if is_held else set(), linked)
-    return {"object": [kind.__name__, shown, parts]}
-
-
-def _flags(value: Flag) -> list[str]:
-    """Unlike the `name` of several flags together, this is the same however they were ordered."""
-    return sorted(str(member.name) for member in value)
-
-
-def _public(value: object) -> Iterator[tuple[str, object]]:
-    names = ["name"] if isinstance(value, Enum) else list(getattr(value, "__dict__", ()))
-    for cls in () if isinstance(value, Enum) else type(value).__mro__[:-1]:
-        names += [n for n, m in vars(cls).items() if isinstance(m, _WORKED_OUT)]
-        names += getattr(cls, "__slots__", ())
-    for name in dict.fromkeys(names):
-        with suppress(Exception):
-            if not name.startswith("_"):
-                yield name, getattr(value, name)
 
 
 def expectation(data: Any) -> Any:
     """What `described` described, for `same`: the value itself if it is plain, or a pattern.
 
-    >>> expectation(described({"a": (1, {2})}))
+    >>> expectation({"dict": [["a", {"tuple": [1, {"set": [2]}]}]]})
     {'a': (1, {2})}
     """
     if isinstance(data, list):
@@ -118,24 +41,39 @@ def expectation(data: Any) -> Any:
             return _Callable(content)
         case "shown":
             return _Shown(*content)
+        case "hex":
+            return int(content, 16)
+        case "bytes":
+            return bytes.fromhex(content)
+        case "itself":
+            return _Itself()
+        case "in order":
+            kind, shown, items = content
+            return _InOrder(kind, shown, expectation(items))
+        case "with":
+            contents, parts = content
+            parts = {name: expectation(part) for name, part in parts.items()}
+            return _Extended("object", repr(wanted := expectation(contents)), parts, wanted)
         case "flags":
             return _Flags(*content)
         case "object":
             kind, shown, parts = content
             return _Object(kind, shown, {name: expectation(part) for name, part in parts.items()})
-    return _EXACT[tag](content)
+    return EXACT[tag](content)
 
 
 def narrowed(got: Any, wanted: Any) -> tuple[str, Any, Any]:
     """The path into two unlike values, such as "[2].rank", and what each has there.
 
-    It is empty unless objects are involved, whose `repr` may well not show how they differ.
+    It is empty but for objects and long lists, whose `repr` may not show how they differ.
     """
     inner: list[tuple[str, Any, Any]] = []
+    if isinstance(wanted, _Extended) and not same(got, wanted.contents):
+        return narrowed(got, wanted.contents)
     if isinstance(wanted, _Object) and wanted.is_of_its_class(got):
         parts = wanted.parts.items()
         inner = [(f".{name}", getattr(got, name, _ABSENT), part) for name, part in parts]
-    elif type(wanted) in (list, tuple) and _has_pattern(wanted):
+    elif type(wanted) in (list, tuple) and (_has_pattern(wanted) or show(got) == show(wanted)):
         as_long = isinstance(got, type(wanted)) and len(got) == len(wanted)
         inner = [(f"[{at}]", got[at], part) for at, part in enumerate(wanted) if as_long]
     for path, theirs, ours in inner:
@@ -179,6 +117,26 @@ class _Object(Pattern):
 
 
 @dataclasses.dataclass(repr=False)
+class _Extended(_Object):
+    """A subclass of list, dict or set, which has attributes as well as its contents."""
+
+    contents: Any
+
+    def fits(self, got: Any) -> bool:
+        return same(got, self.contents) and super().fits(got)
+
+
+class _Itself(Pattern):
+    """The place at which a collection holds itself."""
+
+    def __repr__(self) -> str:
+        return "..."
+
+    def fits(self, got: Any) -> bool:
+        return isinstance(got, COLLECTIONS)
+
+
+@dataclasses.dataclass(repr=False)
 class _Shown(Pattern):
     """One of Python's own values, such as a range or a date."""
 
@@ -193,12 +151,24 @@ class _Shown(Pattern):
 
 
 @dataclasses.dataclass(repr=False)
+class _InOrder(_Shown):
+    """A deque, or an OrderedDict, for which any dict will do that has its order."""
+
+    items: list[Any]
+
+    def fits(self, got: Any) -> bool:
+        if self.kind == "dict":
+            return isinstance(got, dict) and same(list(got.items()), self.items)
+        return isinstance(got, deque) and same(list(got), self.items)
+
+
+@dataclasses.dataclass(repr=False)
 class _Flags(_Shown):
     names: list[str]
 
     def fits(self, got: Any) -> bool:
         is_of_its_class = isinstance(got, Flag) and type(got).__name__ == self.kind
-        return is_of_its_class and _flags(got) == self.names
+        return is_of_its_class and flags_in(got) == self.names
 
 
 @dataclasses.dataclass(repr=False)

@@ -9,8 +9,9 @@ from random import Random, getstate, random, setstate  # bound now: an answer ma
 from typing import Any
 
 from cardbook.base.errors import CardbookError
+from cardbook.checking.descriptions import described
 from cardbook.checking.expressions import CALL, READ, compile_line
-from cardbook.checking.likeness import described, expectation
+from cardbook.checking.likeness import expectation
 from cardbook.checking.values import show
 from cardbook.course.chapters import Chapter
 from cardbook.running.printing import printed
@@ -37,8 +38,8 @@ def results_of(chapter: Chapter) -> dict[str, dict[str, Any]]:
 def result_of(chapter: Chapter, lines: tuple[str, ...], exercise: str = "") -> dict[str, Any]:
     """What the last of these lines `gave` and `printed` in the reference, or what it `raised`.
 
-    An error may come `at` an earlier line, counted from 1. The result came `by chance` if the
-    reference drew from the `random` module, which was seeded with 0.
+    An error may come `at` an earlier line, counted from 1, like those that `printed earlier`.
+    The result came `by chance` if the reference drew from `random`, which was seeded with 0.
     """
     known, text = results_of(chapter), "\n".join(lines)
     if text not in known:
@@ -66,13 +67,14 @@ def _run(chapter: Chapter, lines: tuple[str, ...], exercise: str) -> dict[str, A
     names = names | chapter.anew(exercise)
     names["__name__"] = "__main__"  # or a class in the lines would pass for one of Python's own
     result: dict[str, Any] = {}
+    earlier: dict[str, str] = {}
     for at, line in enumerate(map(compile_line, lines), start=1):
         try:
             with printed() as output:
                 value = eval(line, names)
                 if at == len(lines):
                     result = _outcome(value, output)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if _is_a_slip(error):
                 text, problem = "\n".join(lines), f"{type(error).__name__}: {error}"
                 message = f"{chapter.name}: the reference cannot run {text!r}: {problem}"
@@ -81,8 +83,11 @@ def _run(chapter: Chapter, lines: tuple[str, ...], exercise: str) -> dict[str, A
             # Of an error that has no name here, such as JSONDecodeError, its parent is expected.
             kinds = (cls.__name__ for cls in type(error).__mro__)
             raised = next(kind for kind in kinds if kind in names or hasattr(builtins, kind))
-            return {"raised": raised, "at": at, "printed": output.getvalue()}
-    return result
+            result = {"raised": raised, "at": at, "printed": output.getvalue()}
+        if result:
+            break
+        earlier |= {str(at): text for text in [output.getvalue()] if text}
+    return result | ({"printed earlier": earlier} if earlier else {})
 
 
 def _outcome(value: object, output: io.StringIO) -> dict[str, Any]:
@@ -92,8 +97,10 @@ def _outcome(value: object, output: io.StringIO) -> dict[str, Any]:
     return result
 
 
-def _is_a_slip(error: Exception) -> bool:
+def _is_a_slip(error: BaseException) -> bool:
     """Whether the author has mistyped the step's own line, so that every answer would agree."""
+    if "asyncio.run() cannot be called" in str(error):  # in a notebook, whose own loop is running
+        return True
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
     is_of_a_typo = isinstance(error, NameError | AttributeError | TypeError)
     return is_of_a_typo and frame.f_code.co_filename == "<step>" and not _REFUSAL.search(str(error))

@@ -4,7 +4,7 @@ import ast
 import builtins
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from random import seed
@@ -14,8 +14,9 @@ from typing import Any, NoReturn
 from cardbook.base.text import printable
 from cardbook.checking.anatomy import parameters_of, strings_in
 from cardbook.checking.comparisons import Comparison
+from cardbook.checking.descriptions import ITEMS_TAKEN
 from cardbook.checking.expressions import CALL, READ, as_operand, compile_line
-from cardbook.checking.likeness import ITEMS_TAKEN, Items, narrowed
+from cardbook.checking.likeness import Items, narrowed
 from cardbook.checking.oracle import result_of, wanted_of
 from cardbook.checking.transcripts import imports_for
 from cardbook.checking.values import same, show
@@ -191,20 +192,30 @@ class Probe:
         self.history.clear()
         if result.get("by chance"):
             seed(0)
-        for line in setup:
-            self.run(line, cause)
-        wanted = result.get("printed", "")
-        with printed() if wanted else nullcontext() as output:
+        for at, line in enumerate(setup, start=1):
+            with self._printing(line, result.get("printed earlier", {}).get(str(at), "")):
+                self.run(line, cause)
+        with self._printing(call, result.get("printed", "")):
             if name := result.get("raised"):
                 self.used.append((name,))  # so that a handout has the class too
                 error = self._names.get(name) or getattr(builtins, name, None)
                 self._raises(call, error or Exception, cause, take=True)
             else:
                 self._gives(call, named, cause)
-        if output and output.getvalue().rstrip() != wanted.rstrip():
+        return result
+
+    def _printing(self, call: str, wanted: str) -> AbstractContextManager[None]:
+        return self._expecting_output(call, wanted) if wanted else nullcontext()
+
+    @contextmanager
+    def _expecting_output(self, call: str, wanted: str) -> Iterator[None]:
+        count = len(self.setup)
+        with printed() as output:
+            yield
+        if output.getvalue().rstrip() != wanted.rstrip():
+            del self.setup[count:]
             gave, expected = (show(text) for text in (output.getvalue(), wanted))
             self.fail(call, gave=f"the output {gave}", expected=f"the output {expected}")
-        return result
 
     def _gives(self, call: str, lines: tuple[str, ...], cause: Suspects) -> None:
         wanted = wanted_of(self._chapter, lines)

@@ -1,12 +1,15 @@
 """Comparing and showing values that come from code which cannot be trusted to behave."""
 
+import cmath
 import math
 from abc import ABC, abstractmethod
 from decimal import Decimal
-from numbers import Real
+from numbers import Complex, Real
 from typing import Any
 
 from cardbook.base.text import shorten
+
+_MOST_BITS = 14_000  # Python refuses to write out an int of more than 4,300 digits
 
 
 class Pattern(ABC):
@@ -48,6 +51,9 @@ def same(got: Any, expected: Any) -> bool:
         if kind is float and math.isnan(expected):
             return math.isnan(got)
         return got == expected or (kind is float and math.isclose(got, expected, abs_tol=1e-12))
+    if kind is complex:
+        is_number = isinstance(got, Complex) and not isinstance(got, bool)
+        return is_number and cmath.isclose(got, expected, abs_tol=1e-12)
     if isinstance(expected, Pattern):
         return expected.fits(got)
     return not equals_everything(got) and bool(got == expected)
@@ -58,6 +64,8 @@ def show(value: object) -> str:
     try:
         if type(value) is set and value:
             return shorten("{" + ", ".join(sorted(map(repr, value))) + "}")
+        if type(value) is int and value.bit_length() > _MOST_BITS:
+            return f"<an int of {value.bit_length()} bits, which is {value % 997} modulo 997>"
         return shorten(repr(value))
     except Exception:
         return f"<a {type(value).__name__}>"

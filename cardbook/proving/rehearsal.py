@@ -51,6 +51,11 @@ class Rehearsal:
         for lines in self._scenes:
             if not _is_python(lines[-1]) or "..." in lines:
                 complaints.setdefault("", f"{lines[-1]!r} is not Python that a student can paste")
+            elif any("asyncio.run(" in line for line in lines):
+                told = (
+                    "asyncio.run cannot be called in a notebook, so its step cannot be passed there"
+                )
+                complaints["asyncio"] = told
             elif missing := free_names(lines) - known:
                 missing &= free_names([*imports_for(lines, self.chapter, self.name), *lines])
                 for name in sorted(missing):

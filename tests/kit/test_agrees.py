@@ -17,9 +17,12 @@ from support import code, write
 REFERENCE = """
 import json
 import random
+import sys
 from abc import ABC, abstractmethod
+from collections import OrderedDict, deque
 from enum import Flag
 from fractions import Fraction
+from types import SimpleNamespace
 
 class Loaded(ValueError):
     pass
@@ -73,6 +76,31 @@ def roll():
 def load(text):
     return json.loads(text)
 
+def shares(n):
+    third = 1 / n
+    table = {"a": third, "b": 0}
+    return SimpleNamespace(x=third, y=0), deque([third]), table.values(), table.keys(), third * 1j
+
+def recent(keys):
+    return OrderedDict.fromkeys(keys)
+
+class Cup(list):
+    @property
+    def total(self):
+        return sum(self)
+
+def upto(n):
+    return list(range(n))
+
+def power(n):
+    return 7**n
+
+def packed(n):
+    return bytes([n])
+
+def stop(code):
+    sys.exit(code)
+
 class Mark(Flag):
     RED = 1; WORN = 2
 
@@ -121,6 +149,13 @@ CALLS = [
     ("load", ["1", "{"]),
     ("Mark({})", range(4)),
     ("Piece()", [()]),
+    ("shares", [3]),
+    ("recent", ["ab"]),
+    ("Cup", [[1]]),
+    ("power", [9000]),
+    ("stop", [2]),
+    ("ring = [1]\nring.append(ring)\nring", [()]),
+    ("announce({})\nDie(0)", [3]),
     ("class Mine(Die): pass\nMine({})", [2]),
     ("Die(1) + {}", [2]),
     ("die = Die({})\ndie.top", range(8)),
@@ -172,6 +207,22 @@ def test_a_copy_of_the_reference_agrees_even_with_its_recorded_results(chapter, 
             ["Mark(3)", "<Mark.RED|NEW: 3>", "<Mark.RED|WORN: 3>"],
         ),
         ("Die(7 - self.top)", "7", "Die(2).flipped", [()], ["Die(2).flipped", "7", "<Die object>"]),
+        ("sum(self)", "len(self)", "Cup", [[5]], ["Cup([5]).total", "1", "5"]),
+        (
+            "list(range(n))",
+            "[i * (i != 500) for i in range(n)]",
+            "upto",
+            [999],
+            ["upto(999)[500]", "0", "500"],
+        ),
+        (
+            '"rolled"',
+            '"got"',
+            "announce({})\n1",
+            [3],
+            ["announce(3)", r"the output 'got 3\n'", r"the output 'rolled 3\n'"],
+        ),
+        ("sys.exit(code)", "pass", "stop", [2], ["stop(2)", "no error", "SystemExit to be raised"]),
         ("range(1, 12", "range(2, 12", "faces", [4], ["list(faces(4))", "[2]", "[1, 2]"]),
         (
             "raise Loaded(top)",
@@ -211,6 +262,11 @@ def test_the_smallest_failure_is_shown_as_lines_to_paste(chapter, old, new, call
             "best",
             [[2, 1]],
         ),
+        ("third = 1 / n", "third = 1 - (n - 1) / n", "shares", [3]),
+        ("x=third, y=0", "y=0, x=third", "shares", [3]),
+        ("table.keys()", "{'b': 0, 'a': 0}.keys()", "shares", [3]),
+        ("bytes([n])", "bytearray([n])", "packed", [1]),
+        ("OrderedDict.fromkeys", "dict.fromkeys", "recent", ["ab"]),
         ("RED = 1; WORN = 2", "WORN = 2; RED = 1", "Mark", [3]),
         ("return json.loads(text)", "raise ValueError(text)", "load", ["{"]),
         ("sum(rolls) / len(rolls)", "sum(r / len(rolls) for r in rolls)", "mean", [[1, 2, 4]]),
@@ -232,6 +288,18 @@ def test_what_a_brief_cannot_have_fixed_is_left_free(chapter, old, new, call, in
 def test_what_the_reference_refuses_on_purpose_the_answer_must_refuse(chapter, added, call, error):
     probe = probe_of(chapter, "    def turn", f"    {added}\n    def turn")
     assert transcript(probe, call)[-1] == f"{error} to be raised"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "call"),
+    [
+        ("fromkeys(keys)", "fromkeys(keys[::-1])", "recent('ab')"),
+        ("7**n", "7**n + 1", "power(9000)"),
+    ],
+)
+def test_an_order_and_a_vast_number_are_compared(chapter, old, new, call):
+    *_, gave, expected = transcript(probe_of(chapter, old, new), call)
+    assert gave != expected
 
 
 def test_a_librarys_error_is_not_matched_by_any_other(chapter):
