@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -119,6 +120,8 @@ def _with_a_mend(
     for at, cause in enumerate(causes):
         if cause.id == "not-copied" and only_converts(survey, change, at):
             causes[at] = Cause("not-converted", **cause.fields)
+    if causes[0].id == "missing-return" and _gave_a_value(survey):
+        causes[0] = Cause("wrong-statement")
     is_named = any(cause.id == "returns-in-loop" for cause in causes)
     trap = None if is_named else _trap_mended(survey, change, traps) or stale_store(survey, change)
     repeats = survey.error_lines[-1:] if claim and claim.cause.id == "recursion" else []
@@ -174,8 +177,10 @@ def _trap_mended(survey: Survey, change: Change, traps: list[Trap]) -> Trap | No
     if not traps:
         return None
     mended = Survey(survey.workshop, change.draft, None, [survey.step])
-    left = {trap.cause.id for trap in traps_in(mended)}
-    return next((trap for trap in traps if trap.cause.id not in left), None)
+    before, left = (Counter(t.cause.id for t in each) for each in (traps, traps_in(mended)))
+    gone = [trap for trap in traps if not left[trap.cause.id]]
+    gone += [t for t in traps if t.line == change.line and left[t.cause.id] < before[t.cause.id]]
+    return next(iter(gone), None)
 
 
 def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> Findings:
@@ -259,12 +264,21 @@ def _stands(survey: Survey, claim: Claim, proven: Cause | None) -> bool:
     """Whether a general cause is borne out by the run, and by the mend if there is one."""
     if claim.cause.id == "missing-return" and proven and proven.id in sorts.WRONG_RETURNS:
         return False
-    if claim.cause.id == "missing-return" and survey.trace.endings:
-        nodes = [getattr(survey.draft.site_at(line), "node", None) for line in survey.trace.endings]
-        if all(isinstance(node, ast.Return) and node.value for node in nodes):
-            return proven is not None and proven.id == "missing-return"
+    if claim.cause.id == "missing-return" and _ends_with_results(survey):
+        return proven is not None and proven.id == "missing-return"
     kinds = sorts.BORNE_OUT_BY.get(claim.cause.id)
     return not kinds or not proven or proven.id in kinds
+
+
+def _ends_with_results(survey: Survey) -> bool:
+    nodes = [getattr(survey.draft.site_at(line), "node", None) for line in survey.trace.endings]
+    return bool(nodes) and all(isinstance(node, ast.Return) and node.value for node in nodes)
+
+
+def _gave_a_value(survey: Survey) -> bool:
+    """Whether the answer is one function, which did return something, though the wrong thing."""
+    got, is_alone = survey.outcome.run.mismatch.got, len(survey.draft.functions) == 1
+    return is_alone and got is not None and _ends_with_results(survey)
 
 
 def _named_line(draft: Draft, claim: Claim) -> list[Quote]:

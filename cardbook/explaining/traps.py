@@ -72,6 +72,10 @@ def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
                 yield Cause("result-is-none", part=text(call))
         case ast.Assert(ast.Tuple([_, *_])):
             yield Cause("assert-tuple")
+        case ast.For(_, ast.Call(ast.Name("range"), [ast.Call(ast.Name("len"), [over])]), body) if (
+            isinstance(scope.value_of(over), list) and _shortens(body, text(over), ran)
+        ):
+            yield Cause("shorter-while-looping", part=text(over))
         case ast.For(_, over, body) if _changes(body, text(over), ran):
             yield Cause("changed-while-looping", part=text(over))
     yield from _of_a_store(scope, site)
@@ -208,6 +212,17 @@ def _changes(block: list[ast.stmt], name: str, ran: set[int]) -> bool:
             case ast.If(_, body, orelse) if any(_changes(b, name, ran) for b in (body, orelse)):
                 return True
     return False
+
+
+def _shortens(body: list[ast.stmt], name: str, ran: set[int]) -> bool:
+    """Whether a loop takes items out of a list, puts none in, and reads the list by position."""
+    text, name_ = "\n".join(map(ast.unparse, body)), re.escape(name)
+    grows = re.search(rf"\b{name_}\.(append|insert|extend|sort|reverse)\(", text)
+    return (
+        not grows
+        and bool(re.search(rf"(?<!del )\b{name_}\[[a-z]", text))
+        and _changes(body, name, ran)
+    )
 
 
 def _leaves_at_once(loop: ast.For | ast.While) -> bool:

@@ -50,12 +50,28 @@ PRICE = """def price(text):
     except InvalidOperation:
         raise InvalidOperation(text)
 """
+POPPING = """for i in range(len(xs)):
+        if not xs[i]:
+            xs.pop(i)
+    return xs"""
+DROPPING = """n = 0
+    s.lower()
+    for c in s:
+        if c in 'aeiou':
+            n + 1
+    return n"""
 TASKS = {
     "Subject": (SUBJECT, [ONCE]),
     "Short": (SHORT, ["str(Short('tea'))"]),
     "Temp": (TEMP, ["Temp(0)", "t = Temp(0)\nt.degrees = -300\nt.degrees"]),
     "unique": (UNIQUE, ["unique([1])", "unique([3, 2, 3])"]),
     "mean": ("def mean(xs):\n    return sum(xs) / len(xs)", ["xs = [3, 1]\nmean(xs), xs"]),
+    "counts": ("def counts(xs):\n    return dict.fromkeys(xs, 1)", ["counts('ab')"]),
+    "keep": ("def keep(xs):\n    return [x for x in xs if x]", ["keep([0, 0, 1])"]),
+    "vowels": (
+        "def vowels(s):\n    return sum(c in 'aeiou' for c in s.lower())",
+        [f"vowels({word!r})" for word in ("", "b", "Ae", "banana")],
+    ),
     "price": (PRICE, ["price('1')", "price('x')"]),
 }
 
@@ -70,14 +86,32 @@ TASKS = {
         ("Temp", "def degrees(self, v", "def set_degrees(self, v", "setter-misnamed", ""),
         ("unique", "(xs):\n    seen = []", "(xs, seen=[]):", "shared-default", ""),
         ("mean", "    return", "    xs.sort()\n    return", "extra-statement", ":\n    return"),
+        ("keep", "return [x for x in xs if x]", POPPING, "shorter-while-looping", ""),
         ("price", "raise InvalidOperation", "raise ValueError", "wrong-error", "raise Invalid"),
     ],
 )
 def test_the_slip_is_named(tmp_path, handout, name, old, new, cause, mend):
-    reference, cases = TASKS[name]
-    given, cases = "from decimal import Decimal, InvalidOperation", [[c, ""] for c in cases]
-    task = {"name": name, "given": given, "reference": reference, "cases": cases}
-    checker = checker_for(task, tmp_path, handout=handout)
-    result, _ = checker.check(checker.book.chapter(20), name, reference.replace(old, new))
+    result = judged(tmp_path, handout, name, old, new)
     assert result.failures[0].cause == cause
     assert mend in (result.mended or "")
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("counts", "1)", "1).items()"),
+        ("vowels", "return sum(c in 'aeiou' for c in s.lower())", DROPPING),
+    ],
+)
+def test_a_call_that_gave_a_value_is_not_said_to_give_none(tmp_path, name, old, new):
+    explanation = judged(tmp_path, False, name, old, new).failures[0].explanation
+    assert explanation and "None" not in explanation
+
+
+def judged(folder, handout, name, old, new):
+    reference, cases = TASKS[name]
+    assert old in reference
+    given, cases = "from decimal import Decimal, InvalidOperation", [[c, ""] for c in cases]
+    task = {"name": name, "given": given, "reference": reference, "cases": cases}
+    checker = checker_for(task, folder, handout=handout)
+    return checker.check(checker.book.chapter(20), name, reference.replace(old, new))[0]

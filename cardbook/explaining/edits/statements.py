@@ -19,6 +19,7 @@ from cardbook.explaining.edits.moves import moves, removal
 from cardbook.explaining.edits.omissions import loop_endings, other_first_values
 from cardbook.explaining.edits.scopes import Scope, together
 
+_GIVE_A_RESULT = {*dir(str), "items", "keys", "values", "get", "copy", "most_common", "elements"}
 _KEYWORDS: dict[str, list[tuple[str, float, str]]] = {
     "if": [("while", 2.4, "once-for-every"), ("elif", 2.2, "both-branches")],
     "elif": [("if", 2, "one-branch-only")],
@@ -129,9 +130,10 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
         case ast.AnnAssign(target, _, ast.Constant() as value) if not site.function:
             line = f"{text(target)} = {text(value)}"
             yield Edit(start, end, line, 1.6, "constant-as-field", text(target))
-        case ast.Return(ast.Call(ast.Attribute(value)) as call) if site.indent is not None:
+        case ast.Return(ast.Call(ast.Attribute(value, name)) as call) if site.indent is not None:
             lines = f"{text(call)}\n{site.indent}return {text(value)}"
-            yield Edit(start, end, lines, 2.6, "result-is-none", text(call))
+            if name not in _GIVE_A_RESULT:
+                yield Edit(start, end, lines, 2.6, "result-is-none", text(call))
         case ast.Return(ast.Attribute(value, "sort" | "reverse") as method) if site.indent:
             lines = f"{text(method)}()\n{site.indent}return {text(value)}"
             yield Edit(start, end, lines, 0.8, "not-called")
