@@ -43,8 +43,7 @@ def _best_of(result: ExerciseResult, other: ExerciseResult) -> ExerciseResult:
 
 
 def _left_out(name: str, statements: list[Statement]) -> str:
-    first = statements[0]
-    line = shorten(first.source.split("\n")[first.node.lineno - first.line])  # under any decorator
+    line = shorten(statements[0].heading)
     return (
         f"Another cell changes something that {name} uses, at `{line}`. {name} was checked without "
         "that, but may go wrong once that cell has run. Remove the line, or else use another name "

@@ -144,6 +144,8 @@ def check(
                 say(f"  {line}", kind)
                 for kind, line in report.lines_of(result)[1:] if result.status == "failed" else ():
                     say(report.indented(kind, line, margin=4), kind)
+                for note in result.notes if result.status == "passed" else ():
+                    say(report.indented("note", f"Note: {note}", margin=4), "note")
         for note in marked.notes:
             say(f"Note: {note}")
         say(f"{points} of {most} points", "headline")

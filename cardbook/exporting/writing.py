@@ -20,11 +20,14 @@ def module_text(
     names = _unique_names([*roots, *pieces], imported)
     defined = imported | set(dir(builtins))
     blocks: dict[str, str] = {}
+    last_in = {statement: piece for piece in pieces for statement in piece.statements}
     for piece in pieces:
         siblings = (p for p in pieces if p.origin == piece.origin)  # `a, b = ...` makes two
         renames = {p.name: names[p] for p in siblings if set(p.statements) & set(piece.statements)}
         renames |= {used: names[needed] for used, needed in piece.needs.items()}
         for statement in piece.statements:
+            if isinstance(statement.node, ast.For | ast.While) and last_in[statement] is not piece:
+                continue  # a loop that fills several variables comes once they have all been begun
             text = _renamed(statement, {old: new for old, new in renames.items() if old != new})
             text = _without_forward_references(text, defined)
             is_exercise = names[piece] in linker.owners and statement.defines

@@ -1,6 +1,7 @@
 """Warnings for when a saved file might not earn what the notebook shows."""
 
 import ast
+import builtins
 import re
 import sys
 from collections.abc import Iterator
@@ -57,7 +58,7 @@ def differences(name: str, live: Script, saved: Script | None, history: History)
             "saved file. Write the value itself there."
         )
     if answer and saved and name in saved.answers:
-        lost = bound - saved.bound
+        lost = bound - saved.bound - vars(builtins).keys()
         if answer.source == saved.answers[name].source and lost:
             yield f"{name} uses {min(lost)}, which no cell defined at the last save."
 

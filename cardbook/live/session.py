@@ -16,6 +16,7 @@ from cardbook.course.chapters import Chapter
 from cardbook.course.exercises import Exercise
 from cardbook.explaining import Explainer
 from cardbook.live.agreement import differences, mend_annotation
+from cardbook.live.drift import made_too_early, worse_as_saved
 from cardbook.live.history import History
 from cardbook.live.saved import SavedWork, saved_cells
 from cardbook.results.causes import Cause
@@ -114,7 +115,7 @@ class Session:
 
     def judge(self, chapter: Chapter, namespace: dict[str, Any]) -> Judge:
         """A judge of the objects as they are now. No verdict is kept from one check to the next."""
-        script, guard = self._so_far(chapter), Guard()
+        script, guard = self._so_far(chapter), Guard(notebook=namespace)
         guard.look_out_for(script)
         self._undone = self._installed.restore(guard.shared)
         if self.resume(namespace):
@@ -162,7 +163,9 @@ class Session:
         notes += [
             note for answer, note in self._annotations.values() if answer is namespace.get(name)
         ]
-        notes += differences(name, judge.script, self._saved, self.history)
+        warnings = [*differences(name, judge.script, self._saved, self.history)]
+        warnings += made_too_early(name, judge.script)
+        notes += warnings or worse_as_saved(judge.mark(name), judge.script, self._saved)
         if result.status == "failed" and not result.obstacle:
             state = namespace[name], judge.script.source_of(name), part
             if self._work.holds(name, namespace):

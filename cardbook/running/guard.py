@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from types import CodeType, FrameType
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from cardbook.running.deadline import Stopped, TimedOut, deadline, one_alarm
 from cardbook.running.iterators import bounded
@@ -59,8 +59,11 @@ class Output(io.TextIOBase):
 class Guard:
     """Runs code under a deadline, with its output captured, no keyboard, and `random` seeded."""
 
-    def __init__(self, limits: Limits | None = None) -> None:
+    def __init__(
+        self, limits: Limits | None = None, notebook: dict[str, Any] | None = None
+    ) -> None:
         self.limits = limits or Limits()
+        self._notebook = notebook or {}
         self.shared = libraries((), frozenset())
         """The modules and classes that are put back as they were after each block."""
         self.stopped = False
@@ -89,12 +92,17 @@ class Guard:
             return
         saved = builtins.input, random.getstate()
         builtins.input = _no_input
+        # A notebook's own `exit()` returns, and then shuts its kernel down.
+        exits = {name: self._notebook.get(name) for name in ("exit", "quit")}
+        exits = {name: each for name, each in exits.items() if "Autocall" in type(each).__name__}
+        self._notebook.update(dict.fromkeys(exits, sys.exit))
         self._ready = Snapshot(self.shared, self._names)
         try:
             with one_alarm():
                 yield self._ready
         finally:
             self._ready, (builtins.input, state) = None, saved
+            self._notebook.update(exits)
             random.setstate(state)
 
     @contextmanager

@@ -16,7 +16,7 @@ from typing import Any
 from cardbook.course.chapters import Chapter
 from cardbook.course.reference import statements_of
 from cardbook.running.script import Script
-from cardbook.running.spoilers import of_the_lesson
+from cardbook.running.spoilers import hiding_a_builtin, of_the_lesson
 from cardbook.source.statements import Statement, what_each_sets
 
 
@@ -40,7 +40,7 @@ class Piece:
     @cached_property
     def evaluated(self) -> set[str]:
         """The names that it looks up while it is being defined."""
-        return {name for statement in self.statements for name in _evaluated(statement.node)}
+        return {name for statement in self.statements for name in evaluated(statement.node)}
 
 
 class Linker:
@@ -166,8 +166,10 @@ def _reference_linker(owners: tuple[tuple[str, Chapter], ...], library: str) -> 
 
 @lru_cache(maxsize=32)
 def _origin_of(script: Script) -> Origin:
-    left_out = of_the_lesson(script).union(filter(script.overwrites, script.statements))
-    return Origin(tuple(s for s in script.statements if s not in left_out))
+    left_out = of_the_lesson(script) | hiding_a_builtin(script)
+    return Origin(
+        tuple(s for s in script.statements if not (s in left_out or script.overwrites(s)))
+    )
 
 
 def _origin(module: str) -> Origin:
@@ -210,11 +212,12 @@ def _needs(piece: Piece, at_once: bool) -> list[Piece]:
     return [needed for name, needed in piece.needs.items() if name in piece.evaluated]
 
 
-def _evaluated(node: ast.AST) -> Iterator[str]:
+def evaluated(node: ast.AST) -> Iterator[str]:
+    """The names that a statement looks up as it runs, and not only when it is called."""
     if isinstance(node, ast.Name):
         yield node.id
     later = ("body", "returns") if isinstance(node, ast.FunctionDef | ast.Lambda) else ()
     for name, value in ast.iter_fields(node):
         for child in value if isinstance(value, list) else [value]:
             if isinstance(child, ast.AST) and name not in (*later, "annotation"):
-                yield from _evaluated(child)
+                yield from evaluated(child)

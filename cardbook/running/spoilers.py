@@ -4,7 +4,8 @@ A file is run from the top. In the notebook, the student may never have run such
 may have undone it by running the answer's cell again.
 """
 
-from collections.abc import Iterator
+import builtins
+from collections.abc import Iterator, Mapping
 from itertools import chain, combinations, groupby
 from operator import attrgetter
 
@@ -37,6 +38,15 @@ def of_the_lesson(script: Script) -> set[Statement]:
     return {s for a in script.answers.values() for s in _below(script, a)}.difference(script.own)
 
 
+def hiding_a_builtin(script: Script) -> set[Statement]:
+    """Such as `sum = 0` in a cell of experiments, where an answer calls `sum`."""
+    answers, own = script.answers.values(), set(script.own)
+    called = {n for a in answers for n in a.uses & vars(builtins).keys() if f"{n}(" in a.source}
+    cells = {answer.cell for answer in answers}
+    plain = (s for s in own if not (s.defines or s.is_import or "lambda" in s.words))
+    return {s for s in plain if s.binds & called and s.cell not in cells}
+
+
 def _choices(script: Script, name: str) -> Iterator[list[Statement]]:
     """The fewest cells first, since a lower cell may also finish an answer."""
     needed, cell = script.needed_for([name]), script.answers[name].cell
@@ -54,17 +64,33 @@ def _below(script: Script, answer: Statement) -> Iterator[Statement]:
     end = max(at for at, s in enumerate(statements, start=1) if s.cell is answer.cell)
     setters = {name: s for s in needed_for(answer.binds, statements[:end]) for name in s.binds}
     values = {name for name, s in setters.items() if s in own and not (s.defines or s.is_import)}
-    sets = what_each_sets(tuple(statements))
+    sets, reworking = what_each_sets(tuple(statements)), _reworking(script, setters)
     for s in statements[end:]:
         earlier = [setters[name] for name in setters.keys() & sets[s]]
         undoes = any(each.source != s.source and (s in own or each in own) for each in earlier)
         may_undo = s in own and not s.defines and (s.source.endswith("*") or values & s.uses)
-        if s.defines not in script.owners and (undoes or may_undo):
+        if s.defines not in script.owners and s not in reworking and (undoes or may_undo):
             yield s
 
 
+def _reworking(script: Script, setters: Mapping[str, Statement]) -> set[Statement]:
+    """The student's statements that write a helper or a method anew, or put one to use.
+
+    That is further work on the answer, and counts even where it is wrong.
+    """
+    helpers = {s.defines for s in script.own if s.defines and s.defines not in script.owners}
+    defined = {name for name, s in setters.items() if s.defines}
+    return {
+        s
+        for s in script.own
+        if s.defines in defined
+        or (not s.defines and s.uses & helpers)
+        or (not s.binds and "lambda" in s.words)
+    }
+
+
 def _in_place_of_an_import(script: Script, needed: list[Statement]) -> Iterator[Statement]:
-    """Such as `from random import random`, which running the lesson's first cell puts right."""
-    imported = {name for c in script.lessons for s in c.lesson.imports for name in s.binds}
-    imported.difference_update(script.owners)
-    return (s for s in set(script.own).intersection(needed) if not imported.isdisjoint(s.binds))
+    """Such as `from random import random` or `sum = 0`, which a restart or a `del` puts right."""
+    given = {name for c in script.lessons for s in c.lesson.imports for name in s.binds}
+    given = given.union(vars(builtins)).difference(script.owners)
+    return (s for s in set(script.own).intersection(needed) if s.binds & given and not s.defines)

@@ -16,6 +16,8 @@ from cardbook.source.statements import DEFINITION, Statement, filename
 from cardbook.source.trees import Definition
 
 _MODULES_NAME = re.compile(r"__name__(?<!\.__name__)")
+# What a paste may bring along: line numbers, and characters that cannot be seen.
+_CAME_WITH_IT = re.compile(r"(?m)^ *\d+[.:|]?[ \t]+|[\u200b-\u200d\u2060\ufeff]")
 _BLOCK_START = re.compile(r"(?:class|def|import|from)\s|@|\w+\s*=")
 
 
@@ -41,7 +43,7 @@ def parse_cell(cell: Cell) -> tuple[list[Statement], list[Broken]]:
         try:
             statements += _statements(cell, [""] * start + lines[start:end])
         except SyntaxError as error:
-            names = DEFINITION.findall("\n".join(lines[start:end]))
+            names = DEFINITION.findall(_CAME_WITH_IT.sub("", "\n".join(lines[start:end])))
             broken.append(Broken(cell, tuple(names), error))
     return statements, broken
 

@@ -49,6 +49,11 @@ class Statement:
         """Where it is, in words."""
         return f"{self.cell.label}, line {self.line}"
 
+    @property
+    def heading(self) -> str:
+        """Its first line, under any decorators."""
+        return self.source.split("\n")[self.node.lineno - self.line]
+
     @cached_property
     def is_import(self) -> bool:
         """Whether this is an `import`."""

@@ -193,3 +193,25 @@ def test_a_class_that_is_built_up_over_cells_is_not_defined_twice(reopen, run):
     run(answer("Chip"), cellId="first")
     run("class Chip(Chip):\n    def more(self): pass", cellId="second")
     assert "twice" not in run("check('Chip')")
+
+
+@pytest.mark.parametrize("start", ["1  ", "\ufeff", "\u200b"])
+def test_what_came_with_a_paste_is_a_syntax_error_and_not_a_blank(reopen, run, start):
+    reopen(notebook(**stubs(1, "Chip")))
+    assert "Chip: cannot be checked yet" in run(start + answer("Chip"), "check('Chip')")
+
+
+def test_a_table_that_holds_a_helpers_old_version_is_named(reopen, run):
+    reopen(notebook(**stubs(1, "Chip")))
+    table, chip = "WAYS = [one]", edited("Chip", "* count", "* count * WAYS[0]()")
+    assert "Note" not in run("def one(): return 1", table, chip, "check('Chip')")
+    shown = run("def one(): return 2 - 1", "check('Chip')")
+    assert "`WAYS = [one]` was run before you last changed one" in shown
+    assert "Note" not in run(table, "check('Chip')")
+
+
+def test_a_pass_that_the_saved_file_would_not_earn_is_mentioned(reopen, run):
+    chip = edited("Chip", "* count", "* count * ONE")
+    reopen(notebook(Chip=chip, first=["ONE = 1", "ONE = 2"]))
+    shown = run("ONE = 1", "check('Chip')")
+    assert "all 3 steps pass" in shown and "last saved earns 2 of 3" in shown

@@ -88,6 +88,13 @@ def test_they_follow_through_an_answer_that_python_could_not_read(run):
     assert "Joker: all" in shown and "reference Wild in place of yours" in shown
 
 
+@pytest.mark.parametrize("call", ["check", "hint", "watch"])
+def test_an_answer_that_calls_exit_does_not_shut_the_kernel_down(run, call):
+    run("get_ipython().init_user_ns()", edited("Chip", "return self.value * count", "exit()"))
+    run(f"{call}('Chip')")
+    assert run("get_ipython().exit_now, 'Autocall' in repr(exit)") == "(False, True)"
+
+
 def test_hints_come_one_at_a_time_for_the_failing_step(run):
     run(edited("Bet", "def __str__", "def show"))
     first, second = run("hint('Bet')"), run("hint('Bet')")

@@ -32,7 +32,7 @@ def verdict(name, number=1, **cells):
         ["def ONE(): pass"],
         ["ONE.clear()"],
         ["taken = [ONE.pop() for _ in range(1)]"],
-        ["Chip.worth = lambda self, count: 0"],
+        ["Chip.worth = 0"],
         ["from string import digits as ONE"],
         ["ONE = [2]", "ONE = [3]", "ONE = [4]", "ONE = [5]"],
     ],
@@ -47,6 +47,49 @@ def test_a_lower_cell_that_finishes_an_answer_still_counts():
     chip = CHIP.replace("def worth", "def total")
     result = verdict("Chip", Chip=chip, last=["Chip.worth = Chip.total", "ONE = [2]"])
     assert result.status == "passed" and "`ONE = [2]`" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "def one(): return 2",
+        "Chip.worth = lambda self, count: 0",
+        "def worth(self, count): return 0\nChip.worth = worth",
+    ],
+)
+def test_a_lower_cell_that_rewrites_a_helper_or_a_method_counts_even_if_it_is_wrong(cell):
+    chip = "def one(): return 1\n" + edited("Chip", "* count", "* count * one()")
+    assert verdict("Chip", Chip=chip, last=[cell]).status == "failed"
+
+
+@pytest.mark.parametrize("where", ["first", "last"])
+def test_a_variable_that_hides_a_builtin_spoils_neither_the_mark_nor_the_export(tmp_path, where):
+    chip = edited("Chip", "self.value * count", "sum([self.value] * count)")
+    cells = {"Chip": chip, where: ["sum = 0\nfor i in range(3): sum += i"]}
+    assert verdict("Chip", **cells).status == "passed"
+    face = edited("FaceCard", "return 10", "return sum([4, 6])", 2)
+    write(tmp_path / "two.ipynb", notebook(2, FaceCard=face, **{where: cells[where]}))
+    cardbook("export", tmp_path)
+    shown = python(
+        "-c", "import blackjack as b; print(b.FaceCard(12, '♣').hardValue)", cwd=tmp_path
+    )
+    assert shown.stdout == "10\n"
+
+
+def test_an_export_begins_its_variables_before_the_loop_that_fills_them(tmp_path):
+    loop = "low = 0\nhigh = 0\nfor n in (1, 3):\n    low += n\n    high += n + 1\n"
+    face = loop + edited("FaceCard", "return 10", "return low + high", 2)
+    write(tmp_path / "two.ipynb", notebook(2, FaceCard=face))
+    cardbook("export", tmp_path)
+    shown = python(
+        "-c", "import blackjack as b; print(b.FaceCard(12, '♣').hardValue)", cwd=tmp_path
+    )
+    assert shown.stdout == "10\n"
+
+
+def test_the_command_shows_the_note_too(tmp_path):
+    done = cardbook("check", write(tmp_path / "a.ipynb", notebook(Chip=CHIP, last=["ONE = [2]"])))
+    assert done.returncode == 0 and "`ONE = [2]`" in done.stdout
 
 
 def test_a_slip_in_the_answers_own_cell_is_still_a_slip():

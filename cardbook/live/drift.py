@@ -1,0 +1,61 @@
+"""Warnings for when a kernel no longer holds what the notebook's cells would make."""
+
+from collections.abc import Iterator
+
+from cardbook.base.text import shorten
+from cardbook.checking.judge import Judge
+from cardbook.results.exercises import ExerciseResult
+from cardbook.running.guard import Guard
+from cardbook.running.linking import evaluated
+from cardbook.running.loading import load_only
+from cardbook.running.script import Script
+from cardbook.source.statements import Statement
+
+
+def made_too_early(name: str, live: Script) -> Iterator[str]:
+    """A table or a subclass that still holds a helper as it was before the last edit."""
+    needed = live.needed_for([name])
+    last = {each: at for at, s in enumerate(needed) for each in s.binds}
+    versions: dict[str, str] = {}
+    for s in needed:
+        edited = {each for each, old in versions.items() if needed[last[each]].source != old}
+        is_current = s in live.parts_of(name)
+        for helper in (
+            sorted(edited.intersection(evaluated(s.node))) if edited and is_current else ()
+        ):
+            if needed[last[helper]].defines and needed[last[helper]].cell is not s.cell:
+                yield (
+                    f"`{shorten(s.heading)}` was run before you last changed {helper}, and still "
+                    "has the old one. Run that cell again, and the cells that build on it."
+                )
+                return
+        if s.defines and s.defines not in live.owners:
+            versions[s.defines] = s.source
+
+
+def worse_as_saved(result: ExerciseResult, live: Script, saved: Script | None) -> Iterator[str]:
+    """If a passing answer was saved with other helpers than it has here, try it with those."""
+    name = result.exercise
+    if not saved or result.status != "passed" or name not in live.answers.keys() & saved.answers:
+        return
+    here, there = live.needed_for([name]), saved.needed_for([name])
+    is_alike = _own(here, live) == _own(there, saved) and _sources(here) <= _sources(there)
+    if is_alike or live.answers[name].source != saved.answers[name].source:
+        return
+    guard = Guard()
+    other = Judge(saved, load_only(saved, guard, {name}), guard).mark(name)
+    if other.status != "passed":
+        yield (
+            f"{name} passes here, but the notebook as it was last saved earns {other.points} of "
+            f"{other.max_points} for it. Save, and check again. If this note stays, restart the "
+            "kernel and Run All, to see what the file does."
+        )
+
+
+def _own(statements: list[Statement], script: Script) -> list[str]:
+    own = set(script.own)
+    return [s.source for s in statements if s in own]
+
+
+def _sources(statements: list[Statement]) -> set[str]:
+    return {s.source for s in statements}
