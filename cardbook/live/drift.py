@@ -14,6 +14,8 @@ from cardbook.source.statements import Statement
 
 def made_too_early(name: str, live: Script) -> Iterator[str]:
     """A table or a subclass that still holds a helper as it was before the last edit."""
+    if all(s.defines in (None, name) for s in live.parts_of(name)):
+        return
     needed = live.needed_for([name])
     last = {each: at for at, s in enumerate(needed) for each in s.binds}
     versions: dict[str, str] = {}

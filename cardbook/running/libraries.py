@@ -62,7 +62,7 @@ class Snapshot:
         self._names = names
         # The same again in three rows, which can be looked over without a loop in Python.
         self._homes, self._keys, self._values = list[Any](), list[str](), list[object]()
-        self._sizes: dict[type, int] = {}
+        self._sizes: dict[int, tuple[type, int]] = {}
         self.add(owners)
         self._path, self._depth = sys.path.copy(), sys.getrecursionlimit()
 
@@ -78,7 +78,7 @@ class Snapshot:
                 saved = {name: members[name] for name in sorted(self._names.intersection(members))}
             self._saved[id(owner)] = owner, saved
             if isinstance(owner, type) and len(owner.__mro__) > 2:
-                self._sizes[owner] = len(members)
+                self._sizes[id(owner)] = owner, len(members)
             self._homes += [members] * len(saved)
             self._keys += saved
             self._values += saved.values()
@@ -101,7 +101,7 @@ class Snapshot:
                 if is_fixed and members.get(name, _ABSENT) is not value:
                     setattr(owner, name, value)
                     undone.append(f"{owner.__name__}.{name}")
-        for cls, size in self._sizes.items():
+        for cls, size in (self._sizes[key] for key in keys if key in self._sizes):
             for name in list(vars(cls))[size:] if len(vars(cls)) > size else ():
                 is_fixed = callable(vars(cls)[name]) or not name.startswith("_")
                 if is_fixed and any(name in vars(parent) for parent in cls.__mro__[1:-1]):
