@@ -27,8 +27,8 @@ def made_too_early(name: str, live: Script) -> Iterator[str]:
         ):
             if needed[last[helper]].defines and needed[last[helper]].cell is not s.cell:
                 yield (
-                    f"`{shorten(s.heading)}` was run before you last changed {helper}, and still "
-                    "has the old one. Run that cell again, and the cells that build on it."
+                    f"`{shorten(s.heading)}` was run before you last changed `{helper}`, and still "
+                    "has the old version. Run that cell again, and the cells that build on it."
                 )
                 return
         if s.defines and s.defines not in live.owners:

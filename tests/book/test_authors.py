@@ -188,3 +188,13 @@ def test_a_notebook_whose_chapter_is_not_listed_is_not_taken_for_one_of_ours(dic
     assert "extra_chapters" in json.dumps(student)
     write(tmp_path / "cardbook.toml", 'extra_chapters = ["course/20_dice"]')
     assert checked(path, cwd=tmp_path)["Die"]["status"] == "passed"
+
+
+def test_a_step_that_no_notebook_could_run_is_a_warning(dice):
+    line = (
+        'probe.run("import asyncio; asyncio.run(asyncio.sleep(0))")\n    probe.equal("die.bottom"'
+    )
+    change(dice / "checks.py", 'probe.equal("die.bottom"', line)
+    done = cardbook("verify", dice, "--no-mutations")
+    assert done.returncode == 0
+    assert "asyncio.run cannot be called in a notebook" in done.stdout

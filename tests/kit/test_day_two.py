@@ -206,7 +206,7 @@ def test_a_table_that_holds_a_helpers_old_version_is_named(reopen, run):
     table, chip = "WAYS = [one]", edited("Chip", "* count", "* count * WAYS[0]()")
     assert "Note" not in run("def one(): return 1", table, chip, "check('Chip')")
     shown = run("def one(): return 2 - 1", "check('Chip')")
-    assert "`WAYS = [one]` was run before you last changed one" in shown
+    assert "`WAYS = [one]` was run before you last changed `one`" in shown
     assert "Note" not in run(table, "check('Chip')")
 
 
