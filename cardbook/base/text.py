@@ -6,6 +6,9 @@ from pathlib import Path
 
 from cardbook.base.errors import UnreadableError
 
+_OF_ONE_RUN = re.compile(
+    r" at 0x[0-9a-fA-F]+|(?<=[<' ])(?:__main__|submission|cardbook_chapters_\w+\.\w+\.\w+)\."
+)
 _LONGEST = 240
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _FALLBACK = str.maketrans(
@@ -65,5 +68,4 @@ def shorten(text: str) -> str:
 
 def without_addresses(text: str) -> str:
     """Text without the addresses and module names in a `repr`, which differ from run to run."""
-    modules = r"__main__|submission|cardbook_chapters_\w+\.\w+\.\w+"
-    return re.sub(rf" at 0x[0-9a-fA-F]+|(?<=[<' ])(?:{modules})\.", "", text)
+    return _OF_ONE_RUN.sub("", text)

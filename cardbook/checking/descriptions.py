@@ -17,12 +17,11 @@ from itertools import islice
 from types import SimpleNamespace
 from typing import Any
 
-from cardbook.checking.values import show
+from cardbook.checking.values import MOST_BITS, show
 
 _OBJECTS_DEEP = 3  # a property may make a new object every time, or lead back to this one
 _MOST_LINKED = 60
 ITEMS_TAKEN = 1000  # an iterator may never end
-_LONGEST_INT = 1000  # bits; JSON cannot write one of thousands of digits
 EXACT = {"Fraction": Fraction, "Decimal": Decimal, "complex": complex}
 COLLECTIONS = (list, tuple, set, frozenset, dict, deque, Iterator, MappingView)
 _WORKED_OUT = (property, cached_property)
@@ -48,7 +47,7 @@ def described(value: Any) -> Any:
 def _described(value: Any, depth: int, kin: set[type], seen: _Seen) -> Any:
     """An object that is held by one of its `kin`, as in a list or a tree, counts as no deeper."""
     kind = type(value)
-    if kind is int and value.bit_length() > _LONGEST_INT:
+    if kind is int and value.bit_length() > MOST_BITS:
         return {"hex": hex(value)}
     if kind in (bytes, bytearray):
         return {"bytes": value.hex()}

@@ -163,10 +163,10 @@ class Examination:
                 self.runs[step.id] = run
                 failure = self._failure(step, run)
                 results.append(StepResult(step.id, title, step.points, "failed", failure))
-        guard = next((each for each in results if each.failure and not each.max_points), None)
-        if guard and results[-1].passed and self.chapter.settings.get("open"):
-            results[-1] = replace(last := results[-1], state="not_run")
-            notes[f"“{last.title}” earns its points once “{guard.title}” passes."] = None
+        broken = next((each for each in results if each.failure and not each.max_points), None)
+        if broken and (last := results[-1]).passed and self.chapter.settings.get("open"):
+            results[-1] = replace(last, state="not_run")
+            notes[f"“{last.title}” earns its points once “{broken.title}” passes."] = None
         passed = all(result.passed for result in results)
         number, name = self.chapter.number, self.exercise.name
         if self.restart and not passed:

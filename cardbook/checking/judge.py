@@ -150,8 +150,10 @@ class Judge:
             script = self.script.without(left_out)
             other = Judge(script, load_only(script, self.guard, {name}), self.guard, None, none)
             second = other.mark(name)
-            is_the_lessons = not found and set(left_out).isdisjoint(self.script.own)
-            if name in other.examinations and second.points + is_the_lessons > best:
+            # A line of the lesson must not get the blame for a slip, even if it cost no points.
+            wins_a_tie = not found and set(left_out).isdisjoint(self.script.own)
+            is_better = second.points > best or (wins_a_tie and second.points == best)
+            if is_better and name in other.examinations:
                 self._rebuilt[name] = Loaded(other.namespace_of(name))
                 self.examinations[name], best = other.examinations[name], second.points
                 found = replace(second, notes=(*second.notes, _left_out(name, left_out)))

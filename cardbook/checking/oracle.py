@@ -86,7 +86,8 @@ def _run(chapter: Chapter, lines: tuple[str, ...], exercise: str) -> dict[str, A
             result = {"raised": raised, "at": at, "printed": output.getvalue()}
         if result:
             break
-        earlier |= {str(at): text for text in [output.getvalue()] if text}
+        if text := output.getvalue():
+            earlier[str(at)] = text
     return result | ({"printed earlier": earlier} if earlier else {})
 
 

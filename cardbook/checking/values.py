@@ -9,7 +9,7 @@ from typing import Any
 
 from cardbook.base.text import shorten
 
-_MOST_BITS = 14_000  # Python refuses to write out an int of more than 4,300 digits
+MOST_BITS = 14_000  # Python refuses to write out an int of more than 4,300 digits
 
 
 class Pattern(ABC):
@@ -64,7 +64,7 @@ def show(value: object) -> str:
     try:
         if type(value) is set and value:
             return shorten("{" + ", ".join(sorted(map(repr, value))) + "}")
-        if type(value) is int and value.bit_length() > _MOST_BITS:
+        if type(value) is int and value.bit_length() > MOST_BITS:
             return f"<an int of {value.bit_length()} bits, which is {value % 997} modulo 997>"
         return shorten(repr(value))
     except Exception:

@@ -14,25 +14,24 @@ from cardbook.source.statements import Statement
 
 def made_too_early(name: str, live: Script) -> Iterator[str]:
     """A table or a subclass that still holds a helper as it was before the last edit."""
-    if all(s.defines in (None, name) for s in live.parts_of(name)):
+    parts = live.parts_of(name)
+    if all(s.defines in (None, name) for s in parts):
         return
     needed = live.needed_for([name])
-    last = {each: at for at, s in enumerate(needed) for each in s.binds}
-    versions: dict[str, str] = {}
+    latest = {each: s for s in needed for each in s.binds}
+    edited: set[str] = set()  # the helpers that, at this point, are not yet as they are now
     for s in needed:
-        edited = {each for each, old in versions.items() if needed[last[each]].source != old}
-        is_current = s in live.parts_of(name)
-        for helper in (
-            sorted(edited.intersection(evaluated(s.node))) if edited and is_current else ()
-        ):
-            if needed[last[helper]].defines and needed[last[helper]].cell is not s.cell:
-                yield (
-                    f"`{shorten(s.heading)}` was run before you last changed `{helper}`, and still "
-                    "has the old version. Run that cell again, and the cells that build on it."
-                )
-                return
+        held = edited.intersection(evaluated(s.node)) if edited and s in parts else ()
+        if stale := [each for each in held if latest[each].cell is not s.cell]:
+            yield (
+                f"`{shorten(s.heading)}` was run before you last changed `{min(stale)}`, and still "
+                "has the old version. Run that cell again, and the cells that build on it."
+            )
+            return
         if s.defines and s.defines not in live.owners:
-            versions[s.defines] = s.source
+            edited.discard(s.defines)
+            if latest[s.defines].defines and latest[s.defines].source != s.source:
+                edited.add(s.defines)
 
 
 def worse_as_saved(result: ExerciseResult, live: Script, saved: Script | None) -> Iterator[str]:
@@ -40,9 +39,10 @@ def worse_as_saved(result: ExerciseResult, live: Script, saved: Script | None) -
     name = result.exercise
     if not saved or result.status != "passed" or name not in live.answers.keys() & saved.answers:
         return
+    if live.answers[name].source != saved.answers[name].source:
+        return
     here, there = live.needed_for([name]), saved.needed_for([name])
-    is_alike = _own(here, live) == _own(there, saved) and _sources(here) <= _sources(there)
-    if is_alike or live.answers[name].source != saved.answers[name].source:
+    if _own(here, live) == _own(there, saved) and _sources(here) <= _sources(there):
         return
     guard = Guard()
     other = Judge(saved, load_only(saved, guard, {name}), guard).mark(name)

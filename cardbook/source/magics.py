@@ -43,10 +43,8 @@ def without_magics(lines: list[str]) -> list[str]:
     plain, depth, quote, joined, dropping, pasted = [], 0, "", False, False, False
     for line in lines:
         if pasted or not quote:
-            line, pasted = (
-                _PROMPT.sub("", line),
-                bool(_PROMPT.match(line)) or (pasted and bool(quote)),
-            )
+            line, prompts = _PROMPT.subn("", line)
+            pasted = bool(prompts or quote)  # a pasted docstring has prompts inside it too
         magic = None if depth > 0 or quote or joined else _MAGIC.fullmatch(line)
         if dropping or (magic and not _is_python(line)):
             plain.append(magic[1] + _stand_in(line.strip()) if magic else "")
