@@ -83,9 +83,9 @@ def _contents(value: Any, each: Callable[[Iterable[Any]], list[Any]]) -> Any:
         case tuple():
             return {"tuple": each(value)}
         case OrderedDict():
-            return {"in order": ["dict", show(value), each(value.items())]}
+            return {"ordered": [show(value), each(value.items())]}
         case deque():
-            return {"in order": ["deque", show(value), each(value)]}
+            return {"deque": [show(value), each(value), value.maxlen]}
         case dict():
             return {"dict": [each(pair) for pair in value.items()]}
         case Iterator() | ValuesView():

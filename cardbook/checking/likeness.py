@@ -47,9 +47,12 @@ def expectation(data: Any) -> Any:
             return bytes.fromhex(content)
         case "itself":
             return _Itself()
-        case "in order":
-            kind, shown, items = content
-            return _InOrder(kind, shown, expectation(items))
+        case "ordered":
+            shown, pairs = content
+            return _Ordered("OrderedDict", shown, expectation(pairs))
+        case "deque":
+            shown, items, maxlen = content
+            return _Deque("deque", shown, expectation(items), maxlen)
         case "with":
             contents, parts = content
             parts = {name: expectation(part) for name, part in parts.items()}
@@ -151,15 +154,22 @@ class _Shown(Pattern):
 
 
 @dataclasses.dataclass(repr=False)
-class _InOrder(_Shown):
-    """A deque, or an OrderedDict, for which any dict will do that has its order."""
+class _Ordered(_Shown):
+    """An OrderedDict, for which any dict will do that has its order."""
 
-    items: list[Any]
+    pairs: list[Any]
 
     def fits(self, got: Any) -> bool:
-        if self.kind == "dict":
-            return isinstance(got, dict) and same(list(got.items()), self.items)
-        return isinstance(got, deque) and same(list(got), self.items)
+        return isinstance(got, dict) and same(list(got.items()), self.pairs)
+
+
+@dataclasses.dataclass(repr=False)
+class _Deque(_Shown):
+    items: list[Any]
+    maxlen: int | None
+
+    def fits(self, got: Any) -> bool:
+        return isinstance(got, deque) and got.maxlen == self.maxlen and same(list(got), self.items)
 
 
 @dataclasses.dataclass(repr=False)

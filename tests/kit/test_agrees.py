@@ -302,6 +302,11 @@ def test_an_order_and_a_vast_number_are_compared(chapter, old, new, call):
     assert gave != expected
 
 
+def test_a_deques_limit_is_compared(chapter):
+    _, gave, expected = transcript(probe_of(chapter, "([third])", "([third], 5)"), "shares(2)[1]")
+    assert (gave, expected) == ("deque([0.5], maxlen=5)", "deque([0.5])")
+
+
 def test_a_librarys_error_is_not_matched_by_any_other(chapter):
     with pytest.raises(KeyError):
         probe_of(chapter, "json.loads(text)", "{}[text]").agrees("load", ["{"])
