@@ -53,7 +53,7 @@ def confined() -> Iterator[None]:
         if logging := sys.modules.get("logging"):
             stack.callback(logging.disable, logging.root.manager.disable)
             logging.disable()
-        stack.enter_context(no_collections())  # a notebook has many objects to go through
+        stack.enter_context(no_collections())  # a finalizer would count against some trial
         stack.callback(setattr, time, "sleep", time.sleep)
         vars(time)["sleep"] = lambda seconds: None
         stack.callback(_confined.discard, threading.get_ident())

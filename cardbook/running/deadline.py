@@ -23,6 +23,7 @@ _GUARDS = (__name__, "cardbook.running.guard", "cardbook.running.libraries", "co
 _TICK = 0.05
 _LONGEST_TICK = 0.5
 _EVENTS_PER_POLL = 200
+_NEVER = 2**30
 _BROWSER_IS_SLOWER_BY = 4
 _TOOL = 4  # one of the ids that sys.monitoring leaves free
 _TICKING_BUFFER = """(signal, milliseconds) => {
@@ -94,7 +95,7 @@ def one_alarm() -> AbstractContextManager[None]:
 
 @contextmanager
 def no_collections() -> Iterator[None]:
-    """Put off collecting garbage. In a large process, one collection can outlast a short limit."""
+    """Collect no garbage at all, in a short block that a pause or a finalizer would disturb."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -102,6 +103,21 @@ def no_collections() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextmanager
+def no_full_collections() -> Iterator[None]:
+    """Collect only young garbage in the block.
+
+    A full collection goes through every object. In a large process it can outlast a limit, and the
+    code that happened to be running would be blamed.
+    """
+    thresholds = gc.get_threshold()
+    gc.set_threshold(*thresholds[:2], _NEVER)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _has_signals() -> bool:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
-from cardbook.running.deadline import Stopped, TimedOut, deadline, one_alarm
+from cardbook.running.deadline import Stopped, TimedOut, deadline, no_full_collections, one_alarm
 from cardbook.running.iterators import bounded
 from cardbook.running.libraries import Snapshot, libraries, shared_packages
 from cardbook.running.printing import remember
@@ -98,7 +98,7 @@ class Guard:
         self._notebook.update(dict.fromkeys(exits, sys.exit))
         self._ready = Snapshot(self.shared, self._names)
         try:
-            with one_alarm():
+            with one_alarm(), no_full_collections():
                 yield self._ready
         finally:
             self._ready, (builtins.input, state) = None, saved
