@@ -7,12 +7,13 @@ from cardbook.explaining.trials import Outcome
 from cardbook.running.tracebacks import describe
 
 _SURE = 1.2  # an edit that costs less is likely to be needed, though it gains nothing that shows
+_NO_END = (Exhausted, RecursionError)  # which comes first depends on how deep the caller's stack is
 
 
 def is_headway(before: Outcome, after: Outcome, cost: float) -> bool:
     """Whether a step gets further, or past the error that stopped it, or nearer to its result."""
     old, new = before.run.error, after.run.error
-    if old is None or new is None or isinstance(new, Exhausted) or after.progress < before.progress:
+    if old is None or new is None or isinstance(new, _NO_END) or after.progress < before.progress:
         return False
     if after.progress > before.progress:
         return after.run.mismatch.call != before.run.mismatch.call
@@ -24,7 +25,7 @@ def is_headway(before: Outcome, after: Outcome, cost: float) -> bool:
     if isinstance(new, Mismatch):
         return True
     return describe(new) != describe(old) and (
-        isinstance(old, Exhausted) or after.depth > before.depth
+        isinstance(old, _NO_END) or after.depth > before.depth
     )
 
 

@@ -23,7 +23,7 @@ EACH = "__each__"
 Watcher = Callable[[FrameType, str, Any], None]
 
 _LARGEST_VALUE, _MOST_ITEMS = 100_000, 10_000
-_LOOKS = frozenset([14, 18, *range(22, 2000, 8)])  # when in a lap sizes are looked at
+_LOOKS = frozenset([8, 11, 14, 18, *range(22, 2000, 8)])  # when in a lap sizes are looked at
 _GROWING = (list, tuple, str, int)
 _BLANK = r"(?:[ \t]*(?:#.*)?\n)+"
 _DOCSTRING = r"""(?:[ \t]+r?(?:\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)''')[ \t]*\n)?"""
