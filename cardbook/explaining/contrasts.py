@@ -131,7 +131,9 @@ def _as_it_runs(
     is_same = pairs and all(a.items is not None and a.items == b.items for a, b in pairs)
     if is_same and _calls_more(old, new):
         return Cause("effect-missing", part=part)
-    return next((cause for a, b in pairs if a != b for cause in _by_values(a, b, part)), None)
+    causes = (cause for a, b in pairs if a != b for cause in _by_values(a, b, part))
+    is_looped_over = old is getattr(sites[0].node, "iter", None)  # then any kind of sequence serves
+    return next((each for each in causes if not is_looped_over or each.id != "wrong-kind"), None)
 
 
 def _calls_more(old: ast.expr, new: ast.expr) -> bool:
@@ -207,7 +209,9 @@ def _noted(survey: Survey, site: Site, node: ast.expr) -> list[_Noted]:
 
     def note(value: Any) -> Any:
         if len(found) < _MOST_NOTED:
-            items = list(map(show, value)) if isinstance(value, list | tuple) else None
+            is_short_range = isinstance(value, range) and not value[_MOST_NOTED:]
+            has_items = is_short_range or isinstance(value, list | tuple)
+            items = list(map(show, value)) if has_items else None
             cls, call = type(value), len(workshop.tried)
             number = value if cls in (int, float) else None
             found.append(_Noted(kind_of(value), show(value), bool(value), items, cls, number, call))

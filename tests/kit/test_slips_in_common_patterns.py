@@ -60,6 +60,12 @@ DROPPING = """n = 0
         if c in 'aeiou':
             n + 1
     return n"""
+SIZES = """def sizes(n):
+    out = []
+    for size in (7, 5, 2):
+        out.append(n * size)
+    return out
+"""
 TASKS = {
     "Subject": (SUBJECT, [ONCE]),
     "Short": (SHORT, ["str(Short('tea'))"]),
@@ -72,6 +78,7 @@ TASKS = {
         "def vowels(s):\n    return sum(c in 'aeiou' for c in s.lower())",
         [f"vowels({word!r})" for word in ("", "b", "Ae", "banana")],
     ),
+    "sizes": (SIZES, ["sizes(2)", "sizes(3)"]),
     "price": (PRICE, ["price('1')", "price('x')"]),
 }
 
@@ -106,6 +113,13 @@ def test_the_slip_is_named(tmp_path, handout, name, old, new, cause, mend):
 def test_a_call_that_gave_a_value_is_not_said_to_give_none(tmp_path, name, old, new):
     explanation = judged(tmp_path, False, name, old, new).failures[0].explanation
     assert explanation and "None" not in explanation
+
+
+@pytest.mark.parametrize(
+    ("items", "cause"), [("range(7, 3, -2)", "items-left-out"), ("range(1, 4)", "value-differs")]
+)
+def test_what_a_loop_goes_over_is_not_said_to_be_of_the_wrong_type(tmp_path, items, cause):
+    assert judged(tmp_path, False, "sizes", "(7, 5, 2)", items).failures[0].cause == cause
 
 
 def judged(folder, handout, name, old, new):
