@@ -49,7 +49,8 @@ def _absent(name: str, script: Script, loaded: Loaded) -> Cause:
     if cell := script.markdown_with(name):
         return Cause("markdown-cell", cell=cell.label)
     theirs = {s.defines.lower().replace("_", ""): s.defines for s in script.own if s.defines}
-    theirs = {bare: found for bare, found in theirs.items() if found not in script.owners}
+    others = script.owners.keys() | script.owners[name].reference.names.keys()
+    theirs = {bare: found for bare, found in theirs.items() if found not in others}
     for close in difflib.get_close_matches(name.lower().replace("_", ""), theirs, 1, cutoff=0.75):
         if abs(len(theirs[close]) - len(name)) <= 2:
             return Cause("misspelt-name", name=name, found=theirs[close])

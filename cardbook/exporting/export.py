@@ -10,12 +10,13 @@ from cardbook.base.files import write_new, write_whole
 from cardbook.base.text import read_text
 from cardbook.course.book import Book
 from cardbook.course.chapters import Chapter
-from cardbook.exporting.writing import module_text
+from cardbook.exporting.modules import Module, unspoilt
 from cardbook.isolation.jobs import Job
 from cardbook.isolation.supervisor import Supervisor
 from cardbook.marking.own_work import own_work
 from cardbook.marking.settings import Settings
-from cardbook.running.linking import Linker, in_running_order
+from cardbook.results.exercises import ExerciseResult
+from cardbook.running.linking import Linker
 from cardbook.running.script import Script
 from cardbook.source.cells import Cell
 from cardbook.source.exports import is_as_exported, sealed
@@ -54,7 +55,7 @@ def export_workbook(folder: Path, out: Path) -> Iterator[Exported]:
     for library, name in files.items():
         if name.removeprefix("test_") in games:
             path = (out.parent if out.is_file() else out) / name
-            yield _export(path, _linker(book, library, scripts), local, settings)
+            yield _export(path, Module(_linker(book, library, scripts), local), settings)
 
 
 def _file_name(chapter: Chapter) -> str | None:
@@ -70,26 +71,29 @@ def _linker(book: Book, library: str, scripts: Mapping[Chapter, Script]) -> Link
     return Linker(book.owners(last), scripts, library)
 
 
-def _export(path: Path, linker: Linker, local: Mapping[str, str], settings: Settings) -> Exported:
-    chapters = list(dict.fromkeys(linker.owners.values()))
-    library = chapters[0].reference.modules[0]
-    is_game = library.__name__ == linker.library and hasattr(library, "__all__")
-    public = library.__all__ if is_game else list(linker.owners)
-    found = [linker.exercise(n) for n in linker.owners if n in public or linker.is_theirs(n)]
-    rest = [linker.from_module(linker.library, n) for n in public if n not in linker.owners]
-    roots = [*found, *filter(None, rest)]
-    others = {name: module for name, module in local.items() if name != linker.library}
-    text = module_text(linker, in_running_order(roots), roots, {} if is_game else others)
+def _export(path: Path, module: Module, settings: Settings) -> Exported:
     if path.exists() and not is_as_exported(read_text(path)):
         advice = "To export again, rename it, or use --out for another folder."
         return Exported(f"Kept {path}, because you have edited it.", False, [advice])
-    write_whole(path, sealed(text))
+    linker, theirs, failing = module.linker, module.theirs, list[str]()
+    if module.is_game and theirs:
+        numbers = sorted({linker.owners[name].number for name in theirs})
+        with closing(Supervisor(settings.book.extra)) as supervisor:
+
+            def check(version: Module) -> list[ExerciseResult]:
+                job = Job([Cell(path.name, version.text)], numbers, [], settings.limits)
+                return supervisor.run(job, str(path), {}).results
+
+            write_whole(path, sealed(module.text))  # should checking it break down, it is there
+            module, failing = unspoilt(module, check)
+    write_whole(path, sealed(module.text))
     if path.name.startswith("test_"):
         write_new(path.with_name("pytest.ini"), _PYTEST_INI)
-    theirs = [name for name in linker.owners if linker.is_theirs(name)]
     lists = {
         "Yours": theirs,
-        "Still the reference's": [n for n in linker.owners if n in public and n not in theirs],
+        "Still the reference's": [
+            n for n in linker.owners if n in module.public and n not in theirs
+        ],
         "Left out, for a syntax error": [
             name
             for chapter, script in linker.scripts.items()
@@ -97,13 +101,7 @@ def _export(path: Path, linker: Linker, local: Mapping[str, str], settings: Sett
             for name in broken.names
             if linker.owners.get(name) is chapter and name not in theirs
         ],
+        f"Not passing there yet (see `cardbook check {path}`)": failing,
     }
-    if is_game and theirs:
-        numbers = [c.number for c in chapters if set(theirs) & set(c.lesson.names)]
-        job = Job([Cell(path.name, text)], numbers, [], settings.limits)
-        with closing(Supervisor(settings.book.extra)) as supervisor:
-            results = supervisor.run(job, str(path), {}).results
-        failing = [result.exercise for result in results if result.status == "failed"]
-        lists[f"Not passing there yet (see `cardbook check {path}`)"] = failing
     details = [f"{title}: {', '.join(names)}" for title, names in lists.items() if names]
     return Exported(f"Wrote {path}", True, details)

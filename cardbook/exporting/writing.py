@@ -6,7 +6,7 @@ import itertools
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from cardbook.running.linking import Linker, Piece
+from cardbook.running.linking import Linker, Piece, interleaved
 from cardbook.source.exports import filled_in
 from cardbook.source.statements import Statement
 from cardbook.source.trees import annotations_in
@@ -20,21 +20,26 @@ def module_text(
     names = _unique_names([*roots, *pieces], imported)
     defined = imported | set(dir(builtins))
     blocks: dict[str, str] = {}
+    renames = {piece: _renames(piece, pieces, names) for piece in pieces}
     last_in = {statement: piece for piece in pieces for statement in piece.statements}
-    for piece in pieces:
-        siblings = (p for p in pieces if p.origin == piece.origin)  # `a, b = ...` makes two
-        renames = {p.name: names[p] for p in siblings if set(p.statements) & set(piece.statements)}
-        renames |= {used: names[needed] for used, needed in piece.needs.items()}
-        for statement in piece.statements:
-            if isinstance(statement.node, ast.For | ast.While) and last_in[statement] is not piece:
+    for at, piece in enumerate(pieces):
+        for owner, statement in interleaved(piece, pieces[at + 1 :]):
+            if isinstance(statement.node, ast.For | ast.While) and last_in[statement] is not owner:
                 continue  # a loop that fills several variables comes once they have all been begun
-            text = _renamed(statement, {old: new for old, new in renames.items() if old != new})
+            text = _renamed(statement, renames[owner])
             text = _without_forward_references(text, defined)
-            is_exercise = names[piece] in linker.owners and statement.defines
+            is_exercise = names[owner] in linker.owners and statement.defines
             marked = filled_in(text) if is_exercise else f"# From the reference library.\n{text}"
             blocks.setdefault(text, marked if piece.origin.module else text)
         defined.add(names[piece])
     return "\n\n\n".join(["\n".join(_import_lines(linker, local)), *blocks.values()]) + "\n"
+
+
+def _renames(piece: Piece, pieces: Sequence[Piece], names: Mapping[Piece, str]) -> dict[str, str]:
+    siblings = (p for p in pieces if p.origin == piece.origin)  # `a, b = ...` makes two
+    found = {p.name: names[p] for p in siblings if set(p.statements) & set(piece.statements)}
+    found |= {used: names[needed] for used, needed in piece.needs.items()}
+    return {old: new for old, new in found.items() if old != new}
 
 
 def _unique_names(pieces: Sequence[Piece], taken: set[str]) -> dict[Piece, str]:

@@ -198,6 +198,16 @@ def in_running_order(roots: Sequence[Piece]) -> list[Piece]:
     return list(order)
 
 
+def interleaved(piece: Piece, later: Sequence[Piece]) -> list[tuple[Piece, Statement]]:
+    """A piece's statements, among those of `later` pieces that it needs at once, as written.
+
+    `old = Hand.soft` and `Hand.soft = old` make two pieces of which neither can come first.
+    """
+    tangled = [p for p in _reach([piece], True)[1:] if p in later and p.origin == piece.origin]
+    pairs = [(each, statement) for each in (piece, *tangled) for statement in each.statements]
+    return sorted(pairs, key=lambda pair: piece.origin.statements.index(pair[1]))
+
+
 def _reach(starts: Sequence[Piece], at_once: bool) -> list[Piece]:
     reached = list(dict.fromkeys(starts))
     for piece in reached:

@@ -59,7 +59,7 @@ class Script:
         """The same script, as if these statements had not been written."""
         other = Script(self.cells, self.owners, self.lessons, self.folder)
         gone = {(s.cell, s.line, s.source) for s in left_out}
-        other.written = [s for s in other.written if (s.cell, s.line, s.source) not in gone]
+        other.written = [s for s in self.written if (s.cell, s.line, s.source) not in gone]
         return other
 
     @cached_property
