@@ -174,8 +174,8 @@ class Design:
         return set[object](parents).union(*(code.words for code in self.codes))
 
     def classes(self) -> Iterator[tuple[Statement, type]]:
-        """Each class statement, with the class that it made."""
-        for statement in self.statements:
+        """The last class statement of each name, with the class that it made."""
+        for statement in {each.defines: each for each in self.statements}.values():
             made = self.namespace.get(statement.defines or "")
             if isinstance(statement.node, ast.ClassDef) and isinstance(made, type):
                 yield statement, made
@@ -195,7 +195,12 @@ class Design:
         else:
             has_source = home and str(getattr(home, "__file__", "")).endswith(".py")
             written = statements_of(home) if home and has_source and not is_pythons(cls) else []
-        return next((codes_in(s) for s in reversed(written) if s.defines == cls.__name__), [])
+        # `class Hand(Hand)` leaves several classes of one name, each from its own statement.
+        line = getattr(self.class_named(cls.__name__), "__mro__", ())
+        namesakes = [each for each in line if each.__name__ == cls.__name__]
+        is_ours = cls in namesakes and cls.__module__ == self.namespace.get("__name__")
+        found = [s for s in reversed(written) if s.defines == cls.__name__]
+        return next(map(codes_in, found[namesakes.index(cls) if is_ours else 0 :]), [])
 
     def family_of(self, code: Code) -> list[Code]:
         """The code of a method's class and of its ancestors."""

@@ -108,3 +108,8 @@ def test_it_costs_no_points_and_reaches_the_json(tmp_path):
     hand = checked(write(tmp_path / "a.ipynb", notebook(7, Hand=BAD[0][-1])))["Hand"]
     assert hand["points"] == hand["max_points"]
     assert [sorted(remark) for remark in hand["advice"]] == [["id", "line", "text"]]
+
+
+def test_a_class_that_is_continued_in_a_second_cell_does_not_repeat_itself():
+    first, sign, rest = answer("Hand", 7).partition("    def size(")
+    assert advice(7, "Hand", f"{first}\nclass Hand(Hand):\n{sign}{rest}") == ()
