@@ -122,6 +122,7 @@ def progress() -> None:
             *report.summary_lines(results),
             ("note", f"Next: {following}." if following else "Every exercise is done."),
             *(("note", line) for line in (_session.unseen_work() if following else ())),
+            *(("note", line) for name in chapter.exercises for line in _session.drift(judge, name)),
         ],
         "" if following else "passed",
     )

@@ -16,6 +16,8 @@ from cardbook.running.script import Script
 from cardbook.running.spoilers import in_a_file, none
 from cardbook.source.statements import Statement
 
+_MOST_NAMED = 6
+
 
 def not_checked(chapter: Chapter, name: str, obstacle: Failure) -> ExerciseResult:
     """The result of an exercise none of whose steps was run."""
@@ -43,9 +45,12 @@ def _best_of(result: ExerciseResult, other: ExerciseResult) -> ExerciseResult:
 
 
 def _left_out(name: str, statements: list[Statement]) -> str:
-    line = shorten(statements[0].heading)
+    firsts = {s.cell: s for s in reversed(statements)}.values()
+    lines = " or ".join(
+        [f"`{shorten(s.heading)}`" for s in statements if s in firsts][:_MOST_NAMED]
+    )
     return (
-        f"Another cell changes something that {name} uses, at `{line}`. {name} was checked without "
+        f"Another cell changes something that {name} uses, at {lines}. {name} was checked without "
         "that, but may go wrong once that cell has run. Remove the line, or else use another name "
         "in one of the two places."
     )

@@ -11,6 +11,12 @@ from cardbook.running.loading import load_only
 from cardbook.running.script import Script
 from cardbook.source.statements import Statement
 
+_RUN_IT = "Its cell was edited after it was run, so run that cell and check again."
+_SAVE_IT = (
+    "Save, and check again. If this note stays, restart the kernel and Run All, to see what the "
+    "file does."
+)
+
 
 def made_too_early(name: str, live: Script) -> Iterator[str]:
     """A table or a subclass that still holds a helper as it was before the last edit."""
@@ -34,12 +40,18 @@ def made_too_early(name: str, live: Script) -> Iterator[str]:
                 edited.add(s.defines)
 
 
-def worse_as_saved(result: ExerciseResult, live: Script, saved: Script | None) -> Iterator[str]:
-    """If a passing answer was saved with other helpers than it has here, try it with those."""
+def worse_as_saved(
+    result: ExerciseResult, live: Script, saved: Script | None, is_newer: bool
+) -> Iterator[str]:
+    """Try a passing answer as it was saved, if that was with other helpers than it has here.
+
+    Another version of the answer itself matters only in a file that `is_newer` than its last run.
+    """
     name = result.exercise
-    if not saved or result.status != "passed" or name not in live.answers.keys() & saved.answers:
+    if not saved or result.status != "passed" or name not in live.answers:
         return
-    if live.answers[name].source != saved.answers[name].source:
+    is_edited = name not in saved.answers or live.answers[name].source != saved.answers[name].source
+    if is_edited and not (is_newer and name in saved.attempted):
         return
     here, there = live.needed_for([name]), saved.needed_for([name])
     if _own(here, live) == _own(there, saved) and _sources(here) <= _sources(there):
@@ -49,8 +61,7 @@ def worse_as_saved(result: ExerciseResult, live: Script, saved: Script | None) -
     if other.status != "passed":
         yield (
             f"{name} passes here, but the notebook as it was last saved earns {other.points} of "
-            f"{other.max_points} for it. Save, and check again. If this note stays, restart the "
-            "kernel and Run All, to see what the file does."
+            f"{other.max_points} for it. {_RUN_IT if is_edited else _SAVE_IT}"
         )
 
 

@@ -52,6 +52,8 @@ class Session:
         self._saved: Script | None = None
         self._work = SavedWork()
         self._annotations: dict[str, tuple[object, str]] = {}
+        self._first_seen: dict[str, tuple[object, object]] = {}
+        """Each answer, and the cells that had been saved when it was first looked at."""
 
     def begin(self, key: int | str | Path) -> Chapter:
         """Settle on a chapter: one of ours, or a folder in or below the working folder."""
@@ -117,12 +119,14 @@ class Session:
         """A judge of the objects as they are now. No verdict is kept from one check to the next."""
         script, guard = self._so_far(chapter), Guard(notebook=namespace)
         guard.look_out_for(script)
-        self._undone = self._installed.restore(guard.shared)
+        self._undone = guard.put_back(self._installed, guard.shared)
         if self.resume(namespace):
             guard.look_out_for(script := self._so_far(chapter))
         self._work.rebuild(script, namespace)
         loaded = Loaded(namespace)
         for name in script.owners:
+            if self._first_seen.get(name, (self,))[0] is not namespace.get(name):
+                self._first_seen[name] = namespace.get(name), self._saved and self._saved.cells
             is_old, error = self.history.left_over(name, namespace.get(name))
             if is_old and (note := mend_annotation(name, error, script, namespace)):
                 is_old, self._annotations[name] = False, (namespace[name], note)
@@ -137,6 +141,12 @@ class Session:
             elif name in script.ends_on_stub:
                 loaded.stand_ins.add(name)
         return Judge(script, loaded, guard, Explainer(), partial(in_a_kernel, self._saved))
+
+    def drift(self, judge: Judge, name: str) -> list[str]:
+        """A warning, if an answer passes here and would not in the saved file."""
+        cells = self._saved and self._saved.cells
+        is_newer = name in self._first_seen and self._first_seen[name][1] != cells
+        return list(worse_as_saved(judge.mark(name), judge.script, self._saved, is_newer))
 
     def _so_far(self, chapter: Chapter) -> Script:
         """What this kernel has run: the saved cells that were brought back, and then the rest."""
@@ -165,7 +175,7 @@ class Session:
         ]
         warnings = [*differences(name, judge.script, self._saved, self.history)]
         warnings += made_too_early(name, judge.script)
-        notes += warnings or worse_as_saved(judge.mark(name), judge.script, self._saved)
+        notes += warnings or self.drift(judge, name)
         if result.status == "failed" and not result.obstacle:
             state = namespace[name], judge.script.source_of(name), part
             if self._work.holds(name, namespace):

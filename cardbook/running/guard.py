@@ -70,6 +70,7 @@ class Guard:
         """Whether some block ran out of time or memory."""
         self.iterators: set[type] = set()
         """The classes over which a loop would never end, and which no deadline could stop."""
+        self._holds_precision = False
         self._endless: set[CodeType] = set()
         self._names: frozenset[str] | None = None
         self._ready: Snapshot | None = None
@@ -83,6 +84,14 @@ class Guard:
         imported = {module.partition(".")[0] for s in script.own for module in s.modules}
         is_plain = imported <= shared_packages(script.packages) and not script.words & _INDIRECT
         self._names = script.words if is_plain else None
+        # An answer may rightly set the precision of decimals. Another cell must not do so for it.
+        cells = {answer.cell for answer in script.answers.values()}
+        setters = {s.cell for s in script.own if "prec" in s.words and not s.defines}
+        self._holds_precision = bool(setters) and cells.isdisjoint(setters)
+
+    def put_back(self, before: Snapshot, only: list[Any] | None = None) -> list[str]:
+        """Undo what has been done to the libraries since a snapshot, and name it."""
+        return before.restore(only) + (before.restore_precision() if self._holds_precision else [])
 
     @contextmanager
     def series(self) -> Iterator[Snapshot]:
@@ -123,7 +132,7 @@ class Guard:
                         yield output
                     finally:
                         sys.stdout, sys.stderr = streams
-                        output.undone = before.restore()
+                        output.undone = self.put_back(before)
             except (Stopped, MemoryError):
                 self.stopped = True
                 raise

@@ -7,6 +7,7 @@ import builtins
 import random
 import sys
 from collections.abc import Collection, Iterable
+from decimal import getcontext
 from functools import cache
 from operator import getitem, is_
 from types import ModuleType
@@ -68,6 +69,7 @@ class Snapshot:
 
     def add(self, owners: Iterable[_Owner]) -> None:
         """Take in those of the owners that are new."""
+        self._digits = getcontext().prec
         for owner in owners:
             members = vars(owner)
             if id(owner) in self._saved:
@@ -111,6 +113,13 @@ class Snapshot:
         if sys.path != self._path:
             sys.path += [path for path in self._path if path not in sys.path]
         return undone
+
+    def restore_precision(self) -> list[str]:
+        """Undo `getcontext().prec = 2`, which is meant as two places, and rounds 125 to 120."""
+        if (context := getcontext()).prec >= self._digits:
+            return []
+        context.prec = self._digits
+        return ["decimal.getcontext().prec"]
 
     def _is_intact(self) -> bool:
         try:

@@ -76,13 +76,16 @@ def _below(script: Script, answer: Statement) -> Iterator[Statement]:
 def _reworking(script: Script, setters: Mapping[str, Statement]) -> set[Statement]:
     """The student's statements that write a helper or a method anew, or put one to use.
 
-    That is further work on the answer, and counts even where it is wrong.
+    That is further work on the answer, and counts even where it is wrong. To add a helper to a
+    table, as `RULES.append(Sevens())` does, is only to try it out.
     """
     helpers = {s.defines for s in script.own if s.defines and s.defines not in script.owners}
     defined = {name for name, s in setters.items() if s.defines}
+    sets, tables = what_each_sets(tuple(script.statements)), script.bound - defined
+    lasting = (s for s in script.own if s.binds or not sets[s] or not sets[s] <= tables)
     return {
         s
-        for s in script.own
+        for s in lasting
         if s.defines in defined
         or (not s.defines and s.uses & helpers)
         or (not s.binds and "lambda" in s.words)

@@ -215,3 +215,19 @@ def test_a_pass_that_the_saved_file_would_not_earn_is_mentioned(reopen, run):
     reopen(notebook(Chip=chip, first=["ONE = 1", "ONE = 2"]))
     shown = run("ONE = 1", "check('Chip')")
     assert "all 3 steps pass" in shown and "last saved earns 2 of 3" in shown
+    assert "last saved earns 2 of 3" in run("progress()")
+
+
+def test_an_edit_that_was_saved_and_not_run_is_mentioned(reopen, run, kernel):
+    reopen(notebook(Chip=SLIP))
+    assert "Note" not in run(answer("Chip"), "check('Chip')")  # the file is only older
+    write(kernel[1] / "01_card.ipynb", notebook(Chip=edited("Chip", "* count", "- count")))
+    assert "edited after it was run" in " ".join(run("check('Chip')").split())
+    assert "Note" not in run(answer("Chip"), "check('Chip')")
+
+
+def test_an_experiment_with_the_precision_of_decimals_is_put_back(reopen, run):
+    reopen(notebook(8), "08_blackjack.ipynb")
+    shown = run("import decimal\ndecimal.getcontext().prec = 2", "check('Money')")
+    assert "steps pass" in shown and "replaced decimal.getcontext().prec" in shown
+    assert run("decimal.getcontext().prec") == "28"

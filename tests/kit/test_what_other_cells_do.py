@@ -1,6 +1,7 @@
 """A cell elsewhere in a notebook may spoil an answer that was right when its own cell had run."""
 
 import json
+from decimal import localcontext
 
 import pytest
 
@@ -31,6 +32,8 @@ def verdict(name, number=1, **cells):
         ["ONE = [2]"],
         ["def ONE(): pass"],
         ["ONE.clear()"],
+        ["ONE[0] = Two()", "class Two: pass"],
+        ["ONE.insert(0, lambda: 2)"],
         ["taken = [ONE.pop() for _ in range(1)]"],
         ["Chip.worth = 0"],
         ["from string import digits as ONE"],
@@ -122,3 +125,51 @@ def test_a_module_that_a_cell_above_replaces_is_imported_again():
 @pytest.mark.parametrize("member", ["softValue", "hardValue", "rank"])
 def test_a_change_to_the_class_under_test_is_put_back(member):
     assert verdict("test_ace_points", 6, last=[f"AceCard.{member} = 5"]).status == "passed"
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "TEN = 20",
+        "for TEN in (1, 2): print(TEN)",
+        "FaceCard.hardValue = FaceCard.rank",
+        "old = FaceCard.hardValue\nFaceCard.hardValue = 3\nFaceCard.hardValue = old",
+        "prod = prod([1, 2])",
+    ],
+)
+def test_an_export_has_an_answer_as_it_earned_its_marks(tmp_path, cell):
+    face = edited("FaceCard", "return 10", "return prod([TEN])", 2)
+    face = f"from math import prod\nTEN = 10\n{face}"
+    write(tmp_path / "two.ipynb", notebook(2, FaceCard=face, last=[cell]))
+    assert "Not passing" not in cardbook("export", tmp_path).stdout
+    shown = python(
+        "-c", "import blackjack as b; print(b.FaceCard(12, '♣').hardValue)", cwd=tmp_path
+    )
+    assert shown.stdout == "10\n"
+
+
+def test_an_export_does_not_fault_what_it_filled_in(tmp_path):
+    stub = BOOK.chapter(11).lesson.stubs["score"].source
+    write(tmp_path / "a.ipynb", notebook(11, score=stub))
+    assert "Not passing" not in cardbook("export", tmp_path).stdout
+    assert "You defined Score" not in cardbook("check", tmp_path / "cribbage.py").stdout
+
+
+def test_the_note_names_each_cell_that_was_left_out():
+    cells = ["from itertools import *", "ONE = [2]", "ONE = [3]", "ONE = [4]"]
+    note = verdict("Chip", Chip=CHIP, last=cells).notes[0]
+    assert all(f"`{cell}`" in note for cell in cells[1:])
+
+
+def test_a_line_that_changes_a_class_is_not_sent_into_it():
+    result = verdict("Bet", Bet=f"{answer('Bet')}\n\n\nBet.Maximum = 1000")
+    assert result.lines == ("Bet.Maximum = 1000",)
+    assert result.failures[0].cause != "wrong-block"
+
+
+@pytest.mark.parametrize(("cell", "status"), [("last", "passed"), ("Money", "failed")])
+def test_only_an_answers_own_cell_can_lower_the_precision_of_decimals(cell, status):
+    line = "import decimal\ndecimal.getcontext().prec = 2"
+    with localcontext():
+        code = [line] if cell == "last" else f"{line}\n{answer('Money', 8)}"
+        assert verdict("Money", 8, **{cell: code}).status == status

@@ -63,6 +63,8 @@ def _moved(scope: Scope, run: list[Site]) -> Iterator[Edit]:
     for offset, indent, near in scope.places:
         if start <= near.rows[0] < end or gone.start < offset < end:
             continue
+        if near.owner and not site.owner and near.owner.name in site.words:
+            continue  # inside a class's own body, its name stands for an older class or for none
         low, high = (end, offset) if offset >= end else (offset, start)
         passed = [each for each in scope.sites if low <= each.rows[0] < high]
         is_level = near.block is site.block
