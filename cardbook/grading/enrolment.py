@@ -1,19 +1,18 @@
 """Putting checked work into an assignment, beside the students who are already there."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 
-from cardbook.base.errors import CardbookError
 from cardbook.base.files import write_whole
 from cardbook.course.book import Book
 from cardbook.grading.batch import Records
 from cardbook.grading.intake import Submission, timing
 from cardbook.grading.likeness.matching import BASIS, Likeness
+from cardbook.grading.merging import merged, version_of, without
+from cardbook.grading.roster import Roster
 from cardbook.grading.store.assignments import Assignment, Student, answer_digests
 from cardbook.grading.store.folder import Term
 from cardbook.grading.systems.plain import owner_of
-from cardbook.grading.tables import plain, same_id
 from cardbook.marking.attempts import PASSED_OVER
 from cardbook.marking.marker import Marked
 from cardbook.marking.weights import worth
@@ -21,27 +20,6 @@ from cardbook.results.codec import to_json
 
 _VANISHED = "an earlier download had their work, but the last one does not"
 _USE_ADD = "To put a download beside an earlier one, grade it with --add."
-
-
-class Roster:
-    """Finds the students of an assignment by id or by name."""
-
-    def __init__(self, students: Sequence[Student]) -> None:
-        self._by_id = {student.id: student for student in students if student.id}
-        self._by_name: dict[str, list[Student]] = {}
-        for student in students:
-            for name in {plain(student.name), plain(student.owner or student.name)}:
-                self._by_name.setdefault(name, []).append(student)
-
-    def find(self, name: str, id: str) -> Student | None:
-        """The same student. Two with different ids are never the same, whatever their names."""
-        named = [s for s in self._by_name.get(plain(name), []) if not (id and s.id)]
-        named = [student for student in named if student.name == name] or named
-        return self._by_id.get(id) or (named[0] if len(named) == 1 else None)
-
-    def called(self, typed: str) -> Student | None:
-        """The student whose id or name a person typed."""
-        return self._by_id.get(same_id(typed, self._by_id) or "") or self.find(typed, "")
 
 
 class Enrolment:
@@ -61,12 +39,9 @@ class Enrolment:
         vanished = []
         for submission in submissions:
             old, handed = self._old(submission, submissions), records.handed[submission.key]
-            if old and old.added_over is not None:
-                if handed in ("", *old.added_over):
-                    old.address = submission.address or old.address
-                    continue
-                if handed != old.handed:
-                    self._warnings.append(f"{old.name}'s new files replace those that you added.")
+            if old and old.added_over is not None and self._outlives(old, submission, records):
+                old.address = submission.address or old.address
+                continue
             student = self._student(submission, old, records)
             if old and not handed and (old.earned or old.doubt == _VANISHED):
                 student.doubt = _VANISHED
@@ -87,6 +62,29 @@ class Enrolment:
                 + _USE_ADD
             )
 
+    def _outlives(self, old: Student, submission: Submission, records: Records) -> bool:
+        """Keep each added chapter for which a download has no new work. False if there is none."""
+        handed, marked = records.handed[submission.key], records[submission]
+        if handed in ("", *(old.added_over or ())):
+            return True
+        if handed == old.handed:
+            return False
+        kept = {
+            number: versions
+            for number, versions in old.replaced.items()
+            if number not in marked.files or version_of(marked, number) in versions
+        }
+        if not kept or kept != old.replaced:
+            self._warnings.append(f"{old.name}'s new files replace those that you added.")
+        if kept and marked.files.keys() - kept.keys():
+            student = self._student(submission, old, records)
+            student.added_over, student.replaced, student.checks = [handed], kept, old.checks
+            parts = without(marked, kept), self._term.work(old)
+            self._enter(student, merged(*parts, self._assignment.chapters), submission)
+            student.late |= old.late
+            student.handed_in = student.handed_in and max(student.handed_in, old.handed_in)
+        return bool(kept)
+
     def add(
         self, submissions: Sequence[Submission], records: Records, handed_in: datetime | None
     ) -> None:
@@ -100,11 +98,15 @@ class Enrolment:
             student.added_over = [each for each in student.added_over if each != student.handed]
             if not old:
                 self._warnings.append(f"{student.name} was not in this class, and has been added.")
-            new = set(marked.files)
+            new, before = set(marked.files), self._term.work(old) if old else Marked()
+            student.replaced = dict(old.replaced if old and old.added_over is not None else {})
+            for number in new:
+                versions = [*student.replaced.get(number, ()), version_of(before, number)]
+                student.replaced[number] = list(dict.fromkeys(versions))
             if old and old.checks == student.checks:
                 if faults := "; ".join(text for _, text in marked.faults):
                     self._warnings.append(f"{student.name}: {faults}.")
-                marked = _merged(marked, self._term.work(old), self._assignment.chapters)
+                marked = merged(marked, before, self._assignment.chapters)
             self._enter(student, marked, submission)
             student.handed_in = handed_in.isoformat() if handed_in else student.handed_in
             if not (new and (submission.stamps or student.handed_in or student.late)):
@@ -125,13 +127,13 @@ class Enrolment:
         return [student for key, student in self._students.items() if key not in self._entered]
 
     def _old(self, submission: Submission, submissions: Sequence[Submission]) -> Student | None:
-        old = self._roster.find(submission.student, submission.id)
+        old = self._roster.student_of(submission)
         if (
             old
             and (old.name, old.id) != (submission.student, submission.id)
             and not (old.id and submission.id)
         ):
-            rivals = [s for s in submissions if self._roster.find(s.student, s.id) is old]
+            rivals = [s for s in submissions if self._roster.student_of(s) is old]
             return old if rivals == [submission] else None
         return old
 
@@ -194,53 +196,6 @@ def earned(assignment: Assignment, marked: Marked) -> dict[int, float]:
         if result.chapter in points:
             points[result.chapter] += worth(result, assignment.weights).points
     return points
-
-
-def name_additions(
-    submissions: Sequence[Submission], assignment: Assignment, typed: str | None, book: Book
-) -> list[Submission]:
-    """Tell whose added files are, where their names do not."""
-    roster, named = Roster(assignment.students), []
-    nobodys = {"workbook", *(chapter.name for chapter in book.chapters)}
-    if typed:
-        entries = [entry for submission in submissions for entry in submission.entries]
-        if len({submission.id for submission in submissions}) > 1:
-            raise CardbookError("--student is for one student's files, and these are several")
-        if not (student := roster.called(typed)):
-            raise CardbookError(f"--student: {assignment.name} has no student {typed}")
-        only = replace(submissions[0], student=student.name, id=student.id, entries=entries)
-        return [only if submissions[0].id == student.id != "" else replace(only, address="")]
-    for submission in submissions:
-        student = roster.find(submission.student, submission.id)
-        student = student or (
-            None if submission.id else roster.called(owner_of(submission.student, book))
-        )
-        if student:
-            address = submission.address if submission.id else ""
-            named.append(replace(submission, student=student.name, id=student.id, address=address))
-        elif submission.id or (assignment.system == "plain" and submission.student not in nobodys):
-            named.append(submission)
-        else:
-            raise CardbookError(f"whose is {submission.student}? Give a name or id with --student")
-    if len({submission.key for submission in named}) < len(named):
-        raise CardbookError("two of these are one student's; add them together with --student")
-    return named
-
-
-def _merged(new: Marked, old: Marked, chapters: Sequence[int]) -> Marked:
-    """The new results, with the old ones of each chapter that the new files lack."""
-    kept = old.files.keys() - new.files.keys()
-    merged = replace(new, results=new.results + [r for r in old.results if str(r.chapter) in kept])
-    for name, value in vars(old).items():
-        if isinstance(value, dict):  # each is keyed by a chapter, or by a chapter's question
-            theirs = {key: each for key, each in value.items() if key.partition(".")[0] in kept}
-            setattr(merged, name, getattr(new, name) | theirs)
-    names = tuple(old.files[number] for number in kept)
-    merged.notes = new.notes + [note for note in old.notes if note.startswith(names)]
-    merged.faults = new.faults + [fault for fault in old.faults if fault[0] != "missing"]
-    if set(map(str, chapters)) <= merged.files.keys():  # so no old fault can be a lacking chapter
-        merged.faults = new.faults
-    return merged
 
 
 def _some(students: Sequence[Student]) -> str:

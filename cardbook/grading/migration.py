@@ -14,7 +14,8 @@ from cardbook.course.book import Book
 from cardbook.grading import gradebook
 from cardbook.grading.edits import read_gradebook
 from cardbook.grading.enrolment import earned
-from cardbook.grading.outputs import PUBLISHED, SHEET, Published
+from cardbook.grading.kept_sheets import keep_sheet
+from cardbook.grading.outputs import PUBLISHED, Published
 from cardbook.grading.placing import chapters_name, new_assignment
 from cardbook.grading.returns import UPLOAD_NAMES
 from cardbook.grading.scores import scores_of
@@ -91,7 +92,7 @@ def _keep_sheet(term: Term, assignment: Assignment, path: Path) -> None:
         )
     else:
         assignment.system = sheet.system
-        write_whole(term.file(assignment.id, SHEET), to_json(sheet))
+        keep_sheet(term, assignment, sheet)
 
 
 def _enrol(

@@ -10,6 +10,7 @@ from cardbook.base.errors import CardbookError
 from cardbook.base.files import write_new, write_whole
 from cardbook.grading import gradebook, overview
 from cardbook.grading.edits import Edits, edits_in
+from cardbook.grading.kept_sheets import stored_sheet
 from cardbook.grading.lateness import late_warnings
 from cardbook.grading.pages import class_page, is_feedback
 from cardbook.grading.returns import UPLOAD_NAMES, Grade, upload
@@ -19,11 +20,9 @@ from cardbook.grading.store.folder import Term, locked
 from cardbook.grading.store.marks import TOTAL, Mark
 from cardbook.grading.store.rubrics import rubric_of
 from cardbook.grading.students_files import write_students_files
-from cardbook.grading.systems.model import Sheet
 from cardbook.grading.tables import figure
 from cardbook.results.codec import to_json
 
-SHEET = "sheet.json"
 PUBLISHED = "published.json"
 _REPORTS = ("report.html", "results.json", "feedback.zip")
 
@@ -59,12 +58,6 @@ def publish(folder: Path, who: str, why: str = "hand marks changed") -> list[str
     """Rebuild a graded folder's sheets and pages after hand marks. Returns any warnings."""
     with locked(folder):
         return Publisher(Term(folder), who).publish(why, []).warnings
-
-
-def stored_sheet(term: Term, assignment: Assignment) -> Sheet | None:
-    """The course system's sheet that an assignment fills in."""
-    path = term.file(assignment.id, SHEET)
-    return term.read(path, Sheet) if path.exists() else None
 
 
 class _SavedAgainError(Exception):

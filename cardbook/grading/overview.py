@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from cardbook.base.text import printable
+from cardbook.grading.kept_sheets import addresses
 from cardbook.grading.pages import median_share, page_name, render
 from cardbook.grading.scores import Score
 from cardbook.grading.store.folder import Term
@@ -36,23 +37,26 @@ class Person:
 def people(term: Term, scores: Scores) -> list[Person]:
     """Join the assignments' students: by id, and by name where there is no lasting id.
 
-    Moodle numbers its participants anew for each assignment. A name that two students of one
+    Moodle numbers its participants anew for each assignment, so there the e-mail address on its
+    worksheet is the id. A name that two students of one
     assignment share joins nothing.
     """
     found: list[Person] = []
     by_id: dict[str, Person] = {}
     by_name: dict[str, list[Person]] = {}
     for id, its_scores in scores.items():
-        names, taken = Counter(plain(_name(score)) for score in its_scores), set[str]()
+        names, taken = Counter(_folded(_name(score)) for score in its_scores), set[str]()
+        is_moodle = term.assignments[id].system == "Moodle"
+        known = addresses(term, term.assignments[id]) if is_moodle else {}
         for score in its_scores:
             name = _name(score)
-            lasting = "" if term.assignments[id].system == "Moodle" else score.student.id
-            named = [p for p in by_name.get(plain(name), []) if not (lasting and p.id)]
-            named = named if names[plain(name)] == 1 else [p for p in named if p.name == name]
+            lasting = known.get(score.student.id, "") if is_moodle else score.student.id
+            named = [p for p in by_name.get(_folded(name), []) if not (lasting and p.id)]
+            named = named if names[_folded(name)] == 1 else [p for p in named if p.name == name]
             person = by_id.get(lasting) or (named[0] if len(named) == 1 else None)
             if not person or id in person.scores:
                 found.append(person := Person(name, lasting))
-                by_name.setdefault(plain(name), []).append(person)
+                by_name.setdefault(_folded(name), []).append(person)
             if lasting:
                 person.id, by_id[lasting] = lasting, person
             person.scores[id], person.pages[id] = score, page_name(score.student.name, taken)
@@ -65,7 +69,7 @@ def term_csv(term: Term, scores: Scores) -> str:
     rows = [["student", "id", *(term.assignments[id].name for id in scores), "total", "max_points"]]
     for person in people(term, scores):
         grades = [*map(person.points, scores), person.total(scores)]
-        rows.append([printable(person.name), person.id, *map(figure, grades), most])
+        rows.append([printable(person.name), printable(person.id), *map(figure, grades), most])
     return "\ufeff" + csv_text(rows)
 
 
@@ -101,6 +105,11 @@ def history_csv(term: Term) -> str:
 
 def _name(score: Score) -> str:
     return score.student.owner or score.student.name
+
+
+def _folded(name: str) -> str:
+    """The same for "Adams, Ann" as for "Ann Adams"."""
+    return plain(" ".join(reversed(name.split(","))))
 
 
 def _maxima(scores: Scores) -> dict[str, float]:

@@ -47,9 +47,12 @@ class Download:
     @cached_property
     def core(self) -> list[int]:
         """The chapters that were asked for, or else those that were commonly handed in."""
+        return [chapter.number for chapter in self.settings.chapters or ()] or self.common
+
+    @cached_property
+    def common(self) -> list[int]:
+        """The chapters that were commonly handed in."""
         book, limits = self.settings.book, self.settings.limits
-        if self.settings.chapters:
-            return [chapter.number for chapter in self.settings.chapters]
         return core_of([begun(choose(s.entries, book, None, limits)) for s in self._sample])
 
     @cached_property
@@ -84,6 +87,7 @@ def place(
     download: Download, term: Term, policies: Policies, name: str | None, add: bool | None
 ) -> Place:
     """Go by the name, if one was given, and otherwise by the chapters. In doubt, refuse."""
+    is_told = name is not None or add is not None
     if name is None and (term.assignments or policies.declared):
         name = _name_by_chapters(download, term, policies, add)
     name = name and (policies.of(name).name or name.strip())
@@ -93,7 +97,24 @@ def place(
         advice = f"name one of {there} with --assignment" if there else "grade the class first"
         raise CardbookError(f"there is no assignment in {term.folder} to add this to; {advice}")
     adds = bool(earlier and (download.is_part_of(earlier) if add is None else add))
+    if earlier and not (adds or is_told) and _is_other_work(download, earlier):
+        raise CardbookError(
+            f"{download.name} is {_in_words(download.common)}, but the chapters that are set are "
+            f"those of {earlier.name}, which it would replace; change them, or give --replace"
+        )
     return Place(earlier, name or "", adds)
+
+
+def _is_other_work(download: Download, earlier: Assignment) -> bool:
+    """Whether last week's `chapters` has been left in place for this week's download."""
+    if not download.settings.chapters or download.repeats(earlier):
+        return False
+    has_work = any(student.earned for student in earlier.students)
+    return has_work and bool(download.common) and set(download.common).isdisjoint(download.core)
+
+
+def _in_words(numbers: Sequence[int]) -> str:
+    return chapters_name(numbers).replace("-", " ", 1)
 
 
 def _name_by_chapters(
@@ -117,7 +138,7 @@ def _name_by_chapters(
     is_unknown = not core and not add and not any(download.repeats(a) for a in stored)
     if len(fits) > 1 or is_unknown or (declared and not fits):
         names = ", ".join(fits or [*declared, *(a.name for a in others)])
-        found = f"is {chapters_name(core).replace('-', ' ', 1)}" if core else "has no known chapter"
+        found = f"is {_in_words(core)}" if core else "has no known chapter"
         raise CardbookError(f"{download.name} {found}; name its --assignment: {names}, or another")
     return fits[0] if fits else None
 

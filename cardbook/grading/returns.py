@@ -12,7 +12,15 @@ from cardbook.grading.systems import SYSTEMS
 from cardbook.grading.systems.model import Grade, Seat, Sheet
 from cardbook.grading.tables import csv_text, figure, plain
 
-__all__ = ["UPLOAD_NAMES", "Grade", "Upload", "feedback_zip", "upload", "would_replace"]
+__all__ = [
+    "UPLOAD_NAMES",
+    "Grade",
+    "Upload",
+    "feedback_zip",
+    "is_excused",
+    "upload",
+    "would_replace",
+]
 
 UPLOAD_NAMES = tuple(f"{name.lower()}.csv" for name in SYSTEMS)
 _EXCUSED = ("ex", "excused", "exempt")
@@ -55,6 +63,11 @@ def upload(system: str, sheet: Sheet | None, grades: Mapping[str, Grade]) -> Upl
     return Upload(f"{sheet.system.lower()}.csv", text, warnings)
 
 
+def is_excused(sheet: Sheet, seat: Seat) -> bool:
+    """Whether the course system says that a student need not do this assignment."""
+    return plain(sheet.rows[seat.row][sheet.grade_column]) in _EXCUSED
+
+
 def would_replace(sheet: Sheet, ids: Iterable[str]) -> int:
     """How many of these students have a grade on the sheet that is not known to be ours."""
     rows = [sheet.rows[sheet.seats[id].row] for id in ids]
@@ -66,7 +79,7 @@ def would_replace(sheet: Sheet, ids: Iterable[str]) -> int:
 def _fill(row: list[str], sheet: Sheet, seat: Seat, grade: Grade) -> list[str]:
     """Write a grade and its comment into a row. Returns any warning."""
     before, warnings = plain(row[sheet.grade_column]), []
-    if before in _EXCUSED:
+    if is_excused(sheet, seat):
         return [f"{seat.name} is excused on the sheet, and stays so."] * (grade.points is not None)
     if grade.points is not None:
         scale = seat.maximum / grade.max_points if seat.maximum and grade.max_points else 1

@@ -1,6 +1,7 @@
 """Copying into a stored assignment what was set, and the settings that it is scored by."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cardbook.course.chapters import Chapter
 from cardbook.grading.enrolment import earned
@@ -58,6 +59,12 @@ def apply_to_stored(
         student.earned = earned(assignment, term.work(student))
     is_same = assignment.checks == _checks(assignment, settings)
     return [] if is_same else [f"The {PRIVATE} have changed; {advice}."]
+
+
+def would_change(assignment: Assignment, policy: Policy, settings: Settings) -> bool:
+    """Whether the settings would score it otherwise than it has been."""
+    apply(other := replace(assignment), policy, settings)
+    return other != assignment
 
 
 def rename(assignment: Assignment, name: str) -> str:

@@ -7,14 +7,14 @@ from datetime import datetime
 from pathlib import Path
 
 from cardbook.base.errors import CardbookError
-from cardbook.base.files import write_whole
 from cardbook.course.chapters import Chapter
 from cardbook.grading import rules
 from cardbook.grading.batch import Records
-from cardbook.grading.enrolment import Enrolment, name_additions
+from cardbook.grading.enrolment import Enrolment
 from cardbook.grading.intake import Intake, seat, take_in
+from cardbook.grading.kept_sheets import keep_sheet, latest_sheet, stored_sheet
 from cardbook.grading.migration import migrated, open_term
-from cardbook.grading.outputs import SHEET, Publisher, Report, stored_sheet
+from cardbook.grading.outputs import Publisher, Report
 from cardbook.grading.placing import (
     Download,
     Place,
@@ -25,17 +25,17 @@ from cardbook.grading.placing import (
     renamed,
 )
 from cardbook.grading.policy import Policies, Policy, read_policies
+from cardbook.grading.roster import name_additions
 from cardbook.grading.store.assignments import Assignment
 from cardbook.grading.store.folder import Term, locked
 from cardbook.grading.tables import same_id
 from cardbook.isolation.sandbox import readable_paths
 from cardbook.marking.marker import Marker
 from cardbook.marking.settings import Settings, load_settings
-from cardbook.results.codec import to_json
 
 Check = Callable[[Intake, Records, Settings], None]
 """Makes every student's record, and shows its progress."""
-_ABOUT_FILES = ("chapters", "sheet", "column", "add", "student", "handed_in")
+_ABOUT_FILES = ("chapters", "add", "student", "handed_in")
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,8 @@ def rebuild(request: Request) -> Report:
     """With no submissions: take in hand marks and changed settings, and write the files again."""
     if unusable := [name for name in _ABOUT_FILES if getattr(request, name) is not None]:
         raise CardbookError(f"--{unusable[0].replace('_', '-')} needs submissions to grade")
+    if request.column and not request.sheet:
+        raise CardbookError("--column needs --sheet, or submissions to grade")
     settings = load_settings(request.settings, None)
     policies, term = read_policies(settings), open_term(request.out, settings)
     with locked(request.out):
@@ -92,13 +94,21 @@ def rebuild(request: Request) -> Report:
                 raise CardbookError("--remove needs --assignment, and another one to be left")
             term.remove(chosen)
             return publisher.publish(f"removed {chosen.name}", warnings)
+        sheet = latest_sheet(term, chosen, request.sheet, request.column, warnings)
         for assignment in list(term.assignments.values()):
             policy, is_chosen = policies.of(assignment.name), assignment is chosen
-            if settings.path and (policy.name or (is_chosen and rules.is_newest(assignment, term))):
+            is_newest = rules.is_newest(assignment, term)
+            if settings.path and (policy.name or (is_chosen and is_newest)):
                 warnings += rules.apply_to_stored(term, assignment, policy, settings)
+            elif settings.path and is_newest and rules.would_change(assignment, policy, settings):
+                warnings.append(
+                    f"The settings do not reach back to {chosen.name}. To apply them to "
+                    f"{assignment.name}, run this again with --assignment {assignment.name}."
+                )
             if is_chosen:
                 assignment.missing_asked = request.missing or assignment.missing_asked
             term.save(assignment, current=is_chosen)
+        keep_sheet(term, chosen, sheet)
         return publisher.publish(request.why or "hand marks or settings changed", warnings)
 
 
@@ -122,6 +132,7 @@ class _Run:
         policy = self.policies.of(where.name)
         self.settings = replace(self.settings, chapters=self._wanted(where, policy))
         self._seat(intake, where, request.column or policy.column)
+        self._mind_a_resit(intake, download, where.earlier)
         marker = Marker(self.settings)
         records = Records(request.out / ".records", marker)
         check(intake, records, self.settings)
@@ -142,10 +153,8 @@ class _Run:
             assignment.warnings = intake.warnings + self._exposed()
             records.drop_stale()
         enrolment.finish()
-        if intake.sheet:
-            write_whole(term.file(assignment.id, SHEET), to_json(intake.sheet))
-        elif not where.adds:
-            term.file(assignment.id, SHEET).unlink(missing_ok=True)
+        if intake.sheet or not where.adds:
+            keep_sheet(term, assignment, intake.sheet)
         term.save(assignment, current=True)
         term.drop_unused_work(before)
         how = "added" if where.adds else "regraded from" if where.earlier else "graded from"
@@ -173,20 +182,40 @@ class _Run:
         """Match the submissions with the sheet, and with those who are already in the class."""
         request, earlier = self.request, where.earlier
         known = stored_sheet(self.term, earlier) if earlier else None
+        if earlier and where.adds and (request.student or not request.sheet):
+            known = latest_sheet(self.term, earlier, request.sheet, column, self.notes)
+        path = None if request.student else request.sheet
         if earlier and known and not (where.adds and intake.system == "plain"):
             ids = [submission.id for submission in intake.submissions if submission.id]
             is_theirs = where.adds or not ids or any(same_id(id, known.seats) for id in ids)
             is_theirs = is_theirs or any(submission.group for submission in intake.submissions)
             known = known if is_theirs and intake.system == earlier.system else None
-        if not where.adds or request.sheet or (intake.system != "plain" and not request.student):
-            seat(intake, self.source, request.sheet, column, out=request.out, known=known)
+        if not where.adds or path or (intake.system != "plain" and not request.student):
+            seat(intake, self.source, path, column, out=request.out, known=known)
         if earlier and where.adds:
             found = [submission for submission in intake.submissions if submission.entries]
             intake.submissions = name_additions(found, earlier, request.student, self.settings.book)
-            if known and not request.sheet:
-                intake.sheet, intake.warnings = known, []
+            if known and not path:
+                intake.sheet = known
+                intake.warnings = [
+                    f"{each.student} is not on the sheet, so the upload lacks their grade. Export "
+                    "it again, and run this with --sheet."
+                    for each in intake.submissions
+                    if each.id not in known.seats and not each.group
+                ]
         if intake.sheet and intake.sheet != known and intake.sheet.system != "Moodle":
             self._mind_the_column(intake, earlier, asked=bool(column or request.sheet))
+
+    def _mind_a_resit(self, intake: Intake, download: Download, earlier: Assignment | None) -> None:
+        """Other work on the same chapters, for another column, is another assignment."""
+        if not earlier or not self.request.column or self.request.assignment:
+            return
+        known, sheet = stored_sheet(self.term, earlier), intake.sheet
+        if known and sheet and known.title != sheet.title and not download.repeats(earlier):
+            raise CardbookError(
+                f'{earlier.name} has these chapters, and fills "{known.title}". Give a new name '
+                f"with --assignment, or --assignment {earlier.name} to change its column"
+            )
 
     def _mind_the_column(self, intake: Intake, earlier: Assignment | None, asked: bool) -> None:
         """Last week's sheet may still lie beside this week's download."""
@@ -215,6 +244,8 @@ class _Run:
             numbers = _counted(counts, core, where.earlier, bool(others), warnings)
         name = where.name or chapters_name(core)
         assignment = where.earlier or new_assignment(name, others)
+        if not where.earlier:  # one that was taken out has its hand marks back
+            assignment.id = self.term.removed_id(assignment.name) or assignment.id
         is_unnamed = assignment.name == chapters_name(assignment.core) and not where.adds
         if is_unnamed and name == assignment.name and not self.request.assignment:
             name = name if self.term.named(chapters_name(core)) else chapters_name(core)

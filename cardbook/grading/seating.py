@@ -6,11 +6,12 @@ from datetime import datetime
 from pathlib import Path
 
 from cardbook.base.errors import CardbookError
-from cardbook.grading.returns import UPLOAD_NAMES, would_replace
+from cardbook.grading.returns import UPLOAD_NAMES, is_excused, would_replace
 from cardbook.grading.systems import SYSTEMS
 from cardbook.grading.systems.model import Seat, Sheet, Submission, System, squashed, words
 from cardbook.grading.tables import Table, read_table, same_id
 
+EXCUSED = "the sheet marks this as excused"
 _BY_CERTAINTY = [SYSTEMS[name] for name in ("Canvas", "Blackboard", "Moodle")]
 
 
@@ -90,7 +91,7 @@ def seated(
             warnings.append(f"{submission.student} is not on the sheet: see grades.csv.")
             continue
         if not submission.id:
-            submission.id = id
+            submission.id, submission.was = id, submission.student
             submission.address = submission.address * bool(submission.group)
         by_seat[id] = submission
     if not by_seat and is_new:
@@ -103,7 +104,8 @@ def seated(
     seats = {}
     for id, seat in sheet.seats.items():
         if id not in by_seat:
-            found.append(by_seat.setdefault(id, Submission(id, id, doubt=doubt)))
+            why = EXCUSED if is_excused(sheet, seat) else doubt
+            found.append(by_seat.setdefault(id, Submission(id, id, doubt=why)))
         submission = by_seat[id]
         submission.student = seat.name or submission.student
         submission.address = submission.address or system.address(id, seat)

@@ -86,7 +86,7 @@ class Student:
     """For a name that came from a file, such as "pat_01_card": whose it is from week to week."""
     group: str = ""
     doubt: str = ""
-    """Why, though they have no files, they may have handed something in."""
+    """Why, though they have no files, they are not to be given 0."""
     flags: list[str] = field(default_factory=list)
     listed: bool = True
     """Whether the last download or sheet had them. If not, only their marks keep them here."""
@@ -94,6 +94,8 @@ class Student:
     """A digest of the files that were checked."""
     added_over: list[str] | None = None
     """For work that was added on its own: `handed` of each submission that it replaced."""
+    replaced: dict[str, list[str]] = field(default_factory=dict)
+    """For each chapter whose file was added, a digest of each version that it replaced."""
     checks: str = ""
     """A digest of the chapters and private checks that their work was given."""
 

@@ -69,6 +69,11 @@ class Term:
         found = (a for a in self.assignments.values() if a.name.casefold() == name.casefold())
         return next(found, None)
 
+    def removed_id(self, name: str) -> str | None:
+        """The id of an assignment that had this name when it was taken out."""
+        stored = (self.read(self.file(id, "class.json"), Assignment) for id in self.removed)
+        return next((a.id for a in stored if a.name.casefold() == name.casefold()), None)
+
     def work(self, student: Student) -> Marked:
         """A student's results, code and prose. They are read each time, to keep memory flat."""
         return self.read(self._work(student.work), Marked) if student.work else Marked()

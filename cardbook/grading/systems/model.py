@@ -28,7 +28,9 @@ class Submission:
     address: str = ""
     """The name of their page in feedback.zip; empty if the system could not deliver one."""
     doubt: str = ""
-    """Why a student with no files may have handed something in all the same."""
+    """Why a student with no files is not to be given 0."""
+    was: str = ""
+    """What their files were called, before a sheet gave them an id and a name."""
     stamps: dict[str, tuple[bool, datetime | None]] = field(default_factory=dict)
     """For each file whose name says so, whether it is late, and when it was handed in."""
 
