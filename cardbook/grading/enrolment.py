@@ -1,16 +1,25 @@
 """Putting checked work into an assignment, beside the students who are already there."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from cardbook.base.files import write_whole
 from cardbook.course.book import Book
 from cardbook.grading.batch import Records
-from cardbook.grading.intake import Submission, timing
+from cardbook.grading.intake import Submission
 from cardbook.grading.likeness.matching import BASIS, Likeness
 from cardbook.grading.merging import merged, version_of, without
 from cardbook.grading.roster import Roster
-from cardbook.grading.store.assignments import Assignment, Student, answer_digests
+from cardbook.grading.stamps import (
+    Stamps,
+    of_added_work,
+    of_the_same_work,
+    set_stamps,
+    stamp_in,
+    stamps_of,
+)
+from cardbook.grading.store.assignments import Assignment, Stamp, Student, answer_digests
 from cardbook.grading.store.folder import Term
 from cardbook.grading.systems.plain import owner_of
 from cardbook.marking.attempts import PASSED_OVER
@@ -46,9 +55,10 @@ class Enrolment:
             if old and not handed and (old.earned or old.doubt == _VANISHED):
                 student.doubt = _VANISHED
                 vanished.append(student)
-            self._enter(student, records[submission], submission)
-            if old and old.handed == handed:  # the sheet that gave the time may no longer be here
-                student.handed_in = student.handed_in or old.handed_in
+            stamps = stamps_of(submission, marked := records[submission])
+            if old and handed and old.handed == handed:
+                stamps = self._as_before(old, stamps)
+            self._enter(student, marked, stamps)
         if vanished:
             self._warnings.append(f"Had work before, but none now: {_some(vanished)}. {_USE_ADD}")
         gone = [s for s in self._others() if s.added_over is None and s.listed]
@@ -62,28 +72,44 @@ class Enrolment:
                 + _USE_ADD
             )
 
+    def _as_before(self, old: Student, stamps: Stamps) -> Stamps:
+        """The stamps for files that are just as they were."""
+        if old.handed_in and max(stamp.time for stamp in stamps.values()) > old.handed_in:
+            self._warnings.append(
+                f"{old.name} has handed in again, but these are the same files, so they keep "
+                "their earlier time. If this download is an old one, download it again."
+            )
+        return {n: of_the_same_work(stamp_in(old, n), each) for n, each in stamps.items()}
+
     def _outlives(self, old: Student, submission: Submission, records: Records) -> bool:
         """Keep each added chapter for which a download has no new work. False if there is none."""
         handed, marked = records.handed[submission.key], records[submission]
-        if handed in ("", *(old.added_over or ())):
-            return True
-        if handed == old.handed:
-            return False
-        kept = {
-            number: versions
-            for number, versions in old.replaced.items()
-            if number not in marked.files or version_of(marked, number) in versions
-        }
-        if not kept or kept != old.replaced:
+        before, is_known = self._term.work(old), handed in ("", *(old.added_over or ()))
+        versions = {number: version_of(marked, number) for number in marked.files}
+        same = {n for n in before.files if versions.get(n) == version_of(before, n)}
+        stale = {n for n, its in old.replaced.items() if versions.get(n) in (None, *its)}
+        added = {n: its for n, its in old.replaced.items() if is_known or n in same | stale}
+        if not is_known and (added != old.replaced or not (added or handed == old.handed)):
             self._warnings.append(f"{old.name}'s new files replace those that you added.")
-        if kept and marked.files.keys() - kept.keys():
-            student = self._student(submission, old, records)
-            student.added_over, student.replaced, student.checks = [handed], kept, old.checks
-            parts = without(marked, kept), self._term.work(old)
-            self._enter(student, merged(*parts, self._assignment.chapters), submission)
-            student.late |= old.late
-            student.handed_in = student.handed_in and max(student.handed_in, old.handed_in)
-        return bool(kept)
+        if not (is_known or added):
+            return False
+        stamps, new = {n: stamp_in(old, n) for n in before.files}, stamps_of(submission, marked)
+        for number in before.files.keys() | marked.files.keys():
+            if number in added:
+                stamps[number] = of_added_work(stamp_in(old, number), new.get(number))
+            elif number in same:
+                stamps[number] = of_the_same_work(stamps[number], new[number])
+            elif number in new and not is_known:
+                stamps[number] = new[number]
+        if is_known:
+            set_stamps(old, stamps or {"": stamp_in(old, "")})
+            return True
+        student = self._student(submission, old, records)
+        student.added_over, student.replaced = [handed] * bool(stale), added
+        student.checks = old.checks if stale else student.checks
+        chapters = self._assignment.chapters
+        self._enter(student, merged(without(marked, stale), before, chapters), stamps)
+        return True
 
     def add(
         self, submissions: Sequence[Submission], records: Records, handed_in: datetime | None
@@ -98,22 +124,49 @@ class Enrolment:
             student.added_over = [each for each in student.added_over if each != student.handed]
             if not old:
                 self._warnings.append(f"{student.name} was not in this class, and has been added.")
-            new, before = set(marked.files), self._term.work(old) if old else Marked()
+            elif old.group and not student.group:
+                self._warnings.append(f"The others in {old.group} keep the marks that they had.")
+            before = self._term.work(old) if old else Marked()
+            marked = self._less_blanks(student, marked, before, records.chapters[submission.key])
             student.replaced = dict(old.replaced if old and old.added_over is not None else {})
-            for number in new:
+            for number in marked.files:
                 versions = [*student.replaced.get(number, ()), version_of(before, number)]
                 student.replaced[number] = list(dict.fromkeys(versions))
+            stamps = self._stamps_of_an_addition(submission, marked, old, handed_in)
             if old and old.checks == student.checks:
                 if faults := "; ".join(text for _, text in marked.faults):
                     self._warnings.append(f"{student.name}: {faults}.")
                 marked = merged(marked, before, self._assignment.chapters)
-            self._enter(student, marked, submission)
-            student.handed_in = handed_in.isoformat() if handed_in else student.handed_in
-            if not (new and (submission.stamps or student.handed_in or student.late)):
-                self._keep_timing(student, old)
-            elif old and new != set(marked.files):  # their earlier files count too
-                student.late |= old.late
-                student.handed_in = student.handed_in and max(student.handed_in, old.handed_in)
+            stamps = {n: stamps.get(n) or stamp_in(old, n) for n in marked.files or [""]}
+            self._enter(student, marked, stamps)
+
+    def _less_blanks(
+        self, student: Student, marked: Marked, before: Marked, begun: Mapping[int, bool]
+    ) -> Marked:
+        """A notebook with no answers, sent by mistake, does not replace one that has some."""
+        tried = {r.chapter for r in before.results if r.status != "not_attempted"}
+        blank = [str(number) for number in sorted(tried) if begun.get(number) is False]
+        for number in blank:
+            name = marked.files[number]
+            self._warnings.append(f"{student.name}: {name} has no answers, so it was left out.")
+        return without(marked, blank) if blank else marked
+
+    def _stamps_of_an_addition(
+        self, submission: Submission, marked: Marked, old: Student | None, time: datetime | None
+    ) -> Stamps:
+        stamps = {n: each for n, each in stamps_of(submission, marked).items() if n}
+        if time:
+            return {n: replace(each, time=time.isoformat()) for n, each in stamps.items()}
+        if submission.stamps or any(each != Stamp() for each in stamps.values()):
+            return stamps
+        if stamps and (self._assignment.late.penalty or self._assignment.late.per_day):
+            taken = "as the sheet says" if old and (old.late or old.handed_in) else "as on time"
+            taken = "as their earlier file was" if old and old.earned else taken
+            self._warnings.append(
+                f"When {submission.student} handed this in is not known, so it counts {taken}. "
+                "If that is wrong, type late or days_late in grades.csv."
+            )
+        return {number: replace(stamp_in(old, number), is_guess=True) for number in stamps}
 
     def finish(self) -> None:
         """Score those who were left as they were by today's weights, and look for copies."""
@@ -153,23 +206,13 @@ class Enrolment:
             checks=self._assignment.checks,
         )
 
-    def _enter(self, student: Student, marked: Marked, submission: Submission) -> None:
-        late, handed_in = timing(submission, marked.files.values())
-        student.late, student.handed_in = late, handed_in.isoformat() if handed_in else ""
+    def _enter(self, student: Student, marked: Marked, stamps: Stamps) -> None:
+        set_stamps(student, stamps)
         student.work = self._term.keep_work(marked)
         self._students[student.key] = student
         self._entered.add(student.key)
         self._summarise(student, marked)
         self._warnings += [f"{student.name}: {n}" for n in marked.notes if PASSED_OVER in n]
-
-    def _keep_timing(self, student: Student, old: Student | None) -> None:
-        student.late, student.handed_in = (old.late, old.handed_in) if old else (False, "")
-        if self._assignment.late.penalty or self._assignment.late.per_day:
-            taken = "as their earlier file was" if old and old.earned else "as on time"
-            self._warnings.append(
-                f"When {student.name} handed this in is not known, so it counts {taken}. "
-                "If that is wrong, type late or days_late in grades.csv."
-            )
 
     def _summarise(self, student: Student, marked: Marked) -> None:
         student.flags = [] if student.version else student.flags

@@ -78,7 +78,7 @@ def seat(
     The sheet is the one at `path`; or else one that lies beside the download; or else `known`,
     which an earlier run of the same assignment had.
     """
-    sheet = read_sheet(path, column) if path else None
+    sheet = read_sheet(path, column, known) if path else None
     if not sheet and intake.system in SYSTEMS:
         try:
             sheet = sheet_beside(source, out, intake.system, intake.sorted_with, column, known)

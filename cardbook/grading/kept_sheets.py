@@ -1,16 +1,17 @@
 """The course system's sheet that an assignment keeps, and a later export that takes its place."""
 
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from cardbook.base.errors import CardbookError
 from cardbook.base.files import write_whole
-from cardbook.grading.returns import is_excused
+from cardbook.grading.returns import BY_THE_SHEET, doubt_on
 from cardbook.grading.roster import Roster
-from cardbook.grading.seating import EXCUSED, read_sheet
-from cardbook.grading.store.assignments import Assignment, Student
+from cardbook.grading.seating import read_sheet
+from cardbook.grading.stamps import set_stamps
+from cardbook.grading.store.assignments import Assignment, Stamp, Student
 from cardbook.grading.store.folder import Term
 from cardbook.grading.systems import SYSTEMS
 from cardbook.grading.systems.model import Sheet
@@ -41,19 +42,37 @@ def latest_sheet(
 
     The assignment gains those who have joined the class, and learns who is excused.
     """
-    known = sheet = stored_sheet(term, assignment)
-    if path:
-        title = column or (known.title if known else None)
-        sheet = _fitted(read_sheet(path, title), assignment, known)
-    elif known:
-        with suppress(CardbookError, OSError):  # the file may be gone, or be another week's
-            source, stored = Path(known.source), term.file(assignment.id, _NAME)
-            if source.stat().st_mtime > stored.stat().st_mtime:
-                sheet = _fitted(read_sheet(source, known.title), assignment, known)
-    if sheet and sheet != known:
-        said.append(f'The grades go in "{sheet.title}", from {sheet.source} as it is now.')
-        _enrol(assignment, sheet, said)
-    return sheet
+    known = stored_sheet(term, assignment)
+    for source in [path] if path else _saved_since(term, assignment, known):
+        try:
+            sheet = read_sheet(source, column if path else None, known)
+        except CardbookError as error:
+            if path:
+                raise
+            said.append(f"{source} has been saved again, but was not taken in: {error}.")
+            continue
+        is_ours = known is None or known.fills(sheet.title) or (path and column)
+        if is_ours and (fitted := _fitted(sheet, assignment, known)):
+            said += _news(fitted, known)
+            _enrol(assignment, fitted, said)
+            known = with_other_sections(fitted, known, assignment)
+        elif path:  # a file that nobody has named may be next week's by now
+            advice = "if it is the right one, grade the download again with it"
+            raise CardbookError(f"{path} is not a sheet of {assignment.name}; {advice}")
+    return known
+
+
+def with_other_sections(sheet: Sheet, known: Sheet | None, assignment: Assignment) -> Sheet:
+    """A sheet, with the rows that came from other files and that it is no later export of."""
+    if not known or len(known.header) != len(sheet.header) or not known.fills(sheet.title):
+        return sheet
+    others = {s.id for s in assignment.students if s.listed} - _sections(known, sheet.seats)
+    rows, seats = list(sheet.rows), dict(sheet.seats)
+    for id, seat in known.seats.items():
+        if id in others:
+            seats[id] = replace(seat, row=len(rows), source=seat.source or known.source)
+            rows.append(known.rows[seat.row])
+    return replace(sheet, rows=rows, seats=seats)
 
 
 def addresses(term: Term, assignment: Assignment) -> dict[str, str]:
@@ -68,16 +87,36 @@ def addresses(term: Term, assignment: Assignment) -> dict[str, str]:
     return {id: address for id, address in found.items() if counts[address] == 1}
 
 
-def _fitted(sheet: Sheet, assignment: Assignment, known: Sheet | None) -> Sheet:
+def _saved_since(term: Term, assignment: Assignment, known: Sheet | None) -> list[Path]:
+    if not known:
+        return []
+    paths = map(Path, sorted({seat.source or known.source for seat in known.seats.values()}))
+    stored = term.file(assignment.id, _NAME).stat().st_mtime
+    return [path for path in paths if path.is_file() and path.stat().st_mtime > stored]
+
+
+def _sections(known: Sheet, ids: Iterable[str]) -> set[str]:
+    """The ids of everyone who came from the same file as any of these."""
+    sources = {known.seats[id].source for id in ids if id in known.seats}
+    return {id for id, seat in known.seats.items() if seat.source in sources}
+
+
+def _fitted(sheet: Sheet, assignment: Assignment, known: Sheet | None) -> Sheet | None:
     """The sheet with its ids as the assignment spells them, if it is of the same class."""
     ours = [student.id for student in assignment.students if student.id]
     spelt = {seat: id for id in ours if (seat := same_id(id, sheet.seats))}
-    expected = set(known.seats if known else ours)
+    expected = (_sections(known, spelt.values()) if known else None) or set(ours)
     is_theirs = 2 * len(expected.intersection(spelt.values())) > len(expected)
     if not is_theirs or sheet.system != (known or assignment).system:
-        advice = "if it is the right one, grade the download again with it"
-        raise CardbookError(f"{sheet.source} does not have the ids of {assignment.name}; {advice}")
+        return None
     return replace(sheet, seats={spelt.get(id, id): seat for id, seat in sheet.seats.items()})
+
+
+def _news(sheet: Sheet, known: Sheet | None) -> Iterator[str]:
+    if not known or sheet.title != known.title or any(row not in known.rows for row in sheet.rows):
+        yield f'The grades go in "{sheet.title}", from {sheet.source} as it is now.'
+    if known and any(known.seats.get(id, s).groups != s.groups for id, s in sheet.seats.items()):
+        yield "The groups have changed; grade the download again to mark the new ones."
 
 
 def _enrol(assignment: Assignment, sheet: Sheet, said: list[str]) -> None:
@@ -88,7 +127,9 @@ def _enrol(assignment: Assignment, sheet: Sheet, said: list[str]) -> None:
             assignment.students.append(student := Student(id, seat.name or id, address=address))
             said.append(f"{student.name} is new on the sheet, and has been added.")
         student.id = id
-        if student.status == "missing" and student.doubt in ("", EXCUSED):
-            student.doubt = EXCUSED * is_excused(sheet, seat)
+        has_another_doubt = student.doubt and not student.doubt.startswith(BY_THE_SHEET)
+        if student.status == "missing" and not has_another_doubt:
+            set_stamps(student, {"": Stamp(seat.late, seat.handed_in)})
+            student.doubt = doubt_on(sheet, seat)
             student.reason = student.doubt or Student.reason
     assignment.students.sort(key=lambda student: student.name.casefold())

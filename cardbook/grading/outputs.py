@@ -15,6 +15,7 @@ from cardbook.grading.lateness import late_warnings
 from cardbook.grading.pages import class_page, is_feedback
 from cardbook.grading.returns import UPLOAD_NAMES, Grade, upload
 from cardbook.grading.scores import Score, scores_of
+from cardbook.grading.seating import not_seated
 from cardbook.grading.store.assignments import Assignment, digest
 from cardbook.grading.store.folder import Term, locked
 from cardbook.grading.store.marks import TOTAL, Mark
@@ -180,6 +181,7 @@ class Publisher:
         if (before := self._last.editions.get(id)) == name:
             return
         rows = gradebook.stored_edition(self._term, before).rows if before else []
+        self._warnings += _lost_marks(rows, self._term)
         was = {row.key: row.cells.get("computed", "") for row in rows}
         changed = [s for s in scores if was.get(s.student.key, "") != figure(s.points)]
         self._changed += len(changed) if before and id == self._term.current else 0
@@ -241,7 +243,10 @@ class Publisher:
         warnings += [*assignment.warnings, *late_warnings(assignment, term.assignments.values())]
         grades = {s.student.id: Grade(s.points, s.max_points, s.remark) for s in scores}
         path = folder / gradebook.NAME
-        if sheet := upload(assignment.system, stored_sheet(term, assignment), grades):
+        if known := stored_sheet(term, assignment):
+            marked = (s.student for s in scores if s.points is not None and s.student.id)
+            warnings += [not_seated(each.name) for each in marked if each.id not in known.seats]
+        if sheet := upload(assignment.system, known, grades):
             path = folder / sheet.name
             warnings += sheet.warnings + self._write_table(self._key(path), sheet.text)
         warnings = list(dict.fromkeys(warnings + notes))
@@ -249,6 +254,19 @@ class Publisher:
         write_whole(folder / "report.html", class_page(assignment, scores, tally, warnings, home))
         self._last.stamps[assignment.id] = self._stamp(assignment.id, scores)
         return path, warnings
+
+
+def _lost_marks(rows: Sequence[gradebook.Row], term: Term) -> list[str]:
+    """A marker's file only ever grows, so an entry that is gone was lost to an older copy."""
+    seen = [(row, item, id) for row in rows for item, ids in row.seen.items() for id in ids]
+    known = {mark.id for mark in term.marks.history()} if seen else set()
+    lost = [
+        f"{row.cells.get('student')}, {item} {row.cells[item]}"
+        for row, item, id in seen
+        if id not in known and item in row.cells
+    ]
+    why = f"Has a file in {term.folder / 'marks'} been replaced by an older copy?"
+    return [f"These hand marks are gone since the last run: {'; '.join(lost)}. {why}"] * bool(lost)
 
 
 def _stray_marks(term: Term) -> list[str]:

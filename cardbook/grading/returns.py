@@ -13,16 +13,18 @@ from cardbook.grading.systems.model import Grade, Seat, Sheet
 from cardbook.grading.tables import csv_text, figure, plain
 
 __all__ = [
+    "BY_THE_SHEET",
     "UPLOAD_NAMES",
     "Grade",
     "Upload",
     "feedback_zip",
-    "is_excused",
+    "doubt_on",
     "upload",
     "would_replace",
 ]
 
 UPLOAD_NAMES = tuple(f"{name.lower()}.csv" for name in SYSTEMS)
+BY_THE_SHEET = "the sheet"
 _EXCUSED = ("ex", "excused", "exempt")
 _NO_GRADE = ("", "-", "needs grading", "in progress")
 _OURS = re.compile(r"\s*(?:<p[^>]*>)?(?:-?[\d.]+ of [\d.]+ points\.|(?P<blank>Not graded: ))")
@@ -63,9 +65,13 @@ def upload(system: str, sheet: Sheet | None, grades: Mapping[str, Grade]) -> Upl
     return Upload(f"{sheet.system.lower()}.csv", text, warnings)
 
 
-def is_excused(sheet: Sheet, seat: Seat) -> bool:
-    """Whether the course system says that a student need not do this assignment."""
-    return plain(sheet.rows[seat.row][sheet.grade_column]) in _EXCUSED
+def doubt_on(sheet: Sheet, seat: Seat) -> str:
+    """Why the sheet speaks against a 0 for a student who has no files; or else nothing."""
+    cell = plain(sheet.rows[seat.row][sheet.grade_column])
+    if cell in _EXCUSED:
+        return f"{BY_THE_SHEET} marks this as excused"
+    has_work = bool(seat.handed_in) or cell == "needs grading"
+    return f"{BY_THE_SHEET} says that work was handed in, but the download has none" * has_work
 
 
 def would_replace(sheet: Sheet, ids: Iterable[str]) -> int:
@@ -79,7 +85,7 @@ def would_replace(sheet: Sheet, ids: Iterable[str]) -> int:
 def _fill(row: list[str], sheet: Sheet, seat: Seat, grade: Grade) -> list[str]:
     """Write a grade and its comment into a row. Returns any warning."""
     before, warnings = plain(row[sheet.grade_column]), []
-    if is_excused(sheet, seat):
+    if before in _EXCUSED:
         return [f"{seat.name} is excused on the sheet, and stays so."] * (grade.points is not None)
     if grade.points is not None:
         scale = seat.maximum / grade.max_points if seat.maximum and grade.max_points else 1

@@ -12,7 +12,7 @@ from cardbook.grading import rules
 from cardbook.grading.batch import Records
 from cardbook.grading.enrolment import Enrolment
 from cardbook.grading.intake import Intake, seat, take_in
-from cardbook.grading.kept_sheets import keep_sheet, latest_sheet, stored_sheet
+from cardbook.grading.kept_sheets import keep_sheet, latest_sheet, stored_sheet, with_other_sections
 from cardbook.grading.migration import migrated, open_term
 from cardbook.grading.outputs import Publisher, Report
 from cardbook.grading.placing import (
@@ -153,8 +153,11 @@ class _Run:
             assignment.warnings = intake.warnings + self._exposed()
             records.drop_stale()
         enrolment.finish()
-        if intake.sheet or not where.adds:
-            keep_sheet(term, assignment, intake.sheet)
+        if intake.sheet:
+            sheet = with_other_sections(intake.sheet, stored_sheet(term, assignment), assignment)
+            keep_sheet(term, assignment, sheet)
+        elif not where.adds:
+            keep_sheet(term, assignment, None)
         term.save(assignment, current=True)
         term.drop_unused_work(before)
         how = "added" if where.adds else "regraded from" if where.earlier else "graded from"
@@ -196,13 +199,7 @@ class _Run:
             found = [submission for submission in intake.submissions if submission.entries]
             intake.submissions = name_additions(found, earlier, request.student, self.settings.book)
             if known and not path:
-                intake.sheet = known
-                intake.warnings = [
-                    f"{each.student} is not on the sheet, so the upload lacks their grade. Export "
-                    "it again, and run this with --sheet."
-                    for each in intake.submissions
-                    if each.id not in known.seats and not each.group
-                ]
+                intake.sheet, intake.warnings = known, []
         if intake.sheet and intake.sheet != known and intake.sheet.system != "Moodle":
             self._mind_the_column(intake, earlier, asked=bool(column or request.sheet))
 
@@ -211,7 +208,7 @@ class _Run:
         if not earlier or not self.request.column or self.request.assignment:
             return
         known, sheet = stored_sheet(self.term, earlier), intake.sheet
-        if known and sheet and known.title != sheet.title and not download.repeats(earlier):
+        if known and sheet and not known.fills(sheet.title) and not download.repeats(earlier):
             raise CardbookError(
                 f'{earlier.name} has these chapters, and fills "{known.title}". Give a new name '
                 f"with --assignment, or --assignment {earlier.name} to change its column"
@@ -221,7 +218,7 @@ class _Run:
         """Last week's sheet may still lie beside this week's download."""
         for other in self.term.assignments.values():
             theirs, ours = stored_sheet(self.term, other), intake.sheet
-            if other is not earlier and theirs and ours and theirs.title == ours.title:
+            if other is not earlier and theirs and ours and theirs.fills(ours.title):
                 used = f'"{ours.title}" in {ours.source} is the column of {other.name}'
                 if theirs.source == ours.source and not asked:
                     intake.sheet = None

@@ -6,19 +6,22 @@ from datetime import datetime
 from pathlib import Path
 
 from cardbook.base.errors import CardbookError
-from cardbook.grading.returns import UPLOAD_NAMES, is_excused, would_replace
+from cardbook.grading.returns import UPLOAD_NAMES, doubt_on, would_replace
 from cardbook.grading.systems import SYSTEMS
 from cardbook.grading.systems.model import Seat, Sheet, Submission, System, squashed, words
 from cardbook.grading.tables import Table, read_table, same_id
 
-EXCUSED = "the sheet marks this as excused"
 _BY_CERTAINTY = [SYSTEMS[name] for name in ("Canvas", "Blackboard", "Moodle")]
 
 
-def read_sheet(path: Path, column: str | None = None) -> Sheet:
-    """Read any system's sheet. `column` names the one for the grades, if that is not plain."""
+def read_sheet(path: Path, column: str | None = None, known: Sheet | None = None) -> Sheet:
+    """Read any system's sheet. The grades' `column` is by default that of the `known` one."""
     system, table = _table(path)
-    return system.read(table, column)
+    return system.read(table, column or _as_before(table, known))
+
+
+def _as_before(table: Table, known: Sheet | None) -> str | None:
+    return next(filter(known.fills, table.header), None) if known else None
 
 
 def _table(path: Path) -> tuple[System, Table]:
@@ -54,7 +57,7 @@ def sheet_beside(
             faults += [f"{error}"] * ("UTF-8" in str(error))  # it may be the sheet
             continue
         try:
-            as_before = known.title if known and table.column(known.title) is not None else None
+            as_before = _as_before(table, known)
             sheet = kind.read(table, column or as_before)
         except CardbookError as error:
             faults.insert(0, str(error))
@@ -64,7 +67,7 @@ def sheet_beside(
         if len(seats) * 2 > len(ids):
             fitting.append((sheet, would_replace(sheet, seats) * (not (column or as_before))))
     match fitting:
-        case [(sheet, 0)] if not known or column or sheet.title == known.title:
+        case [(sheet, 0)] if not known or column or known.fills(sheet.title):
             return sheet
         case [(sheet, filled)]:
             why = f'"{sheet.title}" in {sheet.source} already has grades for {filled} of them'
@@ -88,7 +91,7 @@ def seated(
                 f"{sheet.source}: {both} both fit the row of {sheet.seats[id].name}"
             )
         if not id:
-            warnings.append(f"{submission.student} is not on the sheet: see grades.csv.")
+            warnings.append(not_seated(submission.student))
             continue
         if not submission.id:
             submission.id, submission.was = id, submission.student
@@ -104,16 +107,21 @@ def seated(
     seats = {}
     for id, seat in sheet.seats.items():
         if id not in by_seat:
-            why = EXCUSED if is_excused(sheet, seat) else doubt
+            why = doubt_on(sheet, seat) or doubt
             found.append(by_seat.setdefault(id, Submission(id, id, doubt=why)))
         submission = by_seat[id]
         submission.student = seat.name or submission.student
         submission.address = submission.address or system.address(id, seat)
         submission.late |= seat.late
-        if seat.handed_in and submission.entries and is_new:
+        if seat.handed_in and (is_new or not submission.entries):
             submission.handed_in = datetime.fromisoformat(seat.handed_in)
         seats[submission.id] = seat
     return replace(sheet, seats=seats), found
+
+
+def not_seated(name: str) -> str:
+    """The warning for a student whose grade has no row to go in."""
+    return f"{name} is not on the sheet: see grades.csv."
 
 
 def _seat_of(id: str, sheet: Sheet) -> str:

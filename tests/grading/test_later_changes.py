@@ -68,7 +68,7 @@ def test_an_older_file_or_another_classs_does_not_replace_the_sheet():
     export([4])
     grade()
     assert uploaded() == {ANN: "43", BOB: "43", CY: "43"}
-    with pytest.raises(CardbookError, match="does not have the ids of chapter-1"):
+    with pytest.raises(CardbookError, match="is not a sheet of chapter-1"):
         grade("--sheet", "sheet.csv")
 
 
@@ -174,3 +174,42 @@ def test_moodles_students_are_joined_through_the_term_by_their_addresses():
     week(2, [("Wei Li", "b", two), ("Wei Li", "a", two), ("Di Smith", "d", two)])
     totals = {row["id"][0]: row["total"] for row in rows_of(OUT / "term.csv")}
     assert totals == {"a": "93", "b": "96", "d": "93"}
+
+
+def test_a_column_is_known_by_its_id_when_it_is_renamed():
+    export()
+    grade(download(), *FIRST)
+    export()
+    text = Path("sheet.csv").read_text(encoding="utf-8")
+    write(Path("later.csv"), text.replace("HW1", "Cards").replace(",46,46", ",92,46"))
+    grade("--sheet", "later.csv")
+    assert column_of(OUT / "canvas.csv", "Cards (11)")[ANN] == "86"
+
+
+def test_an_export_that_cannot_be_read_is_mentioned():
+    export()
+    grade(download(), *FIRST)
+    Path("sheet.csv").write_bytes("Student,ID\nJosé,1".encode("cp1252"))
+    os.utime("sheet.csv", (time.time() + 5,) * 2)
+    assert "sheet.csv has been saved again, but was not taken in" in grade()
+
+
+def test_the_upload_has_both_sections_and_each_sheet_replaces_only_its_own_rows():
+    export([1, 2])
+    grade(download(ids=[1, 2]), *FIRST)
+    export([3, 4], name="b.csv")
+    grade(download("b.zip", notebook(), [3, 4]), "--add", "--sheet", "b.csv")
+    assert uploaded() == {ANN: "43", BOB: "43", CY: "46", DI: "46"}
+    export([1, 2], excused=[1])
+    grade()
+    assert uploaded() == {ANN: "EX", BOB: "43", CY: "46", DI: "46"}
+
+
+def test_hand_marks_that_an_older_copy_has_wiped_out_are_named():
+    grade(download())
+    older = {path: path.read_bytes() for path in OUT.glob("marks/*.jsonl")}
+    type_into(OUT / "grades.csv", brownbob={"override": "30"})
+    assert "are gone" not in grade()
+    for path, data in older.items():
+        path.write_bytes(data)
+    assert "gone since the last run: brownbob, override 30" in grade()

@@ -62,6 +62,15 @@ class Late:
     extensions: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Stamp:
+    """Whether a file is late, and when it came. A guess is taken from the file that it replaced."""
+
+    late: bool = False
+    time: str = ""
+    is_guess: bool = False
+
+
 @dataclass
 class Student:
     """One student's part in one assignment. Their results are in a file of their own, `work`."""
@@ -80,6 +89,8 @@ class Student:
     late: bool = False
     """Whether the course system says so."""
     handed_in: str = ""
+    stamps: dict[str, Stamp] = field(default_factory=dict)
+    """The same two, for each chapter."""
     address: str = ""
     """Where their page goes in feedback.zip."""
     owner: str = ""

@@ -9,10 +9,11 @@ from datetime import datetime
 
 from cardbook.base.errors import CardbookError
 from cardbook.course.book import Book
-from cardbook.grading.tables import Table
+from cardbook.grading.tables import Table, plain
 from cardbook.marking.entries import Entry
 
 PAGE = "feedback.html"
+_COLUMN_ID = re.compile(r"(?:\(\d+\)|\|\d+)$")
 
 
 @dataclass
@@ -50,6 +51,8 @@ class Seat:
     late: bool = False
     handed_in: str = ""
     groups: tuple[str, ...] = ()
+    source: str = ""
+    """The file that it is from, if that is another section's than the sheet's own."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,11 @@ class Sheet:
     def title(self) -> str:
         """The heading of the column that the grades go in."""
         return self.header[self.grade_column].strip()
+
+    def fills(self, title: str) -> bool:
+        """Whether a heading is that column's. Its id stays when an assignment is renamed."""
+        ids = [_COLUMN_ID.findall(each.strip()) for each in (self.title, title)]
+        return ids[0] == ids[1] if all(ids) else plain(self.title) == plain(title)
 
 
 @dataclass(frozen=True)
