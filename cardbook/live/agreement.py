@@ -27,9 +27,10 @@ _OF_THE_MOMENT = re.compile(r"input|Out|_{1,3}|_\d+")  # what was typed, or a ce
 def differences(name: str, live: Script, saved: Script | None, history: History) -> Iterator[str]:
     """What to tell the student about an answer."""
     cells, answer = history.cells_defining(name), live.answers.get(name)
+    is_continued = saved and name in saved.answers and not saved.answers[name].replaces
     if twice := saved and saved.defined_twice(name):
         yield twice
-    elif cells > 1 and (not answer or answer.replaces):
+    elif cells > 1 and not is_continued and (not answer or answer.replaces):
         yield (
             f"{name} is defined twice, in two cells. Here the one that you ran last counts, but in "
             "the saved file the lower one does, so delete the one that you do not want."
@@ -58,7 +59,7 @@ def differences(name: str, live: Script, saved: Script | None, history: History)
             "saved file. Write the value itself there."
         )
     if answer and saved and name in saved.answers:
-        lost = bound - saved.bound - vars(builtins).keys()
+        lost = bound.difference(saved.bound, vars(builtins), *(b.names for b in saved.broken))
         if answer.source == saved.answers[name].source and lost:
             yield f"{name} uses {min(lost)}, which no cell defined at the last save."
 

@@ -13,8 +13,8 @@ from cardbook.source.statements import Statement
 
 _RUN_IT = "Its cell was edited after it was run, so run that cell and check again."
 _SAVE_IT = (
-    "Save, and check again. If this note stays, restart the kernel and Run All, to see what the "
-    "file does."
+    "Run any cell that you have edited, save, and check again. If this note stays, restart the "
+    "kernel and Run All, to see what the file does."
 )
 
 
@@ -56,13 +56,31 @@ def worse_as_saved(
     here, there = live.needed_for([name]), saved.needed_for([name])
     if _own(here, live) == _own(there, saved) and _sources(here) <= _sources(there):
         return
-    guard = Guard()
-    other = Judge(saved, load_only(saved, guard, {name}), guard).mark(name)
-    if other.status != "passed":
+    if (other := _as_saved(name, saved)).status != "passed":
         yield (
             f"{name} passes here, but the notebook as it was last saved earns {other.points} of "
             f"{other.max_points} for it. {_RUN_IT if is_edited else _SAVE_IT}"
         )
+
+
+def better_as_saved(result: ExerciseResult, live: Script, saved: Script | None) -> Iterator[str]:
+    """Try a failing answer as it was saved, if its cells have only been run in another order."""
+    name = result.exercise
+    if not saved or result.status != "failed" or name not in live.answers.keys() & saved.answers:
+        return
+    here, there = _own(live.needed_for([name]), live), _own(saved.needed_for([name]), saved)
+    if here == there or not set(here) <= set(there) <= _sources(live.written):
+        return
+    if (other := _as_saved(name, saved)).points > result.points:
+        yield (
+            f"{name} earns {other.points} of {other.max_points} when the saved notebook is run "
+            "from the top, since a lower cell adds to it or changes it. Run that cell again."
+        )
+
+
+def _as_saved(name: str, saved: Script) -> ExerciseResult:
+    guard = Guard()
+    return Judge(saved, load_only(saved, guard, {name}), guard).mark(name)
 
 
 def _own(statements: list[Statement], script: Script) -> list[str]:

@@ -16,7 +16,7 @@ from cardbook.course.chapters import Chapter
 from cardbook.course.exercises import Exercise
 from cardbook.explaining import Explainer
 from cardbook.live.agreement import differences, mend_annotation
-from cardbook.live.drift import made_too_early, worse_as_saved
+from cardbook.live.drift import better_as_saved, made_too_early, worse_as_saved
 from cardbook.live.history import History
 from cardbook.live.saved import SavedWork, saved_cells
 from cardbook.results.causes import Cause
@@ -143,10 +143,11 @@ class Session:
         return Judge(script, loaded, guard, Explainer(), partial(in_a_kernel, self._saved))
 
     def drift(self, judge: Judge, name: str) -> list[str]:
-        """A warning, if an answer passes here and would not in the saved file."""
+        """A warning, if an answer would earn another mark in the saved file."""
         cells = self._saved and self._saved.cells
         is_newer = name in self._first_seen and self._first_seen[name][1] != cells
-        return list(worse_as_saved(judge.mark(name), judge.script, self._saved, is_newer))
+        here = judge.mark(name), judge.script, self._saved
+        return [*worse_as_saved(*here, is_newer), *better_as_saved(*here)]
 
     def _so_far(self, chapter: Chapter) -> Script:
         """What this kernel has run: the saved cells that were brought back, and then the rest."""

@@ -231,3 +231,18 @@ def test_an_experiment_with_the_precision_of_decimals_is_put_back(reopen, run):
     shown = run("import decimal\ndecimal.getcontext().prec = 2", "check('Money')")
     assert "steps pass" in shown and "replaced decimal.getcontext().prec" in shown
     assert run("decimal.getcontext().prec") == "28"
+
+
+def test_a_class_that_a_lower_cell_continues_is_not_called_a_double(reopen, run):
+    first, sign, rest = answer("Chip").partition("    def worth(")
+    lower = f"class Chip(Chip):\n{sign}{rest}"
+    reopen(notebook(Chip=first, last=[lower]))
+    shown = " ".join(run(first, lower, first, "check('Chip')").split())
+    assert "earns 3 of 3 when the saved notebook is run from the top" in shown
+    assert "twice" not in shown
+
+
+def test_a_helper_that_was_saved_half_typed_is_not_said_to_be_gone(reopen, run):
+    chip = edited("Chip", "* count", "* count * one()")
+    reopen(notebook(Chip=chip, first=["def one(): return 2 -"]))
+    assert "no cell defined" not in run("def one(): return 2 - 1", chip, "check('Chip')")
