@@ -51,11 +51,11 @@ def export_workbook(folder: Path, out: Path) -> Iterator[Exported]:
     games = {files.get(c.library, "").removeprefix("test_") for c in begun or list(scripts)[:1]}
     if not games & set(files.values()):
         raise CardbookError(f"{folder}: none of these chapters has a module to export")
+    files = {key: name for key, name in files.items() if name.removeprefix("test_") in games}
     local = {library: name.removesuffix(".py") for library, name in files.items()}
     for library, name in files.items():
-        if name.removeprefix("test_") in games:
-            path = (out.parent if out.is_file() else out) / name
-            yield _export(path, Module(_linker(book, library, scripts), local), settings)
+        path = (out.parent if out.is_file() else out) / name
+        yield _export(path, Module(_linker(book, library, scripts), local), settings)
 
 
 def _file_name(chapter: Chapter) -> str | None:

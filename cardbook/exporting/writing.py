@@ -3,12 +3,11 @@
 import ast
 import builtins
 import itertools
-import re
 from collections.abc import Collection, Mapping, Sequence
 
+from cardbook.exporting.renaming import renamed, renames_in, unique_names
 from cardbook.running.linking import Linker, Piece, interleaved
 from cardbook.source.exports import filled_in
-from cardbook.source.statements import Statement
 from cardbook.source.trees import annotations_in
 
 
@@ -17,56 +16,23 @@ def module_text(
 ) -> str:
     """The module. `local` maps a library to the exported module that is imported in its place."""
     imported = {alias or real for _, real, alias in linker.imports}
-    names = _unique_names([*roots, *pieces], imported)
+    names = unique_names([*roots, *pieces], imported)
     defined = imported | set(dir(builtins))
     blocks: dict[str, str] = {}
-    renames = {piece: _renames(piece, pieces, names) for piece in pieces}
+    renames = {piece: renames_in(piece, pieces, names) for piece in pieces}
+    fixtures = {piece.name for piece in pieces if piece.statements[-1].is_fixture}
     last_in = {statement: piece for piece in pieces for statement in piece.statements}
     for at, piece in enumerate(pieces):
         for owner, statement in interleaved(piece, pieces[at + 1 :]):
             if isinstance(statement.node, ast.For | ast.While) and last_in[statement] is not owner:
                 continue  # a loop that fills several variables comes once they have all been begun
-            text = _renamed(statement, renames[owner])
+            text = renamed(statement, renames[owner], fixtures)
             text = _without_forward_references(text, defined)
             is_exercise = names[owner] in linker.owners and statement.defines
             marked = filled_in(text) if is_exercise else f"# From the reference library.\n{text}"
             blocks.setdefault(text, marked if piece.origin.module else text)
         defined.add(names[piece])
     return "\n\n\n".join(["\n".join(_import_lines(linker, local)), *blocks.values()]) + "\n"
-
-
-def _renames(piece: Piece, pieces: Sequence[Piece], names: Mapping[Piece, str]) -> dict[str, str]:
-    siblings = (p for p in pieces if p.origin == piece.origin)  # `a, b = ...` makes two
-    found = {p.name: names[p] for p in siblings if set(p.statements) & set(piece.statements)}
-    found |= {used: names[needed] for used, needed in piece.needs.items()}
-    return {old: new for old, new in found.items() if old != new}
-
-
-def _unique_names(pieces: Sequence[Piece], taken: set[str]) -> dict[Piece, str]:
-    """Two notebooks may each have a helper called SUITS. The second becomes SUITS_2."""
-    names: dict[Piece, str] = {}
-    texts: dict[str, list[str]] = {name: [] for name in taken}
-    for piece in dict.fromkeys(pieces):
-        text, name, number = [statement.source for statement in piece.statements], piece.name, 1
-        while texts.setdefault(name, text) != text:
-            number += 1
-            name = f"{piece.name}_{number}"
-        names[piece] = name
-    return names
-
-
-def _renamed(statement: Statement, renames: Mapping[str, str]) -> str:
-    lines = [line.encode("utf-8") for line in statement.source.split("\n")]
-    found = [n for n in ast.walk(statement.node) if isinstance(n, ast.Name) and n.id in renames]
-    for node in sorted(found, key=lambda n: (n.lineno, n.col_offset), reverse=True):
-        if isinstance(node.ctx, ast.Load) or not statement.defines:
-            line, new = lines[node.lineno - statement.line], renames[node.id].encode("utf-8")
-            changed = line[: node.col_offset] + new + line[node.end_col_offset :]
-            lines[node.lineno - statement.line] = changed
-    text = b"\n".join(lines).decode("utf-8")
-    if (old := statement.defines) and old in renames:
-        text = re.sub(rf"(?m)^(class|def)\s+{old}\b", rf"\1 {renames[old]}", text)
-    return text
 
 
 def _without_forward_references(text: str, defined: set[str]) -> str:

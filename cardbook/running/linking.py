@@ -7,6 +7,7 @@ pieces are either written out as a module, or built at once.
 
 import ast
 import inspect
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -64,7 +65,8 @@ class Linker:
         """The piece for an exercise: the student's, or else the reference's."""
         chapter = self.owners[name]
         if self.is_theirs(name):
-            return self._piece(_origin_of(self.scripts[chapter]), name)
+            script = self.scripts[chapter]
+            return self._piece(_origin_of(script, frozenset(script.clashing_with(name))), name)
         return self._piece(_origin(chapter.reference.home(name).__name__), name)
 
     def from_module(self, module: str, name: str) -> Piece | None:
@@ -80,7 +82,8 @@ class Linker:
         if name in getattr(sys.modules.get(self.library), "__all__", ()):
             # A lesson may spell out one of the library's classes. That is then the only copy.
             for chapter, script in self.scripts.items():
-                defines = any(statement.defines == name for statement in script.statements)
+                shown = {s.defines for cell in chapter.lesson.statements.values() for s in cell}
+                defines = name in shown and any(s.defines == name for s in script.statements)
                 if defines and chapter.library == self.library and name not in self.owners:
                     return self._piece(_origin_of(script), name)
         binders = [statement for statement in origin.statements if name in statement.binds]
@@ -105,12 +108,10 @@ class Linker:
             sets = what_each_sets(origin.statements)
             statements = [s for s in origin.statements if name in sets[s] and not s.is_import]
             piece = self.pieces[origin, name] = Piece(name, origin, statements)
-            fixtures = {str(s.defines) for s in origin.statements if s.is_fixture}
+            fixtures = [s for s in origin.statements if s.is_fixture]
             for statement in statements:
-                nodes = ast.walk(statement.node) if fixtures else ()
-                wanted = {node.arg for node in nodes if isinstance(node, ast.arg)}
-                wanted = wanted if "usefixtures" not in statement.source else fixtures
-                for used in sorted({*statement.uses, *wanted & fixtures} - {name}):
+                wanted = {str(each.defines) for each in fixtures if _serves(each, statement)}
+                for used in sorted((statement.uses | wanted) - {name}):
                     if found := self._find(origin, used):
                         piece.needs[used] = found
         return self.pieces[origin, name]
@@ -165,8 +166,8 @@ def _reference_linker(owners: tuple[tuple[str, Chapter], ...], library: str) -> 
 
 
 @lru_cache(maxsize=32)
-def _origin_of(script: Script) -> Origin:
-    left_out = of_the_lesson(script) | hiding_a_builtin(script)
+def _origin_of(script: Script, clashing: frozenset[Statement] = frozenset()) -> Origin:
+    left_out = of_the_lesson(script) | hiding_a_builtin(script) | clashing
     return Origin(
         tuple(s for s in script.statements if not (s in left_out or script.overwrites(s)))
     )
@@ -174,6 +175,14 @@ def _origin_of(script: Script) -> Origin:
 
 def _origin(module: str) -> Origin:
     return Origin(tuple(statements_of(sys.modules[module])), module)
+
+
+def _serves(fixture: Statement, statement: Statement) -> bool:
+    """Whether pytest may give a fixture to a test or a fixture, under its own name or another."""
+    decorator = fixture.source.partition("\ndef ")[0]
+    asked = {node.arg for node in ast.walk(statement.node) if isinstance(node, ast.arg)}
+    names = {fixture.defines, *re.findall(r"""\bname\s*=\s*["'](\w+)""", decorator)}
+    return "autouse" in decorator or "usefixtures" in statement.source or bool(asked & names)
 
 
 def _imported(statement: Statement) -> Iterator[tuple[str | None, str, str | None]]:

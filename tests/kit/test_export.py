@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from support import answer, assert_refused, cardbook, checked, edited, notebook, python, write
 
 GAMES = ["blackjack", "solitaire", "cribbage", "canasta", "poker"]
@@ -79,3 +81,48 @@ def test_an_unreadable_notebook_stops_the_export(tmp_path):
     write(tmp_path / "one.ipynb", notebook())
     write(tmp_path / "two.ipynb", '{"cells": [')
     assert_refused(cardbook("export", tmp_path), "cut short")
+
+
+def test_a_chapter_that_builds_on_blackjack_can_be_exported_without_it(tmp_path):
+    write(tmp_path / "a.ipynb", notebook(14))
+    cardbook("export", tmp_path)
+    assert not (tmp_path / "blackjack.py").exists()
+    assert python("-c", "import refactoring", cwd=tmp_path).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "helpers",
+    [
+        "WORTH = {}\ndef worth(): return WORTH",
+        "WORTH = {}\ndef worth(WORTH=WORTH): return WORTH",
+        "WORTH = {}\ndef worth(): return [WORTH for WORTH in [WORTH]][0]",
+        "WORTH = 0\ndef worth():\n    global WORTH\n    WORTH = {}\n    return WORTH",
+        "WORTH = {}\nclass Table:\n    WORTH = WORTH\ndef worth(): return Table.WORTH",
+    ],
+)
+def test_each_answer_keeps_its_own_helpers_where_they_share_a_name(tmp_path, helpers):
+    face = helpers.format(10) + "\n" + edited("FaceCard", "return 10", "return worth()", 2)
+    ace = helpers.format(11) + "\n" + edited("AceCard", "return 11", "return worth()", 2)
+    write(tmp_path / "a.ipynb", notebook(2, FaceCard=face, AceCard=ace))
+    assert "Not passing" not in cardbook("export", tmp_path).stdout
+    code = "from blackjack import *; print(FaceCard(12, '♣').hardValue, AceCard(1, '♣').softValue)"
+    assert python("-c", code, cwd=tmp_path).stdout == "10 11\n"
+
+
+@pytest.mark.parametrize(
+    "fixture",
+    [
+        "@pytest.fixture\ndef size(): return {0}",
+        "@pytest.fixture(name='size{0}')\ndef made_{0}(): return {0}",
+    ],
+)
+def test_each_class_of_tests_keeps_its_fixtures(tmp_path, fixture):
+    def tests(name, size):
+        asked = f"size{size}" if "name=" in fixture else "size"
+        test = f"def test_size(self, {asked}): assert {asked} == {size}"
+        return f"{fixture.format(size)}\n{answer(name, 6)}\n    {test}"
+
+    answers = {"TestDeck": tests("TestDeck", 52), "TestShoe": tests("TestShoe", 156)}
+    write(tmp_path / "a.ipynb", notebook(6, **answers))
+    cardbook("export", tmp_path)
+    assert "2 passed" in python("-m", "pytest", "-k", "test_size", cwd=tmp_path).stdout
