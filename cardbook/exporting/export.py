@@ -76,12 +76,12 @@ def _export(path: Path, module: Module, settings: Settings) -> Exported:
         advice = "To export again, rename it, or use --out for another folder."
         return Exported(f"Kept {path}, because you have edited it.", False, [advice])
     linker, theirs, failing = module.linker, module.theirs, list[str]()
-    if module.is_game and theirs:
+    if theirs:
         numbers = sorted({linker.owners[name].number for name in theirs})
         with closing(Supervisor(settings.book.extra)) as supervisor:
 
             def check(version: Module) -> list[ExerciseResult]:
-                job = Job([Cell(path.name, version.text)], numbers, [], settings.limits)
+                job = Job([Cell(path.name, version.text_to_check)], numbers, [], settings.limits)
                 return supervisor.run(job, str(path), {}).results
 
             write_whole(path, sealed(module.text))  # should checking it break down, it is there

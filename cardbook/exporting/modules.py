@@ -31,6 +31,13 @@ class Module:
         others = {name: module for name, module in self._local.items() if name != linker.library}
         return module_text(linker, in_running_order(roots), roots, {} if self.is_game else others)
 
+    @cached_property
+    def text_to_check(self) -> str:
+        """The same on top of the reference, which is what a chapter's steps use."""
+        if self.is_game:
+            return self.text
+        return Module(Linker(self.linker.owners, self.linker.scripts, self.linker.library), {}).text
+
     def with_script(self, chapter: Chapter, script: Script) -> "Module":
         """The same, with another reading of one notebook."""
         scripts = {**self.linker.scripts, chapter: script}

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Collection, Mapping, Sequence
 
 from cardbook.exporting.renaming import renamed, renames_in, unique_names
-from cardbook.running.linking import Linker, Piece, interleaved
+from cardbook.running.linking import IMPORTED, Linker, Piece, interleaved
 from cardbook.source.exports import filled_in
 from cardbook.source.trees import annotations_in
 
@@ -16,13 +16,16 @@ def module_text(
 ) -> str:
     """The module. `local` maps a library to the exported module that is imported in its place."""
     imported = {alias or real for _, real, alias in linker.imports}
-    names = unique_names([*roots, *pieces], imported)
     defined = imported | set(dir(builtins))
+    names = unique_names([*roots, *pieces], defined - ({p.name for p in roots} - imported))
     blocks: dict[str, str] = {}
     renames = {piece: renames_in(piece, pieces, names) for piece in pieces}
-    fixtures = {piece.name for piece in pieces if piece.statements[-1].is_fixture}
+    fixtures = {piece.name for piece in pieces if any(s.is_fixture for s in piece.statements)}
     last_in = {statement: piece for piece in pieces for statement in piece.statements}
     for at, piece in enumerate(pieces):
+        first = names[piece.needs[IMPORTED]] if IMPORTED in piece.needs else piece.name
+        if piece.is_from_an_import and first != names[piece]:
+            blocks.setdefault(line := f"{names[piece]} = {first}", line)
         for owner, statement in interleaved(piece, pieces[at + 1 :]):
             if isinstance(statement.node, ast.For | ast.While) and last_in[statement] is not owner:
                 continue  # a loop that fills several variables comes once they have all been begun

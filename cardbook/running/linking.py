@@ -7,7 +7,6 @@ pieces are either written out as a module, or built at once.
 
 import ast
 import inspect
-import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,7 +17,10 @@ from cardbook.course.chapters import Chapter
 from cardbook.course.reference import statements_of
 from cardbook.running.script import Script
 from cardbook.running.spoilers import hiding_a_builtin, of_the_lesson
+from cardbook.source.hooks import registered_in, serves
 from cardbook.source.statements import Statement, what_each_sets
+
+IMPORTED = "<imported>"
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Origin:
 
     statements: tuple[Statement, ...]
     module: str | None = None
+    helpers: frozenset[str] = frozenset()
+    """The names that a student has given to things of their own."""
 
 
 @dataclass(eq=False)
@@ -37,11 +41,13 @@ class Piece:
     origin: Origin
     statements: list[Statement]
     needs: dict[str, "Piece"] = field(default_factory=dict)
+    is_from_an_import: bool = False
+    """Whether it starts as `RANKS = list(RANKS)` does. What was imported is needed as IMPORTED."""
 
     @cached_property
     def evaluated(self) -> set[str]:
         """The names that it looks up while it is being defined."""
-        return {name for statement in self.statements for name in evaluated(statement.node)}
+        return {IMPORTED, *(name for s in self.statements for name in evaluated(s.node))}
 
 
 class Linker:
@@ -74,6 +80,8 @@ class Linker:
         return self._find(_origin(module), name)
 
     def _find(self, origin: Origin, name: str) -> Piece | None:
+        if name in origin.helpers:
+            return self._piece(origin, name)
         if name in self.owners:
             model = inspect.unwrap(self.owners[name].reference.names[name])
             meant = vars(sys.modules[origin.module]).get(name) if origin.module else model
@@ -89,6 +97,10 @@ class Linker:
         binders = [statement for statement in origin.statements if name in statement.binds]
         if binders and not all(statement.is_import for statement in binders):
             return self._piece(origin, name)
+        return self._import(origin, name)
+
+    def _import(self, origin: Origin, name: str) -> Piece | None:
+        binders = [s for s in origin.statements if s.is_import and name in s.binds]
         for statement in binders[-1:] or origin.statements:
             for module, real, alias in _imported(statement):
                 if real == "*" or (alias or real).partition(".")[0] == name:
@@ -108,13 +120,23 @@ class Linker:
             sets = what_each_sets(origin.statements)
             statements = [s for s in origin.statements if name in sets[s] and not s.is_import]
             piece = self.pieces[origin, name] = Piece(name, origin, statements)
+            if statements and name in statements[0].uses and not statements[0].defines:
+                piece.is_from_an_import = any(
+                    s.is_import and name in s.binds for s in origin.statements
+                )
+            if piece.is_from_an_import and (imported := self._import(origin, name)):
+                piece.needs[IMPORTED] = imported
             fixtures = [s for s in origin.statements if s.is_fixture]
             for statement in statements:
-                wanted = {str(each.defines) for each in fixtures if _serves(each, statement)}
-                for used in sorted((statement.uses | wanted) - {name}):
-                    if found := self._find(origin, used):
-                        piece.needs[used] = found
+                wanted = {str(each.defines) for each in fixtures if serves(each, statement)}
+                self._need(piece, sorted(statement.uses | wanted))
+            self._need(piece, [] if origin.module else registered_in(name, origin.statements))
         return self.pieces[origin, name]
+
+    def _need(self, piece: Piece, names: Sequence[str]) -> None:
+        for name in names:
+            if name != piece.name and (found := self._find(piece.origin, name)):
+                piece.needs[name] = found
 
 
 def built(roots: Sequence[Piece], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -168,21 +190,14 @@ def _reference_linker(owners: tuple[tuple[str, Chapter], ...], library: str) -> 
 @lru_cache(maxsize=32)
 def _origin_of(script: Script, clashing: frozenset[Statement] = frozenset()) -> Origin:
     left_out = of_the_lesson(script) | hiding_a_builtin(script) | clashing
-    return Origin(
-        tuple(s for s in script.statements if not (s in left_out or script.overwrites(s)))
-    )
+    kept = tuple(s for s in script.statements if not (s in left_out or script.overwrites(s)))
+    own = set(script.own).intersection(kept)
+    helpers = frozenset(n for s in own if not s.is_import for n in s.binds | s.declares)
+    return Origin(kept, helpers=helpers.difference(script.owners))
 
 
 def _origin(module: str) -> Origin:
     return Origin(tuple(statements_of(sys.modules[module])), module)
-
-
-def _serves(fixture: Statement, statement: Statement) -> bool:
-    """Whether pytest may give a fixture to a test or a fixture, under its own name or another."""
-    decorator = fixture.source.partition("\ndef ")[0]
-    asked = {node.arg for node in ast.walk(statement.node) if isinstance(node, ast.arg)}
-    names = {fixture.defines, *re.findall(r"""\bname\s*=\s*["'](\w+)""", decorator)}
-    return "autouse" in decorator or "usefixtures" in statement.source or bool(asked & names)
 
 
 def _imported(statement: Statement) -> Iterator[tuple[str | None, str, str | None]]:

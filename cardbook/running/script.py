@@ -13,7 +13,7 @@ from cardbook.source.cells import Cell
 from cardbook.source.exports import is_filled_in
 from cardbook.source.magics import RUN, file_written_by
 from cardbook.source.parsing import Broken, parse_cell
-from cardbook.source.statements import Statement, as_cell, needed_for
+from cardbook.source.statements import Statement, as_cell, needed_for, what_each_sets
 
 
 class Script:
@@ -146,7 +146,7 @@ class Script:
             return None
         return (
             f"{name} is defined twice: at {earlier[-1].place}, and at {last.place}. In the saved "
-            "file the lower one counts, so delete the one that you do not want."
+            "file the lower one counts, so delete the one that you do not want, or rename it."
         )
 
     def clashing_with(self, name: str) -> list[Statement]:
@@ -169,7 +169,13 @@ class Script:
             return []
         others = {s.cell for s in self.written if s.defines in exercises}
         others -= {s.cell for s in self.written if s.defines == name}
-        return [s for s in clashing if s.cell in others]
+        if not (clashing := [s for s in clashing if s.cell in others]):
+            return []
+        # With a cell's own table go the lines that fill it.
+        theirs = {(s.cell, each) for s in clashing for each in s.binds}
+        sets = what_each_sets(tuple(self.written))
+        filling = (s for s in self.written if any((s.cell, each) in theirs for each in sets[s]))
+        return [s for s in filling if not s.is_import]
 
     def source_of(self, name: str) -> str:
         """The text of an answer with its helpers; empty if there is none."""

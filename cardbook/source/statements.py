@@ -132,13 +132,14 @@ class Statement:
     @cached_property
     def changes(self) -> frozenset[str]:
         """The global names whose objects it may change, now or when its functions are called."""
-        return (self.uses | self.declares).intersection(changed_in(self.node))
+        return self.uses.intersection(changed_in(self.node))
 
     @cached_property
     def uses(self) -> frozenset[str]:
         """The global names that it reads, now or when its functions are called."""
         has_declarations = "global" in self.source
-        return frozenset(n for t in self._tables for n in _globals_read(t, has_declarations))
+        read = frozenset(n for t in self._tables for n in _globals_read(t, has_declarations))
+        return read | self.declares  # to the symbol table, `count += 1` only sets its name
 
     @cached_property
     def words(self) -> frozenset[str]:
