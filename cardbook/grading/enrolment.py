@@ -28,6 +28,7 @@ from cardbook.marking.weights import worth
 from cardbook.results.codec import to_json
 
 _VANISHED = "an earlier download had their work, but the last one does not"
+_GONE = "the last download does not have them"
 _USE_ADD = "To put a download beside an earlier one, grade it with --add."
 
 
@@ -48,7 +49,12 @@ class Enrolment:
         vanished = []
         for submission in submissions:
             old, handed = self._old(submission, submissions), records.handed[submission.key]
-            if old and old.added_over is not None and self._outlives(old, submission, records):
+            if (
+                old
+                and old.added_over is not None
+                and old.work
+                and self._outlives(old, submission, records)
+            ):
                 old.address = submission.address or old.address
                 continue
             student = self._student(submission, old, records)
@@ -58,13 +64,15 @@ class Enrolment:
             stamps = stamps_of(submission, marked := records[submission])
             if old and handed and old.handed == handed:
                 stamps = self._as_before(old, stamps)
+            elif old and old.earned and handed and not submission.stamps:
+                stamps = self._as_new(old, stamps)
             self._enter(student, marked, stamps)
         if vanished:
             self._warnings.append(f"Had work before, but none now: {_some(vanished)}. {_USE_ADD}")
         gone = [s for s in self._others() if s.added_over is None and s.listed]
         for student in gone:
             self._students[student.key] = Student(
-                student.key, student.name, student.id, listed=False
+                student.key, student.name, student.id, reason=_GONE, doubt=_GONE, listed=False
             )
         if gone:
             self._warnings.append(
@@ -74,12 +82,23 @@ class Enrolment:
 
     def _as_before(self, old: Student, stamps: Stamps) -> Stamps:
         """The stamps for files that are just as they were."""
-        if old.handed_in and max(stamp.time for stamp in stamps.values()) > old.handed_in:
+        kept = {n: of_the_same_work(stamp_in(old, n), each) for n, each in stamps.items()}
+        if any(kept[number].time < each.time for number, each in stamps.items()):
             self._warnings.append(
                 f"{old.name} has handed in again, but these are the same files, so they keep "
                 "their earlier time. If this download is an old one, download it again."
             )
-        return {n: of_the_same_work(stamp_in(old, n), each) for n, each in stamps.items()}
+        return kept
+
+    def _as_new(self, old: Student, stamps: Stamps) -> Stamps:
+        """The stamps for files that have changed, of which the sheet may not know yet."""
+        if not old.handed_in or any(each.time != old.handed_in for each in stamps.values()):
+            return stamps
+        self._warnings.append(
+            f"{old.name} has new files, but the sheet has the time of the old ones. Export it "
+            "again, and grade this download again."
+        )
+        return {number: replace(each, is_guess=True) for number, each in stamps.items()}
 
     def _outlives(self, old: Student, submission: Submission, records: Records) -> bool:
         """Keep each added chapter for which a download has no new work. False if there is none."""
@@ -99,17 +118,25 @@ class Enrolment:
                 stamps[number] = of_added_work(stamp_in(old, number), new.get(number))
             elif number in same:
                 stamps[number] = of_the_same_work(stamps[number], new[number])
-            elif number in new and not is_known:
+            elif number in new and (not is_known or old.checks != self._assignment.checks):
                 stamps[number] = new[number]
-        if is_known:
+        if not handed or (is_known and old.checks == self._assignment.checks):
             set_stamps(old, stamps or {"": stamp_in(old, "")})
             return True
         student = self._student(submission, old, records)
         student.added_over, student.replaced = [handed] * bool(stale), added
-        student.checks = old.checks if stale else student.checks
-        chapters = self._assignment.chapters
-        self._enter(student, merged(without(marked, stale), before, chapters), stamps)
+        self._enter(student, self._beside(student, without(marked, stale), old), stamps)
         return True
+
+    def _beside(self, student: Student, marked: Marked, old: Student) -> Marked:
+        """New results, with the old ones of other chapters. Those may have had other checks."""
+        before, now = self._term.work(old), student.checks
+        kept = before.files.keys() - marked.files.keys()
+        checks = {n: old.older_checks.get(n, old.checks) for n in kept}
+        if older := sorted(set(checks.values()) - {now}):
+            student.checks = older[0]
+            student.older_checks = dict.fromkeys(marked.files, now) | checks
+        return merged(marked, before, self._assignment.chapters)
 
     def add(
         self, submissions: Sequence[Submission], records: Records, handed_in: datetime | None
@@ -133,10 +160,10 @@ class Enrolment:
                 versions = [*student.replaced.get(number, ()), version_of(before, number)]
                 student.replaced[number] = list(dict.fromkeys(versions))
             stamps = self._stamps_of_an_addition(submission, marked, old, handed_in)
-            if old and old.checks == student.checks:
+            if old:
                 if faults := "; ".join(text for _, text in marked.faults):
                     self._warnings.append(f"{student.name}: {faults}.")
-                marked = merged(marked, before, self._assignment.chapters)
+                marked = self._beside(student, marked, old)
             stamps = {n: stamps.get(n) or stamp_in(old, n) for n in marked.files or [""]}
             self._enter(student, marked, stamps)
 

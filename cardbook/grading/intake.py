@@ -14,7 +14,9 @@ from cardbook.grading.systems.model import Seat, Sheet, Submission, System, file
 from cardbook.grading.systems.plain import NOT_WORK, students_in, unwrapped, with_sections_opened
 from cardbook.marking.entries import Entry, file_entry, folder_entries, zip_entries
 
-__all__ = ["Intake", "Submission", "seat", "take_in", "tell_namesakes_apart", "timing"]
+__all__ = ["GOING_IN", "Intake", "Submission", "seat", "take_in", "tell_namesakes_apart", "timing"]
+
+GOING_IN = "The grades go in"
 
 
 @dataclass
@@ -86,7 +88,7 @@ def seat(
             if not known:
                 intake.warnings.append(f"No sheet was filled in: {error}.")
         else:
-            intake.warnings.append(f'The grades go in "{sheet.title}", from {sheet.source}.')
+            intake.warnings.append(f'{GOING_IN} "{sheet.title}", from {sheet.source}.')
     if sheet := sheet or known:
         if intake.system not in ("plain", sheet.system):
             why = f"it is a {sheet.system} sheet, and the download is from {intake.system}"

@@ -51,10 +51,12 @@ def latest_sheet(
                 raise
             said.append(f"{source} has been saved again, but was not taken in: {error}.")
             continue
-        is_ours = known is None or known.fills(sheet.title) or (path and column)
+        is_ours = known is None or known.fills(sheet.title)
+        is_ours = is_ours or bool(path and (column or not _sections(known, sheet.seats)))
         if is_ours and (fitted := _fitted(sheet, assignment, known)):
             said += _news(fitted, known)
-            _enrol(assignment, fitted, said)
+            joined = enrol(assignment, fitted)
+            said += [f"{each.name} is new on the sheet, and has been added." for each in joined]
             known = with_other_sections(fitted, known, assignment)
         elif path:  # a file that nobody has named may be next week's by now
             advice = "if it is the right one, grade the download again with it"
@@ -95,17 +97,20 @@ def _saved_since(term: Term, assignment: Assignment, known: Sheet | None) -> lis
     return [path for path in paths if path.is_file() and path.stat().st_mtime > stored]
 
 
-def _sections(known: Sheet, ids: Iterable[str]) -> set[str]:
+def _sections(known: Sheet | None, ids: Iterable[str]) -> set[str]:
     """The ids of everyone who came from the same file as any of these."""
-    sources = {known.seats[id].source for id in ids if id in known.seats}
-    return {id for id, seat in known.seats.items() if seat.source in sources}
+    seats = known.seats if known else {}
+    sources = {seats[id].source for id in ids if id in seats}
+    return {id for id, seat in seats.items() if seat.source in sources}
 
 
 def _fitted(sheet: Sheet, assignment: Assignment, known: Sheet | None) -> Sheet | None:
     """The sheet with its ids as the assignment spells them, if it is of the same class."""
     ours = [student.id for student in assignment.students if student.id]
     spelt = {seat: id for id in ours if (seat := same_id(id, sheet.seats))}
-    expected = (_sections(known, spelt.values()) if known else None) or set(ours)
+    expected = _sections(known, spelt.values()) or set(ours).difference(
+        known.seats if known else ()
+    )
     is_theirs = 2 * len(expected.intersection(spelt.values())) > len(expected)
     if not is_theirs or sheet.system != (known or assignment).system:
         return None
@@ -119,17 +124,18 @@ def _news(sheet: Sheet, known: Sheet | None) -> Iterator[str]:
         yield "The groups have changed; grade the download again to mark the new ones."
 
 
-def _enrol(assignment: Assignment, sheet: Sheet, said: list[str]) -> None:
-    roster = Roster(assignment.students)
+def enrol(assignment: Assignment, sheet: Sheet) -> list[Student]:
+    """Note what a sheet says of those who have no files. Returns any that the class has gained."""
+    roster, joined = Roster(assignment.students), []
     for id, seat in sheet.seats.items():
         if not (student := roster.find(seat.name, id) or roster.find(id, id)):
             address = SYSTEMS[sheet.system].address(id, seat)
-            assignment.students.append(student := Student(id, seat.name or id, address=address))
-            said.append(f"{student.name} is new on the sheet, and has been added.")
+            joined.append(student := Student(id, seat.name or id, address=address))
         student.id = id
         has_another_doubt = student.doubt and not student.doubt.startswith(BY_THE_SHEET)
         if student.status == "missing" and not has_another_doubt:
             set_stamps(student, {"": Stamp(seat.late, seat.handed_in)})
             student.doubt = doubt_on(sheet, seat)
             student.reason = student.doubt or Student.reason
-    assignment.students.sort(key=lambda student: student.name.casefold())
+    assignment.students = sorted([*assignment.students, *joined], key=lambda s: s.name.casefold())
+    return joined

@@ -11,8 +11,14 @@ from cardbook.course.chapters import Chapter
 from cardbook.grading import rules
 from cardbook.grading.batch import Records
 from cardbook.grading.enrolment import Enrolment
-from cardbook.grading.intake import Intake, seat, take_in
-from cardbook.grading.kept_sheets import keep_sheet, latest_sheet, stored_sheet, with_other_sections
+from cardbook.grading.intake import GOING_IN, Intake, seat, take_in
+from cardbook.grading.kept_sheets import (
+    enrol,
+    keep_sheet,
+    latest_sheet,
+    stored_sheet,
+    with_other_sections,
+)
 from cardbook.grading.migration import migrated, open_term
 from cardbook.grading.outputs import Publisher, Report
 from cardbook.grading.placing import (
@@ -150,9 +156,13 @@ class _Run:
         else:
             enrolment.whole(intake.submissions, records, only=request.add is False)
             assignment.system, assignment.source = intake.system, download.name
-            assignment.warnings = intake.warnings + self._exposed()
+            self.notes += [each for each in intake.warnings if each.startswith(GOING_IN)]
+            lasting = [each for each in intake.warnings if each not in self.notes]
+            assignment.warnings = lasting + self._exposed()
             records.drop_stale()
         enrolment.finish()
+        for student in enrol(assignment, intake.sheet) if where.adds and intake.sheet else ():
+            student.added_over = []  # so that the first section's download does not take them out
         if intake.sheet:
             sheet = with_other_sections(intake.sheet, stored_sheet(term, assignment), assignment)
             keep_sheet(term, assignment, sheet)

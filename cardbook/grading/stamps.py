@@ -37,8 +37,8 @@ def set_stamps(student: Student, stamps: Mapping[str, Stamp]) -> None:
 def of_the_same_work(old: Stamp, new: Stamp) -> Stamp:
     """A sheet may be later than its download, or be gone. Neither changes when the work came."""
     if old.time and new.time > old.time:
-        return old
-    return new if new.time else replace(new, time=old.time)
+        return new if old.is_guess else old
+    return replace(new, time=new.time or old.time, is_guess=old.is_guess)
 
 
 def of_added_work(old: Stamp, new: Stamp | None) -> Stamp:

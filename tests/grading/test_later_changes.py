@@ -213,3 +213,34 @@ def test_hand_marks_that_an_older_copy_has_wiped_out_are_named():
     for path, data in older.items():
         path.write_bytes(data)
     assert "gone since the last run: brownbob, override 30" in grade()
+
+
+@pytest.mark.parametrize("order", [slice(None), slice(None, None, -1)])
+def test_new_private_checks_reach_an_added_chapter_and_a_downloaded_one_in_either_order(order):
+    write(Path("cardbook.toml"), 'chapters = "1-2"')
+    twos = {file_of(id, 2, "b.ipynb"): notebook(2) for id in (2, 3)}
+    runs = [[download(**twos)], [write(Path("two.ipynb"), notebook(2)), "--student", "1"]]
+    for run in runs:
+        grade(*run)
+    write(Path("p.py"), "def test_ranks(Card): assert Card(5, '♣').rank == 5")
+    private = '[[private]]\nfile = "p.py"\nchapter = 1\npoints = 2'
+    write(Path("cardbook.toml"), f'chapters = "1-2"\n{private}')
+    for run, points in zip(runs[order], (None, 43 + 50 + 2), strict=True):
+        grade(*run)
+        assert points_in(OUT)["adamsann"] == points
+
+
+def test_a_second_sections_sheet_shows_who_handed_nothing_in():
+    export([1, 2])
+    grade(download(ids=[1, 2]), *FIRST, "--missing", "zero")
+    export([3, 4], name="b.csv")
+    grade(download("b.zip", ids=[3]), "--add", "--sheet", "b.csv")
+    grade("1.zip", *FIRST)
+    assert uploaded() == {ANN: "43", BOB: "43", CY: "43", DI: "0"}
+
+
+def test_a_student_who_has_left_is_not_given_zero_for_having_a_comment():
+    grade(download(ids=NAMES), "--missing", "zero")
+    type_into(OUT / "grades.csv", diazdi={"comment": "Well done"})
+    grade(download())
+    assert column_of(OUT / "grades.csv", "points")["diazdi"] == ""

@@ -91,3 +91,16 @@ def test_an_added_notebook_with_no_answers_replaces_nothing():
     stubs = {name: stub.source for name, stub in BOOK.chapter(1).lesson.stubs.items()}
     assert "has no answers" in grade(write(Path("a.ipynb"), notebook(**stubs)), "--student", "1")
     assert points_in(OUT)["ann"] == 43
+
+
+def test_new_files_with_the_old_worksheet_take_their_time_from_the_next_one():
+    def moodle(ann, *times):
+        files = {"Ann_1": ann, "Bob_2": LESS}
+        files = {f"{name}_assignsubmission_file/a.ipynb": each for name, each in files.items()}
+        return grade(write_zip(Path("1.zip"), files), "--sheet", worksheet(*times, "-"))
+
+    write(Path("cardbook.toml"), BY_THE_DAY)
+    moodle(LESS, ON_TIME, ON_TIME)
+    assert "the sheet has the time of the old ones" in moodle(notebook(), ON_TIME, ON_TIME)
+    moodle(notebook(), LATE, ON_TIME)
+    assert points_in(OUT)["Ann"] == 32.2

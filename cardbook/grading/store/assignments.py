@@ -64,7 +64,7 @@ class Late:
 
 @dataclass(frozen=True)
 class Stamp:
-    """Whether a file is late, and when it came. A guess is taken from the file that it replaced."""
+    """Whether a file is late, and when it came. A guess is that of the file that it replaced."""
 
     late: bool = False
     time: str = ""
@@ -109,6 +109,8 @@ class Student:
     """For each chapter whose file was added, a digest of each version that it replaced."""
     checks: str = ""
     """A digest of the chapters and private checks that their work was given."""
+    older_checks: dict[str, str] = field(default_factory=dict)
+    """If their chapters were not all given the same: that digest, for each chapter."""
 
     @property
     def version(self) -> str:
