@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from cardbook.exporting.renaming import renamed, renames_in, unique_names
 from cardbook.running.linking import IMPORTED, Linker, Piece, interleaved
-from cardbook.source.exports import filled_in
+from cardbook.source.exports import filled_in, from_the_library
 from cardbook.source.trees import annotations_in
 
 
@@ -32,7 +32,7 @@ def module_text(
             text = renamed(statement, renames[owner], fixtures)
             text = _without_forward_references(text, defined)
             is_exercise = names[owner] in linker.owners and statement.defines
-            marked = filled_in(text) if is_exercise else f"# From the reference library.\n{text}"
+            marked = filled_in(text) if is_exercise else from_the_library(text)
             blocks.setdefault(text, marked if piece.origin.module else text)
         defined.add(names[piece])
     return "\n\n\n".join(["\n".join(_import_lines(linker, local)), *blocks.values()]) + "\n"

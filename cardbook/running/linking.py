@@ -119,6 +119,8 @@ class Linker:
         if (origin, name) not in self.pieces:
             sets = what_each_sets(origin.statements)
             statements = [s for s in origin.statements if name in sets[s] and not s.is_import]
+            if any(s.defines == name for s in statements):  # `def _` is not made by `for _ in`
+                statements = [s for s in statements if name not in _counters(s)]
             piece = self.pieces[origin, name] = Piece(name, origin, statements)
             if statements and name in statements[0].uses and not statements[0].defines:
                 piece.is_from_an_import = any(
@@ -129,7 +131,7 @@ class Linker:
             fixtures = [s for s in origin.statements if s.is_fixture]
             for statement in statements:
                 wanted = {str(each.defines) for each in fixtures if serves(each, statement)}
-                self._need(piece, sorted(statement.uses | wanted))
+                self._need(piece, sorted((statement.uses - _counters(statement)) | wanted))
             self._need(piece, [] if origin.module else registered_in(name, origin.statements))
         return self.pieces[origin, name]
 
@@ -198,6 +200,12 @@ def _origin_of(script: Script, clashing: frozenset[Statement] = frozenset()) -> 
 
 def _origin(module: str) -> Origin:
     return Origin(tuple(statements_of(sys.modules[module])), module)
+
+
+def _counters(statement: Statement) -> set[str]:
+    """The variables of its own loops, which a statement has no need to find."""
+    loops = [] if statement.defines else [n for n in ast.walk(statement.node) if type(n) is ast.For]
+    return {name for n in loops for name in set(evaluated(n.target)) - set(evaluated(n.iter))}
 
 
 def _imported(statement: Statement) -> Iterator[tuple[str | None, str, str | None]]:

@@ -3,7 +3,7 @@
 import ast
 import builtins
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
+from cardbook.course.chapters import Chapter
 from cardbook.course.outlines import was_given
 from cardbook.results.exercises import Failure
 from cardbook.running.guard import Guard, Stopped
@@ -18,6 +19,7 @@ from cardbook.running.libraries import shared_packages
 from cardbook.running.linking import stand_in
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import definition_failure, describe
+from cardbook.source.exports import from_the_library
 from cardbook.source.statements import Statement, needed_by
 
 MODULE = "submission"
@@ -218,6 +220,13 @@ class _Loader:
             self.loaded.failures[name] = definition_failure(name, error, MODULE)
             self.absent.add(name)
 
+    def _own_classes(self, chapter: Chapter) -> Iterator[str]:
+        """An export has its own copy of the library's classes, and its answers build on those."""
+        for statement in () if self.script.lessons else self.script.own:
+            is_a_class = isinstance(chapter.reference.names.get(statement.defines or ""), type)
+            if is_a_class and from_the_library(statement.source) in statement.cell.source:
+                yield str(statement.defines)
+
     def _stand_in(self, names: Collection[str]) -> None:
         """Put the reference in place of each of these answers that is absent."""
         for name, chapter in self.script.owners.items():
@@ -226,7 +235,8 @@ class _Loader:
                 if name in self.namespace and name not in self.script.bound:
                     continue  # it came with `import *`
                 self._stand_in(chapter.reference.statement(name).uses)
-                answers = {n: self.namespace[n] for n in self.script.owners if n in self.namespace}
+                theirs = [*self.script.owners, *self._own_classes(chapter)]
+                answers = {n: self.namespace[n] for n in theirs if n in self.namespace}
                 self.namespace[name] = chapter.reference.names[name]
                 with suppress(Exception):  # the student's parent class may not allow it
                     self.namespace[name] = stand_in(name, self.script.owners, answers)

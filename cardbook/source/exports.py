@@ -28,6 +28,11 @@ def filled_in(source: str) -> str:
     return f"{_FILLED_IN} ({_digest(source)})\n{source}"
 
 
+def from_the_library(source: str) -> str:
+    """A definition that is no exercise, under the remark which says whose it is."""
+    return f"# From the reference library.\n{source}"
+
+
 def is_filled_in(statement: Statement, reference: str) -> bool:
     """Whether export wrote this answer, from today's `reference` or from an earlier one."""
     text = statement.cell.source

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import answer, assert_refused, cardbook, checked, edited, notebook, python, write
+from support import BOOK, answer, assert_refused, cardbook, checked, edited, notebook, python, write
 
 GAMES = ["blackjack", "solitaire", "cribbage", "canasta", "poker"]
 
@@ -94,6 +94,7 @@ def test_a_chapter_that_builds_on_blackjack_can_be_exported_without_it(tmp_path)
     "helpers",
     [
         "WORTH = {}\ndef worth(): return WORTH",
+        "WORTH = dict()\nWORTH[1] = {}\ndef worth(): return WORTH[1]",
         "WORTH = {}\ndef worth(WORTH=WORTH): return WORTH",
         "WORTH = {}\ndef worth(): return [WORTH for WORTH in [WORTH]][0]",
         "WORTH = 0\ndef worth():\n    global WORTH\n    WORTH = {}\n    return WORTH",
@@ -126,3 +127,35 @@ def test_each_class_of_tests_keeps_its_fixtures(tmp_path, fixture):
     write(tmp_path / "a.ipynb", notebook(6, **answers))
     cardbook("export", tmp_path)
     assert "2 passed" in python("-m", "pytest", "-k", "test_size", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize(
+    "helpers",
+    [
+        "class Suit: ten = 10\ndef worth(): return Suit.ten",
+        "def settle(): return 10\nworth = settle",
+        "asked = 0\ndef worth():\n    global asked\n    asked += 1\n    return 10",
+        "def build():\n    global TEN\n    TEN = 10\nbuild()\ndef worth(): return TEN",
+        "from string import digits\ndigits = list(digits)\ndef worth(): return len(digits)",
+        "max = 10\ndef worth(): return max",
+        "TEN = []\nfor n in [10]: TEN.append(n)\nfor n in 'ab': print(n)\nworth = lambda: TEN[0]",
+        "L = []\ndef note(f): L.append(f)\n@note\ndef ten(): return 10\nworth = lambda: L[0]()",
+        "class Way: pass\nclass Ten(Way): n = 10\nworth = lambda: Way.__subclasses__()[0].n",
+        "ALL = []\nclass Way:\n    def __init_subclass__(cls): ALL.append(cls)\n"
+        "class Ten(Way): n = 10\nworth = lambda: ALL[0].n",
+        "import functools\n@functools.singledispatch\ndef of(x): return 0\n"
+        "@of.register\ndef _(x: str): return 10\nfor _ in 'a': print()\nworth = lambda: of('')",
+    ],
+)
+def test_an_export_has_all_that_a_helper_needs_and_no_more(tmp_path, helpers):
+    face = f"{helpers}\n{edited('FaceCard', 'return 10', 'return worth()', 2)}"
+    write(tmp_path / "a.ipynb", notebook(2, FaceCard=face))
+    assert "Not passing" not in cardbook("export", tmp_path).stdout
+    code = "import blackjack as b; print(b.FaceCard(12, '♣').hardValue, 'max' in vars(b))"
+    assert python("-c", code, cwd=tmp_path).stdout == "10 False\n"
+
+
+def test_what_is_filled_in_builds_on_the_modules_own_classes(tmp_path):
+    stubs = {name: stub.source for name, stub in BOOK.chapter(12).lesson.stubs.items()}
+    write(tmp_path / "a.ipynb", notebook(12, **stubs | {"Deck": answer("Deck", 12)}))
+    assert "Not passing" not in cardbook("export", tmp_path).stdout
