@@ -9,6 +9,12 @@ from support import ROOT, write
 
 
 @pytest.fixture
+def here(tmp_path, monkeypatch):
+    """Work in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
 def dice(tmp_path):
     """The chapter that the authors' guide builds, made from the guide, outside the checkout."""
     guide = (ROOT / "docs" / "authors.md").read_text(encoding="utf-8")

@@ -2,10 +2,13 @@
 
 import csv
 import json
+from pathlib import Path
 
 from typer.testing import CliRunner
 
 from cardbook.commands.app import app
+
+OUT = Path("graded")
 
 
 def run_grade(*arguments):
@@ -13,6 +16,11 @@ def run_grade(*arguments):
     done = CliRunner().invoke(app, ["grade", *map(str, arguments)], catch_exceptions=False)
     assert done.exit_code == 0, done.output
     return done.output
+
+
+def grade(*arguments):
+    """Grade into OUT. Returns what was printed, without its line breaks."""
+    return " ".join(run_grade(*arguments, "--out", OUT).split())
 
 
 def rows_of(path):

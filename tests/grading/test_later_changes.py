@@ -7,23 +7,16 @@ from pathlib import Path
 import pytest
 
 from cardbook.base.errors import CardbookError
-from gradebooks import column_of, points_in, rows_of, run_grade, type_into
+from gradebooks import OUT, column_of, grade, points_in, rows_of, type_into
 from support import notebook, write, write_zip
 
-OUT = Path("graded")
 NAMES = {1: "Adams, Ann", 2: "Brown, Bob", 3: "Cruz, Cy", 4: "Diaz, Di"}
 ANN, BOB, CY, DI = NAMES.values()
 FIRST = ("--sheet", "sheet.csv", "--column", "HW1")
 LESS = notebook(Chip="")
 
 
-@pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def grade(*arguments):
-    return " ".join(run_grade(*arguments, "--out", OUT).split())
+pytestmark = pytest.mark.usefixtures("here")
 
 
 def export(ids=(1, 2, 3), excused=(), name="sheet.csv"):

@@ -15,12 +15,11 @@ from cardbook.grading.migration import open_term
 from cardbook.grading.policy import read_policies
 from cardbook.grading.store.marks import Mark
 from cardbook.marking.settings import load_settings
-from gradebooks import column_of, points_in, results_in, rows_of, run_grade, type_into
+from gradebooks import OUT, column_of, points_in, results_in, rows_of, run_grade, type_into
 from support import BOOK, blocks_in, cardbook, notebook, write, write_zip
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 """Made by release 0.1.0, with a weight of 2 for 1.Bet and a late penalty of 0.1."""
-OUT = Path("graded")
 COURSE = """
 [late]
 per_day = 0.1
@@ -61,9 +60,7 @@ SHEET = """\
 """
 
 
-@pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("here")
 
 
 def blackboard(name, **work):

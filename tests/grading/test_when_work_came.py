@@ -4,22 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from gradebooks import points_in, run_grade
+from gradebooks import OUT, grade, points_in
 from support import BOOK, notebook, write, write_zip
 
-OUT = Path("graded")
 ON_TIME, LATE = "Thursday, 14 January 2027, 10:00 AM", "Monday, 18 January 2027, 10:00 AM"
 BY_THE_DAY = 'missing = "zero"\n[late]\nper_day = 0.1\ndue = 2027-01-15'
 LESS = notebook(Chip="")
 
 
-@pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def grade(*arguments):
-    return " ".join(run_grade(*arguments, "--out", OUT).split())
+pytestmark = pytest.mark.usefixtures("here")
 
 
 def canvas(**ann):
