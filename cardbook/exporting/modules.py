@@ -34,9 +34,7 @@ class Module:
     @cached_property
     def text_to_check(self) -> str:
         """The same on top of the reference, which is what a chapter's steps use."""
-        if self.is_game:
-            return self.text
-        return Module(Linker(self.linker.owners, self.linker.scripts, self.linker.library), {}).text
+        return self.text if self.is_game else Module(self.linker, {}).text
 
     def with_script(self, chapter: Chapter, script: Script) -> "Module":
         """The same, with another reading of one notebook."""

@@ -113,25 +113,25 @@ class Enrolment:
         if not (is_known or added):
             return False
         stamps, new = {n: stamp_in(old, n) for n in before.files}, stamps_of(submission, marked)
+        is_checked = is_known and old.checks == self._assignment.checks
         for number in before.files.keys() | marked.files.keys():
             if number in added:
                 stamps[number] = of_added_work(stamp_in(old, number), new.get(number))
             elif number in same:
                 stamps[number] = of_the_same_work(stamps[number], new[number])
-            elif number in new and (not is_known or old.checks != self._assignment.checks):
+            elif number in new and not is_checked:
                 stamps[number] = new[number]
-        if not handed or (is_known and old.checks == self._assignment.checks):
+        if not handed or is_checked:
             set_stamps(old, stamps or {"": stamp_in(old, "")})
             return True
         student = self._student(submission, old, records)
         student.added_over, student.replaced = [handed] * bool(stale), added
-        self._enter(student, self._beside(student, without(marked, stale), old), stamps)
+        self._enter(student, self._beside(student, without(marked, stale), old, before), stamps)
         return True
 
-    def _beside(self, student: Student, marked: Marked, old: Student) -> Marked:
+    def _beside(self, student: Student, marked: Marked, old: Student, before: Marked) -> Marked:
         """New results, with the old ones of other chapters. Those may have had other checks."""
-        before, now = self._term.work(old), student.checks
-        kept = before.files.keys() - marked.files.keys()
+        kept, now = before.files.keys() - marked.files.keys(), student.checks
         checks = {n: old.older_checks.get(n, old.checks) for n in kept}
         if older := sorted(set(checks.values()) - {now}):
             student.checks = older[0]
@@ -163,7 +163,7 @@ class Enrolment:
             if old:
                 if faults := "; ".join(text for _, text in marked.faults):
                     self._warnings.append(f"{student.name}: {faults}.")
-                marked = self._beside(student, marked, old)
+                marked = self._beside(student, marked, old, before)
             stamps = {n: stamps.get(n) or stamp_in(old, n) for n in marked.files or [""]}
             self._enter(student, marked, stamps)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cardbook.base.errors import CardbookError
 from cardbook.base.files import write_whole
+from cardbook.grading.intake import GOING_IN
 from cardbook.grading.returns import BY_THE_SHEET, doubt_on
 from cardbook.grading.roster import Roster
 from cardbook.grading.seating import read_sheet
@@ -119,7 +120,7 @@ def _fitted(sheet: Sheet, assignment: Assignment, known: Sheet | None) -> Sheet 
 
 def _news(sheet: Sheet, known: Sheet | None) -> Iterator[str]:
     if not known or sheet.title != known.title or any(row not in known.rows for row in sheet.rows):
-        yield f'The grades go in "{sheet.title}", from {sheet.source} as it is now.'
+        yield f'{GOING_IN} "{sheet.title}", from {sheet.source} as it is now.'
     if known and any(known.seats.get(id, s).groups != s.groups for id, s in sheet.seats.items()):
         yield "The groups have changed; grade the download again to mark the new ones."
 

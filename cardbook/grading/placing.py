@@ -99,7 +99,7 @@ def place(
     adds = bool(earlier and (download.is_part_of(earlier) if add is None else add))
     if earlier and not (adds or is_told) and _is_other_work(download, earlier):
         raise CardbookError(
-            f"{download.name} is {_in_words(download.common)}, but the chapters that are set are "
+            f"{download.name} is {in_words(download.common)}, but the chapters that are set are "
             f"those of {earlier.name}, which it would replace; change them, or give --replace"
         )
     return Place(earlier, name or "", adds)
@@ -113,7 +113,8 @@ def _is_other_work(download: Download, earlier: Assignment) -> bool:
     return has_work and bool(download.common) and set(download.common).isdisjoint(download.core)
 
 
-def _in_words(numbers: Sequence[int]) -> str:
+def in_words(numbers: Sequence[int]) -> str:
+    """Chapters as a sentence names them, such as "chapters 1-3"."""
     return chapters_name(numbers).replace("-", " ", 1)
 
 
@@ -138,7 +139,7 @@ def _name_by_chapters(
     is_unknown = not core and not add and not any(download.repeats(a) for a in stored)
     if len(fits) > 1 or is_unknown or (declared and not fits):
         names = ", ".join(fits or [*declared, *(a.name for a in others)])
-        found = f"is {_in_words(core)}" if core else "has no known chapter"
+        found = f"is {in_words(core)}" if core else "has no known chapter"
         raise CardbookError(f"{download.name} {found}; name its --assignment: {names}, or another")
     return fits[0] if fits else None
 

@@ -26,6 +26,7 @@ from cardbook.grading.placing import (
     Place,
     chapters_name,
     core_of,
+    in_words,
     new_assignment,
     place,
     renamed,
@@ -194,10 +195,11 @@ class _Run:
     def _seat(self, intake: Intake, where: Place, column: str | None) -> None:
         """Match the submissions with the sheet, and with those who are already in the class."""
         request, earlier = self.request, where.earlier
-        known = stored_sheet(self.term, earlier) if earlier else None
-        if earlier and where.adds and (request.student or not request.sheet):
-            known = latest_sheet(self.term, earlier, request.sheet, column, self.notes)
         path = None if request.student else request.sheet
+        if earlier and where.adds and not path:
+            known = latest_sheet(self.term, earlier, request.sheet, column, self.notes)
+        else:
+            known = stored_sheet(self.term, earlier) if earlier else None
         if earlier and known and not (where.adds and intake.system == "plain"):
             ids = [submission.id for submission in intake.submissions if submission.id]
             is_theirs = where.adds or not ids or any(same_id(id, known.seats) for id in ids)
@@ -294,7 +296,7 @@ def _counted(
         "so it does not count": [number for number in strays if number not in numbers],
     }.items():
         if some:
-            which = chapters_name(some).replace("-", " ", 1)
+            which = in_words(some)
             advice = "Use --chapters to say what was set."
             warnings.append(f"Few students, if any, have worked on {which}, {fate}. {advice}")
     return numbers
