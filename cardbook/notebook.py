@@ -75,7 +75,8 @@ def watch(name: str, code: str | None = None) -> None:
     With `code`, those lines are run instead.
     """
     if _LOADING not in (namespace := _caller_namespace()):
-        show_replay(_session.judge(_session.chapter_with(name), namespace), name, code)
+        judge = _session.judge(_session.chapter_with(name), namespace)
+        show_replay(judge, name, code, _hints.verdict(judge, name).lines)
 
 
 def solution(name: str) -> None:

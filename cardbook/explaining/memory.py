@@ -1,5 +1,6 @@
 """Objects as boxes, and the references between them as arrows."""
 
+import dis
 import inspect
 import re
 from collections import deque
@@ -8,6 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from cardbook.checking.anatomy import functions_of
 from cardbook.checking.values import show
 from cardbook.results.replays import Box, Slot
 
@@ -82,7 +84,8 @@ def _contents(value: object, module: str) -> dict[str, object]:
     contents = fields_of(value)
     for cls in type(value).__mro__:  # a list in the class looks like each object's own
         for name, member in vars(cls).items() if cls.__module__ == module else ():
-            if isinstance(member, _CONTAINERS) and name not in contents and _is_changed(cls, name):
+            is_value = not name.startswith("__") and not hasattr(member, "__get__")
+            if is_value and name not in contents and _is_changed(cls, name):
                 contents[f"{name} (of the class)"] = member
     if isinstance(value, dict):
         contents |= {f"[{brief(key, 14)}]": item for key, item in dict.items(value)}
@@ -94,8 +97,16 @@ def _contents(value: object, module: str) -> dict[str, object]:
 
 def _is_changed(cls: type, name: str) -> bool:
     """Whether a method seems to change a class attribute, which is then no mere table."""
-    methods = (each.__code__.co_names for each in vars(cls).values() if inspect.isfunction(each))
-    return any(name in names and not _MUTATORS.isdisjoint(names) for names in methods)
+    for code in (each.__code__ for each in functions_of(cls) if name in each.__code__.co_names):
+        steps = {
+            (each.opname, each.argval)
+            for each in dis.get_instructions(code)
+            if each.opname.startswith("STORE")
+        }
+        alters = not _MUTATORS.isdisjoint(code.co_names) or ("STORE_SUBSCR", None) in steps
+        if ("STORE_ATTR", name) in steps or (alters and isinstance(vars(cls)[name], _CONTAINERS)):
+            return True
+    return False
 
 
 def _common_home(value: object, owners: list[object]) -> str:

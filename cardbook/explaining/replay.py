@@ -4,12 +4,14 @@ import ast
 import linecache
 import re
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from types import FrameType
 from typing import Any
 
 from cardbook.checking.engine import Examination
+from cardbook.explaining.abridging import abridged
 from cardbook.explaining.memory import boxes_of, brief, fields_of
 from cardbook.results.replays import Box, Moment, Replay, Scene
 from cardbook.running.deadline import Stopped
@@ -23,8 +25,13 @@ _NAMES = re.compile(r"(?<![\w.'\"])([A-Za-z_]\w*)(?:\.(\w+))?")
 _ONLY_HANDS_OVER = re.compile(r"return self\.\w+")
 
 
-def replay(examination: Examination, title: str, code: str, names: dict[str, Any]) -> Replay:
-    """Run `code`, which sees `names`, as if it had been pasted into a cell."""
+def replay(
+    examination: Examination, title: str, code: str, names: dict[str, Any], quoted: Collection[str]
+) -> Replay:
+    """Run `code`, which sees `names`, as if it had been pasted into a cell.
+
+    Of a long run only a part is shown, which has the `quoted` lines.
+    """
     namespace, statements = dict[str, Any]() | names, ast.parse(code).body
     namespace["__name__"] = _FILE
     module, scenes, variables = examination.answer.__module__, [], dict[str, object]()
@@ -39,9 +46,8 @@ def replay(examination: Examination, title: str, code: str, names: dict[str, Any
                     variables |= {"result": value} if is_last else {}
         except (Exception, Stopped, SystemExit) as error:
             outcome, is_last = f"raised {describe(error)}", True
-        moments = _shortened(
-            recorder.moments, recorder.lines, _SHOWN if is_last else _SHOWN_OF_SETUP
-        )
+        most, unseen = _SHOWN if is_last else _SHOWN_OF_SETUP, max(0, recorder.lines - _RECORDED)
+        moments = abridged(recorder.moments, unseen, most, quoted)
         scenes.append(Scene(text_of(statement, code), moments, outcome))
         if is_last:
             break
@@ -51,15 +57,6 @@ def replay(examination: Examination, title: str, code: str, names: dict[str, Any
     with suppress(Stopped, Exception), examination.guard.watch("watch", seconds):
         boxes = boxes_of((named or recorder.arguments) | variables, module)
     return Replay(title, tuple(scenes), boxes)
-
-
-def _shortened(moments: list[Moment], lines: int, most: int) -> tuple[Moment, ...]:
-    """The start and the end, of a run that is too long to read."""
-    if len(moments) <= most:
-        return tuple(moments)
-    head = most if lines > _RECORDED else most // 2
-    gap = Moment(0, "", "", did=f"… {max(lines, len(moments)) - most} more lines …")
-    return (*moments[:head], gap, *moments[len(moments) - most + head :])
 
 
 class _Recorder:

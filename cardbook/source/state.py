@@ -1,12 +1,18 @@
 """State that outlasts a call: what functions keep in a module or on a class."""
 
 import ast
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from cardbook.source.statements import Statement
 
 MUTATORS = {"append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "add"}
 MUTATORS |= {"update", "discard", "setdefault", "popitem", "popleft", "appendleft"}
+_PARTS = r"(?:\.\w+|\[[^]\n]*\])"
+_ALTERS = re.compile(
+    rf"(?<![\w.])(\w+)(?:{_PARTS}+ *[-+*/|]?=(?!=)|{_PARTS}*\.(?:{'|'.join(sorted(MUTATORS))})\()"
+    r"|setattr\((\w+),"
+)
 _THE_CLASS = ("cls.", "type(self).", "self.__class__.")
 
 
@@ -26,6 +32,26 @@ def lasting_state(statements: Sequence[Statement]) -> set[str]:
             elif path in holders and path not in own:
                 found |= holders[path]
     return found
+
+
+def altered_by(text: str) -> set[str]:
+    r"""The names whose objects some lines change. The lines may stand in quotes.
+
+    >>> sorted(altered_by(r'"Die.sides = 8\nLOG.add(1)\nsetattr(Cup, n, 1)\nsetattr(A(), n, 1)"'))
+    ['Cup', 'Die', 'LOG']
+    """
+    return {"".join(names) for names in _ALTERS.findall(text.replace("\\n", " "))}
+
+
+def remembers(statements: Sequence[Statement]) -> bool:
+    """Whether one call may leave something for the next: as state, in a cache, or in a default."""
+    nodes = (node for s in statements for node in ast.walk(s.node))
+    defaults = (each for node in nodes for each in getattr(node, "defaults", ()))
+    return (
+        any(isinstance(each, ast.List | ast.Dict | ast.Set | ast.Call) for each in defaults)
+        or any(s.words & {"cache", "lru_cache"} for s in statements)
+        or bool(lasting_state(statements))
+    )
 
 
 def tries_out(statement: Statement, names: Collection[str]) -> bool:

@@ -71,3 +71,50 @@ def test_there_is_nothing_to_replay_for_a_pass_or_a_stub():
 
 def test_the_failing_example_shows_whose_list_it_is():
     assert "belongs to the class Hand" in replay_text(watched(7, "Hand", IN_THE_CLASS))
+
+
+def test_a_cached_function_is_replayed_and_keeps_its_cache():
+    source = "from functools import cache\n@cache\n" + edited("bit_field", "- 1", "+ 1", 13)
+    judge = judge_of(BOOK, BOOK.chapter(13), source)
+    judge.mark("bit_field")
+    before = judge.loaded.namespace["bit_field"].cache_info()
+    assert "+ 1" in replay_of(judge, "bit_field", None).scenes[-1].moments[0].line
+    assert judge.loaded.namespace["bit_field"].cache_info() == before
+
+
+def test_a_value_that_is_stored_on_the_class_is_drawn():
+    source = edited("Chip", "self.value = value", "Chip.value = value")
+    replay = watched(1, "Chip", source, "a, b = Chip('red', 5), Chip('blue', 10)")
+    assert "value (of the class) = 10" in replay_text(replay)
+
+
+def test_a_failure_that_needs_what_other_calls_have_left_says_so():
+    replay = watched(7, "Hand", IN_THE_CLASS)
+    assert "other calls have left" in replay.title
+    assert not replay.scenes[-1].outcome.startswith("gave ''")
+
+
+def test_one_that_does_not_is_replayed_on_a_copy():
+    source = edited("Chip", "* count", "+ count").replace(
+        "self.value = value", "self.value = value\n        Chip.made += 1"
+    )
+    judge = judge_of(BOOK, BOOK.chapter(1), f"{source}\n    made = 0")
+    judge.mark("Chip")
+    before = judge.loaded.namespace["Chip"].made
+    assert "other calls" not in replay_of(judge, "Chip", None).title
+    assert judge.loaded.namespace["Chip"].made == before > 0
+
+
+def test_a_long_run_keeps_the_quoted_line_and_counts_the_others():
+    lines = [
+        *(f"n{at} = {at}" for at in range(40)),
+        "count += 1",
+        *(f"m{at} = 1" for at in range(40)),
+    ]
+    body = "\n        ".join([*lines, "return self.value * count"])
+    judge = judge_of(BOOK, BOOK.chapter(1), edited("Chip", "return self.value * count", body))
+    moments = replay_of(judge, "Chip", None, ["count += 1"]).scenes[-1].moments
+    shown = [each.line for each in moments if each.line]
+    assert len(moments) < 36 and {"count += 1", "return self.value * count"} <= set(shown)
+    hidden = sum(int(each.did.split()[1]) for each in moments if not each.line)
+    assert len(shown) + hidden == len(lines) + 1 + 2  # with those of __init__
