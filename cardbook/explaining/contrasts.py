@@ -56,7 +56,7 @@ def behind_a_stand_in(survey: Survey, change: Change) -> Cause | None:
     """What is wrong with a value, if the member or number that mends it only happens to serve."""
     if not (sites := sites_of(*change.edits[0])) or survey.is_costly or survey.is_endless:
         return None
-    path, scope = differences(*sites), survey.scope(survey.draft.place(change.line))
+    path, scope = differences(*sites), survey.scope_at(change.line)
     if not scope.twin or not _only_stands_in(survey, scope, *path[-1]):
         return None
     old, around = path[-1][0], path[-2][0]
@@ -145,7 +145,8 @@ def _calls_more(old: ast.expr, new: ast.expr) -> bool:
 def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[Cause]:
     """Which of the student's own names come in, and go out."""
     if stored := [each for each in _stores(mended) if each not in _stores(site)]:
-        if type(old) is type(new) and set(_stores(site)) < set(_stores(mended)):
+        is_known = stored[0].rpartition(".")[2] in tokens(site.draft.source) or "." in stored[0]
+        if is_known and type(old) is type(new) and set(_stores(site)) < set(_stores(mended)):
             yield Cause("missing-update", part=stored[0])
         return
     if resemblance(site.words, mended.words) < _ALIKE:

@@ -17,6 +17,8 @@ from typing import Any, NamedTuple
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 LEAVING = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 LOOPS = (ast.For, ast.While)
+TESTS = ("test", "ifs", "guard")
+"""The fields of the tree that hold a condition."""
 CONSTRUCTORS = ("__init__", "__post_init__")
 IN_PLACE = ("append", "extend", "insert", "remove", "clear", "sort", "reverse", "update")
 """The methods that change a collection and give None."""
@@ -26,8 +28,8 @@ _TOKEN = re.compile(r"\w+|[-+*/<>=!&|^%]+|[^\s\w(),:.'\"]")
 _CHANGING = re.compile(rf"del ([\w.]+)|([\w.]+?)(?:(?:\[.*\])?(?:,.*?)? *[-+*/|&]*=[^=]|{_ALTERS})")
 _ALTERED = re.compile(rf"\w\.(\w+)(?:\[.*?\])*{_ALTERS}")
 _MEMBER = re.compile(r"(?:[\w)\]]\.|[ \t]def )([A-Za-z_]\w*)")
-_BLOCKS = ("body", "orelse", "finalbody")
-_NOT_CODE = {*_BLOCKS, "handlers", "cases", "annotation", "returns", "decorator_list", "msg"}
+_BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
+_NOT_CODE = {*_BLOCKS, "annotation", "returns", "decorator_list", "msg"}
 
 
 @lru_cache(maxsize=4000)
@@ -72,7 +74,10 @@ class Slot(NamedTuple):
 
 @dataclass(eq=False)
 class Site:
-    """A statement, and where it stands. `function` is the method or function that holds it."""
+    """A statement, and where it stands. `function` is the method or function that holds it.
+
+    A `case` or an `except` counts as a statement too, whose `block` is all of the arms.
+    """
 
     draft: "Draft"
     node: ast.stmt
@@ -103,7 +108,7 @@ class Site:
             body = self.draft.span(self.node.body[0])[0]
             last = self.node.iter if isinstance(self.node, ast.For) else self.node.test
             end = self.draft.source.index(":", self.draft.span(last)[1], body)
-        elif hasattr(self.node, "body"):
+        elif hasattr(self.node, "body") or isinstance(self.node, ast.Match):
             end = self.draft.source.index("\n", start)
         return start, end
 
@@ -144,7 +149,13 @@ class Site:
         if isinstance(self.node, Function | ast.ClassDef):
             return [self.node.name]
         names = [slot.node for slot in self.slots if isinstance(slot.node, ast.Name)]
-        return [name.id for name in names if isinstance(name.ctx, ast.Store)]
+        return [name.id for name in names if isinstance(name.ctx, ast.Store)] + self.captures
+
+    @cached_property
+    def captures(self) -> list[str]:
+        """The names that an arm gives a value: by its pattern, or with `as`."""
+        parts = ast.walk(self.node.pattern) if hasattr(self.node, "pattern") else [self.node]
+        return [name for each in parts if self.is_arm and (name := getattr(each, "name", None))]
 
     @cached_property
     def reads(self) -> list[str]:
@@ -182,6 +193,10 @@ class Site:
     @property
     def is_elif(self) -> bool:
         return isinstance(self.node, ast.If) and self.text.startswith("elif")
+
+    @property
+    def is_arm(self) -> bool:
+        return not isinstance(self.node, ast.stmt)
 
     @property
     def is_cut_off(self) -> bool:
@@ -252,9 +267,13 @@ class Draft:
 
     def place(self, line: int) -> str:
         """The name of the function, or else the class, that holds a line."""
+        return self.holder(line).rstrip("'")
+
+    def holder(self, line: int) -> str:
+        """The same as a key of `functions`, which tells a property's setter from its getter."""
         for name, site in self.functions.items():
             if site.rows[0] <= self.starts[line - 1] < site.rows[1]:
-                return name.rstrip("'")
+                return name
         classes = [site for site in self.sites if isinstance(site.node, ast.ClassDef)]
         around = [s.node for s in classes if s.rows[0] <= self.starts[line - 1] < s.rows[1]]
         return getattr(around[0], "name", "") if around else ""
@@ -311,20 +330,28 @@ class Draft:
             if hasattr(node, "body") or isinstance(node, ast.Match):
                 holder = function or (node if isinstance(node, Function) else None)
                 cls = node if isinstance(node, ast.ClassDef) and not function else owner
-                for inner in blocks_of(node):
-                    yield from self._sites(inner, site, holder, cls)
+                for case in getattr(node, "cases", ()):
+                    self._locate(case)
+                for field in _BLOCKS:
+                    yield from self._sites(getattr(node, field, []), site, holder, cls)
 
-
-def blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
-    """The lists of statements directly under a statement."""
-    arms = [arm.body for arm in [*getattr(node, "handlers", ()), *getattr(node, "cases", ())]]
-    body, *rest = (getattr(node, field, []) for field in _BLOCKS)
-    return [block for block in [body, *arms, *rest] if block]
+    def _locate(self, case: Any) -> None:
+        """Give a `case` the position that Python's tree leaves out."""
+        start = self.source.rindex("case", 0, self.span(case.pattern)[0])
+        case.lineno, last = self.line_at(start), case.body[-1]
+        case.col_offset = start - self.starts[case.lineno - 1]
+        case.end_lineno, case.end_col_offset = last.end_lineno, last.end_col_offset
 
 
 def is_docstring(node: ast.stmt) -> bool:
     """Whether a statement is nothing but a string."""
     return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str)
+
+
+def is_an_iterator(node: ast.AST) -> bool:
+    """Whether an expression gives its items once only, as a generator or a `map` does."""
+    called = getattr(getattr(node, "func", None), "id", "")
+    return isinstance(node, ast.GeneratorExp) or called in ("map", "filter", "zip", "reversed")
 
 
 def changes(before: str, after: str) -> list[tuple[range, range]]:

@@ -60,7 +60,7 @@ def gives_up_an_input(survey: Survey, change: Change) -> bool:
 
     That may get one step to pass, as a constant in place of a random draw can, but leads nowhere.
     """
-    name = survey.draft.place(change.line)
+    name = survey.draft.holder(change.line)
     if name not in survey.draft.functions.keys() & change.draft.functions.keys():
         return False
     scope, mended = survey.scope(name), change.draft.bodies[change.draft.functions[name].node]

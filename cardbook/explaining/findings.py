@@ -150,6 +150,8 @@ def _with_a_mend(
             more = [each for each in more if each.cause.id not in (*sorts.SHAPES, "whole-for-part")]
         if claim.cause.id == "wrong-error" and change.line in survey.error_lines[-1:]:
             more = [each for each in more if each is not proven[0]]  # of that very `raise`
+        if claim.cause.id == "wrong-error":  # it is refused, if not in the right way
+            more = [each for each in more if each.cause.id != "missing-refusal" or each.elsewhere]
         claims = [claim, *more] if claim.cause.id in sorts.SYMPTOMS else [claim]
         if claim.cause.id == "has-no-such" and more:  # it says the least
             claims = more
@@ -164,11 +166,15 @@ def _with_an_undoing(survey: Survey, undone: Trap, change: Change | None) -> Fin
 
 
 def _claims_of(change: Change, causes: list[Cause]) -> list[Claim]:
-    """Each cause once. One that is of another function than the first says so."""
+    """Each cause in the student's own code, once. One in another function says so."""
     first, claims = change.edits[0][0].place(change.line), dict[str, Claim]()
-    for cause, (draft, edit) in zip(causes, change.edits, strict=False):
+    emptied = set[str]()  # a gap in these is of the mend's own making
+    for at, (cause, (draft, edit)) in enumerate(zip(causes, change.edits, strict=False)):
         place = draft.place(Change(((draft, edit),)).line)
-        claims.setdefault(cause.id, Claim(cause, elsewhere=place * (place != first)))
+        if at not in change.revisions and (cause.id != "missing-return" or place not in emptied):
+            claims.setdefault(cause.id, Claim(cause, elsewhere=place * (place != first)))
+        if cause.id in ("extra-statement", "returns-early"):
+            emptied.add(place)
     return list(claims.values())
 
 

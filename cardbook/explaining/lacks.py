@@ -1,10 +1,13 @@
 """What an answer lacks altogether, so that no line of it can be mended."""
 
+import ast
 import re
 from collections.abc import Collection
 from types import FrameType
 
+from cardbook.explaining.drafts import Site
 from cardbook.explaining.meters import FILE
+from cardbook.explaining.models import parameters
 from cardbook.explaining.quoting import bare_quote, quote
 from cardbook.explaining.surveys import FOLLOWED, Survey
 from cardbook.explaining.values import is_error_class
@@ -56,4 +59,17 @@ def not_refused(survey: Survey, culprits: Collection[str]) -> tuple[Cause, list[
     tests = {site.line for site in guards if site and site.function and site.line in ran}
     tests = {line for line in tests if not culprits or draft.place(line) in culprits}
     quotes = [quote(survey, [*tests], "The call gets past {}")] if len(tests) == 1 else []
+    if (line := _ending(survey, ran)) and (not culprits or draft.place(line) in culprits):
+        lead = "It ends with a result at {}" if quotes else "The call ends with a result at {}"
+        quotes.append(quote(survey, [line], lead))
     return Cause("not-refused"), quotes
+
+
+def _ending(survey: Survey, ran: list[int]) -> int | None:
+    """The `return` that worked a result out, if only its function could have refused the call."""
+    sites = [site for site in map(survey.draft.site_at, ran) if site and site.function]
+    homes = {s.function for s in sites if s.function and parameters(s.function) != ["self"]}
+    match sites[-1:]:
+        case [Site(node=ast.Return(value)) as last] if value and not isinstance(value, ast.Name):
+            return last.line if homes <= {last.function} else None
+    return None

@@ -24,6 +24,7 @@ from cardbook.results.causes import Cause
 MOST_LINES = 3
 """A larger change is no longer the student's own answer, unless it only moves lines."""
 _BORROWED = ("", "missing-statement", "wrong-approach")
+_NEW_CODE = ("missing-statement", "missing-return", "empty-case", "prints-instead")
 _MOVES = ("too-early", "too-late", "inside-loop", "wrong-block")
 
 
@@ -96,6 +97,21 @@ class Change:
         )
 
     @property
+    def revisions(self) -> set[int]:
+        """The places of the edits that only rework a statement which an earlier one has written."""
+        found, written = set[int](), list[range]()
+        for at, (_, edit) in enumerate(self.edits):
+            if any(edit.start in span and edit.end - 1 in span for span in written):
+                found.add(at)
+            by = len(edit.text) - (edit.end - edit.start)
+            written = [
+                range(s.start + by, s.stop + by) if s.start >= edit.end else s for s in written
+            ]
+            if edit.kind in _NEW_CODE:
+                written.append(range(edit.start, edit.start + len(edit.text)))
+        return found
+
+    @property
     def is_borrowed(self) -> bool:
         """Whether its first edit is a good deal of new code, which may only make up for a fault."""
         return words_changed(*self.edits[0]) > 2 and self.edits[0][1].kind in _BORROWED
@@ -132,7 +148,7 @@ class Change:
     @cached_property
     def gives_the_model(self) -> bool:
         """Whether every function that it touches is then as the reference has it."""
-        names = {draft.place(draft.line_at(edit.start)) for draft, edit in self.edits}
+        names = {draft.holder(draft.line_at(edit.start)) for draft, edit in self.edits}
         if self.bypassed or names - self.draft.functions.keys():
             return False
         return all(Scope(self.draft, name, self.model, {}, {}).is_copy for name in names)
@@ -141,7 +157,7 @@ class Change:
         """For a move, each statement taken out instead: it may have gone where it does nothing."""
         (draft, edit), *others = self.edits
         for site in map(draft.site_at, edit.at if edit.kind in _MOVES and not others else ()):
-            if site and site.function and len(site.block) > 1:
+            if site and len(site.block) > 1:
                 gone = removal(site)._replace(kind="extra-statement", at=(site.line,))
                 yield Change(model=self.model).then(draft, gone)
 
@@ -218,7 +234,7 @@ def _takes_over(draft: Draft, edit: Edit) -> bool:
 def _cut_off(draft: Draft, edit: Edit) -> list[Site]:
     """The statements that are kept from running by a new `return` which does the whole job."""
     is_new = "return " in edit.text and "return " not in draft.source[edit.start : edit.end]
-    home = draft.functions.get(draft.place(draft.line_at(edit.start))) if is_new else None
+    home = draft.functions.get(draft.holder(draft.line_at(edit.start))) if is_new else None
     if not home or not (edit.start < edit.end or re.search(r"return .* for ", edit.text)):
         return []
     later = [site for site in draft.bodies[home.node] if site.head[0] >= edit.end]

@@ -33,6 +33,7 @@ _WHILE = re.compile(r"^([ \t]*while\b)(?:(.*:=.*)(?=:))?", re.MULTILINE)
 _RANGE = re.compile(r"(?<![\w.'\"])(?<!def )(?<! in )range(?=\()")
 _CLAUSE = re.compile(r"(?<=[\w)\]}]) for [\w, ()]+? in (?![^\n]*(?: or |\|))(?=[^\n]*[)\]}])")
 _SHIFT = re.compile(r"(?m)^[^'\"#\n]*<<=?")
+_POWER = re.compile(r"(?m)^[^'\"#\n]*\*\*(?!=)")
 _CATCH_ALL = re.compile(r"\bexcept\s*(BaseException\s*)?(?=:|as\b)")
 _ADDS_ITEMS = re.compile(r"(?:\.extend\(|\+= )(.*)")
 _NEXT_YIELDS = re.compile(r"(?m)^( *)def __next__\(.*\n(?:(?:\1 .*| *)\n)*?\1 .*\byield\b")
@@ -102,11 +103,16 @@ def ticking(source: str) -> str:
     if "while" in source:
         source = _WHILE.sub(_ticking_while, source)
     source = _CLAUSE.sub(_ticking_clause, source)
-    return _BODY.sub(lambda found: f"{found[0]}{found[2]}{TICK}()\n", with_small_shifts(source))
+    return _BODY.sub(lambda found: f"{found[0]}{found[2]}{TICK}()\n", with_small_numbers(source))
 
 
-def with_small_shifts(source: str) -> str:
-    """Code that stops at a `<<` whose result would be vast."""
+def with_small_numbers(source: str) -> str:
+    """Code that stops at a `<<` or a `**` whose result would be vast.
+
+    >>> with_small_numbers("f(**options) ** n")
+    'f(**options) ** __each__ ** n'
+    """
+    source = _POWER.sub(_small_powers, source) if "**" in source else source
     return _SHIFT.sub(_small_shifts, source) if "<<" in source else source
 
 
@@ -120,8 +126,19 @@ def _small_shifts(code: re.Match[str]) -> str:
     return re.sub(r"<<(?!=)", f"<< {EACH} +", code[0])
 
 
+def _small_powers(code: re.Match[str]) -> str:
+    return re.sub(r"(?<=[\w)\]])(?<!lambda) *\*\*(?!=)", rf"\g<0> {EACH} **", code[0])
+
+
 def _ticking_while(found: re.Match[str]) -> str:
     return f"{found[1]} {TICK}() and" + (f" ({found[2]})" if found[2] else "")  # as := needs
+
+
+class _Exponent(int):
+    def __rpow__(self, base: Any, modulus: Any = None) -> Any:
+        if isinstance(base, int) and base.bit_length() * int(self) > _LARGEST_VALUE:
+            raise Exhausted("did not finish")
+        return base ** int(self)
 
 
 class Ticker:
@@ -155,6 +172,10 @@ class Ticker:
         if isinstance(places, int) and places > _LARGEST_VALUE:
             raise Exhausted("did not finish")
         return places
+
+    def __pow__(self, exponent: Any) -> Any:
+        """An exponent that refuses to make a vast number."""
+        return _Exponent(exponent) if type(exponent) is int else exponent
 
     def rest(self) -> None:
         """Leave room for what is done with a run's results, such as showing one."""

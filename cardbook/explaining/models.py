@@ -45,6 +45,8 @@ def variables(draft: Draft, function: ast.AST) -> dict[str, str]:
         for node, parent, _ in site.slots:
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 found.setdefault(node.id, _role(node, parent, site))
+        for name in site.captures:
+            found.setdefault(name, "captured")
     return {name: role for name, role in found.items() if name not in parameters(function)}
 
 

@@ -102,7 +102,9 @@ def _lack(added: str, body: list[Site]) -> Cause:
     if stored := re.match(
         r"(?:del )?([\w.]+)(\[.*\])?(,[\w., ]+)?(: .*)? \S?=|del ([\w.]+)", added
     ):
-        return Cause("missing-update", part=stored[1] or stored[5])
+        name = stored[1] or stored[5]  # a variable of the reference's means nothing to the student
+        if "." in name or any(name in site.words for site in body):
+            return Cause("missing-update", part=name)
     return Cause("missing-statement")
 
 
@@ -194,6 +196,8 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             yield "condition-lacks" if len(a) < len(b) else "condition-extra"
         case ast.BoolOp(_, a), ast.BinOp(c, _, d) if _dump(*a) == _dump(c, d):
             yield "wrong-arithmetic"
+        case ast.BinOp(_, ast.BitXor()), ast.BinOp(_, ast.Pow()):
+            yield "xor-for-power"
         case ast.BinOp(a, _, b), ast.BinOp(c, _, d) if _dump(a, b) == _dump(c, d):
             yield "wrong-arithmetic"
         case _ if (was := _number(old)) is not None and (now := _number(new)) is not None:
@@ -264,7 +268,7 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
     before, after = ast.unparse(old), ast.unparse(new)
     if before != after and before.replace("()", "") == after.replace("()", ""):
         yield "not-called" if len(before) < len(after) else "needless-call"
-    if sorted(tokens(before)) == sorted(tokens(after)):
+    if sorted(tokens(before)) == sorted(tokens(after)) and before.count("()") == after.count("()"):
         yield "wrong-grouping" if _letters(old) == _letters(new) else "steps-in-wrong-order"
     if isinstance(old, ast.expr) and not isinstance(old, ast.Starred):
         is_test = old is getattr(site.node, "test", None) or isinstance(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cardbook.checking.engine import Run
 from cardbook.checking.probe import NOTHING
-from cardbook.checking.values import same
+from cardbook.checking.values import same, show
 from cardbook.explaining.drafts import CONSTRUCTORS, Site, tokens
 from cardbook.explaining.meters import FILE
 from cardbook.explaining.sightings import run_again
@@ -41,6 +41,13 @@ class Origin(NamedTuple):
         if self.got is not None and self.wanted is NOTHING:
             return Cause("result-of-another-kind", found=kind_of(self.got))
         return value_cause(self.got, self.wanted, "")
+
+    @property
+    def is_out_of_order(self) -> bool:
+        """Whether a list has the right items, and only their order is wrong."""
+        if not isinstance(self.got, list) or not isinstance(self.wanted, list):
+            return False
+        return sorted(map(show, self.got)) == sorted(map(show, self.wanted))
 
     @property
     def is_of_another_kind(self) -> bool:

@@ -52,7 +52,7 @@ def plans_for(
         yield _plan(cost + 1.5 * (not survey.ran(scope)), 0, members.function_edits, scope)
         if survey.ran(scope):
             yield from _within(survey, scope, cost, suspects)
-            if survey.lacking:
+            if survey.lacking and f".{survey.lacking}(" not in call:  # no value is a method
                 yield _plan(0, 0, make, scope, survey.lacking)
     outside = survey.scope(None)
     for site in outside.sites:
@@ -95,6 +95,8 @@ def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]
             yield _plan(doubt + misplaced, 0.2, statements.statement_edits, scope, site)
             if survey.missed(site):
                 continue  # how it is written can make no difference
+            if isinstance(site.node, ast.ExceptHandler) and not survey.error_lines:
+                continue  # to catch some other error would only keep the handler from running
             doubt += 2 * is_matched
             if site.line in survey.error_lines[-1:] and is_error_class(mismatch.wanted):
                 yield _plan(doubt, 0.4, statements.other_error, scope, site, mismatch.wanted)
@@ -119,7 +121,7 @@ def _may_be_too_deep(survey: Survey, scope: Scope, site: Site) -> bool:
 def finer_plans(survey: Survey, line: int) -> list[Plan]:
     """The smallest edits of a line at which a larger one has worked, ahead of all else."""
     site = survey.draft.site_at(line)
-    scope = survey.scope(survey.draft.place(line))
+    scope = survey.scope_at(line)
     makers = (pieces.expression_pieces, expressions.expression_edits, statements.statement_edits)
     return [_plan(-3, 0, make, scope, site) for make in makers if site]
 

@@ -46,13 +46,13 @@ def quotes_for(survey: Survey, change: Change, *, is_vague: bool, is_sure: bool)
     if adds_lines and len(change.edits) == 1 and (hidden := change.bypassed or change.duplicated):
         numbers = [*(site.line for site in hidden[:2]), *numbers]
     elif adds_lines and len(change.edits) == 1:
-        line, body = draft.line_at(edit.start), survey.scope(draft.place(numbers[0])).sites
+        line, body = draft.line_at(edit.start), survey.scope_at(numbers[0]).sites
         above = [site.line for site in body if site.line < line][-1:]
         below = [site.line for site in body if site.line >= line][:1]
         side = "between" if above and below else "after" if above else "before"
         numbers, lead = [*below, *above] or numbers, f"Something is missing {side} {{}}"
         if change.causes[0].id == "parent-not-called":  # the call may as well come first
-            numbers.append(draft.functions[draft.place(numbers[0])].line)
+            numbers.append(draft.functions[draft.holder(numbers[0])].line)
             lead = "Something is missing near {}"
     elif len(numbers) == 1 and is_sure:
         numbers += _sharers(survey, change)
@@ -147,7 +147,8 @@ def guard_of(survey: Survey, line: int) -> list[int]:
         return []
     body = survey.draft.bodies[site.function]
     bearing = [s for s in body if isinstance(s.node, LEAVING) or s.changes in site.reads]
-    tests = [each.line for s in bearing for each in s.ancestors() if isinstance(each.node, ast.If)]
+    around = (each for s in bearing for each in s.ancestors())
+    tests = [each.line for each in around if isinstance(each.node, ast.If | ast.match_case)]
     return [number for number in survey.trace.last if number in tests and number < line][-1:]
 
 

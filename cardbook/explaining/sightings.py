@@ -16,6 +16,7 @@ from cardbook.explaining.trials import ENDLESS
 
 _MOST_VALUES = 4
 _LONGEST_VALUE = 48
+_PLAIN = (bool, int, float, str, list)
 
 
 def run_again(survey: Survey, watcher: Watcher, edit: Edit | None = None) -> Run | None:
@@ -30,7 +31,7 @@ def turn_that_differs(survey: Survey, change: Change, line: int) -> int:
     draft, edit = change.edits[0]
     if survey.trace.last.count(line) < 2 or not survey.is_followed:
         return -1
-    ours, theirs = (_course(survey, draft.place(line), each) for each in (None, edit))
+    ours, theirs = (_course(survey, line, each) for each in (None, edit))
     events = list(enumerate(ours))
     if draft.after(edit).count("\n") != draft.source.count("\n"):  # only results can be compared
         events = [(at, event) for at, event in events if isinstance(event, str)]
@@ -40,15 +41,21 @@ def turn_that_differs(survey: Survey, change: Change, line: int) -> int:
     return -1 - min(ours[fork:].count(line), ours.count(line) - 1)
 
 
-def _course(survey: Survey, function: str, edit: Edit | None) -> list[int | str]:
-    """The lines of a function that the failing call runs, and among them what it returns."""
-    found: list[int | str] = []
+def _course(survey: Survey, line: int, edit: Edit | None) -> list[object]:
+    """The lines of one line's function that the failing call runs.
+
+    Among them are what it returns, and the values of its variables after each run of that line.
+    """
+    function = survey.draft.place(line)
+    found: list[object] = []
     failing = max(survey.trace.tries)
 
     def watcher(frame: FrameType, event: str, value: Any) -> None:
         code = frame.f_code
         is_ours = code.co_filename == FILE and code.co_qualname.split(".<")[0] == function
         if is_ours and len(survey.workshop.tried) == failing and event in ("line", "return"):
+            if found[-1:] == [line]:
+                found.append([show(v) for v in frame.f_locals.values() if type(v) in _PLAIN])
             parts = [value, *getattr(value, "__dict__", {}).values()]
             plain = [each for each in parts if type(each) in (bool, int, float, str)]
             found.append(frame.f_lineno if event == "line" else show(plain))
@@ -100,9 +107,10 @@ def _is_opaque(shown: str) -> bool:
 
 def _readable(survey: Survey, site: Site) -> list[str]:
     """The parts of a statement whose values can be read with no effect."""
-    names = survey.scope(survey.draft.place(site.line)).names
+    names = set(survey.scope_at(site.line).names).difference(site.captures)
+    subject = site.outer.slots if site.is_arm and site.outer else []
     texts = []
-    for node, parent, field in site.slots:
+    for node, parent, field in [*subject, *site.slots]:
         is_set = isinstance(getattr(node, "ctx", None), ast.Store)
         if field == "func" or (is_set and not isinstance(parent, ast.AugAssign)):
             continue

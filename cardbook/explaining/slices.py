@@ -9,6 +9,7 @@ from cardbook.explaining.mends import MOST_LINES
 from cardbook.explaining.origins import Origin
 from cardbook.explaining.surveys import Survey
 
+_SORTS = re.compile(r"\b(sort|sorted|reverse|reversed)\(")
 _NOTHING_YET = {"0", "0.0", "[]", "{}", "''", "None", "set()", "dict()", "list()"}
 
 
@@ -27,10 +28,25 @@ def lines_behind(survey: Survey, origin: Origin) -> list[int]:
         working = [site for site in working if not _is_constructing(site)]
     if origin.is_of_another_kind:
         working = [*found[:1], *working]
-    elif not 0 < len(working) <= MOST_LINES or _may_lack_an_update(survey, found, ran):
-        return []
+    elif origin.is_out_of_order and (sorting := [s for s in working if _SORTS.search(s.text)]):
+        working = sorting
+    else:
+        working = working if len(working) <= MOST_LINES else _untried(survey, origin, working)
+        working = working or found
+        if len(working) > MOST_LINES or _may_lack_an_update(survey, found, ran):
+            return []
     beside = [site for site in found if site.function in {each.function for each in working}]
     return list(dict.fromkeys(site.line for site in [*working, *beside]))[:MOST_LINES]
+
+
+def _untried(survey: Survey, origin: Origin, sites: list[Site]) -> list[Site]:
+    """Those of the function that gave the value, if all of the others have served earlier calls."""
+    tries = survey.trace.tries
+    proven = {line for at, lines in tries.items() if at < survey.scene_start for line in lines}
+    untried = [site for site in sites if site.function and proven.isdisjoint(site.lines)]
+    is_new = origin.site and proven.isdisjoint(origin.site.lines)
+    homes = {site.function for site in [*untried, origin.site] if site}
+    return untried if is_new and untried and len(homes) == 1 else sites
 
 
 def _may_lack_an_update(survey: Survey, found: list[Site], ran: list[Site]) -> bool:

@@ -43,7 +43,7 @@ SHAPES |= {"needless-attribute", "needless-index", "same-in-every-case", "wrong-
 FITTED = {*SHAPES, *VAGUE, "wrong-constant", "not-asked", "not-copied", "wrong-grouping"}
 FITTED |= {"reversed-test"}
 
-WRONG_RETURNS = ("returns-in-loop", "return-for-yield")
+WRONG_RETURNS = ("returns-in-loop", "return-for-yield", "prints-for-yield")
 EARLY_EXITS = ("one-pass-only", "unreachable")
 OF_A_NAME = ("misspelt-method", "attribute-hides-method", "setter-misnamed")  # far from the error
 SETTLED = ("outside-class", "nested-method")  # proven already, and too long to be a mend

@@ -148,9 +148,13 @@ class Survey:
         """The scope of one function; or for any other place, of what is outside them all."""
         name = name if name in self.draft.functions else None
         if name not in self._scopes:
-            seen = self.trace.variables.get(name or "", {})
+            seen = self.trace.variables.get((name or "").rstrip("'"), {})
             self._scopes[name] = Scope(self.draft, name, self.model, seen, self.namespace)
         return self._scopes[name]
+
+    def scope_at(self, line: int) -> Scope:
+        """The scope that holds a line."""
+        return self.scope(self.draft.holder(line))
 
     def ran(self, scope: Scope) -> bool:
         """Whether the first failing step runs any of a function."""

@@ -1,20 +1,32 @@
 """Python's own traps: slips that show in the syntax tree, whatever the exercise."""
 
 import ast
-import inspect
 import re
 from collections.abc import Iterator
+from types import FunctionType, MethodDescriptorType
 from typing import NamedTuple
 
-from cardbook.explaining.drafts import ALTERING, IN_PLACE, LEAVING, Function, Site
+from cardbook.explaining.drafts import (
+    ALTERING,
+    CONSTRUCTORS,
+    IN_PLACE,
+    LEAVING,
+    TESTS,
+    Function,
+    Site,
+    is_an_iterator,
+    tokens,
+)
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.surveys import Survey
+from cardbook.explaining.values import is_error_class
 from cardbook.results.causes import Cause
 
 _GIVE_NONE, _CHANGING = (*IN_PLACE, "shuffle", "print"), (*ALTERING, "shuffle")
 _PURE_FUNCTIONS = {"sorted", "reversed", "sum", "min", "max", "len", "str", "int", "abs", "round"}
 _PURE_METHODS = {"strip", "lstrip", "rstrip", "upper", "lower", "replace", "join", "rjust", "copy"}
 _PURE_METHODS |= {"sample", "choice", "choices"}
+_METHODS = (FunctionType, MethodDescriptorType)
 _MUTABLE = (ast.List, ast.Dict, ast.Set, ast.ListComp)
 
 
@@ -36,7 +48,21 @@ def traps_in(survey: Survey) -> list[Trap]:
             causes = [*_of_statement(scope, site, ran), *_of_expressions(scope, site)]
             found += [Trap(site.line, cause, _exits(site, cause, sites)) for cause in causes[:1]]
         found += _shared(scope, survey.scope(None), sites, ran)
+    found += _swallowed(survey)
     return sorted(found, key=lambda trap: trap.line not in survey.trace.last)
+
+
+def _swallowed(survey: Survey) -> Iterator[Trap]:
+    """An `except` that caught the very error which the failing call had to raise."""
+    run, ran = survey.outcome.run, survey.trace.tries.get(survey.outcome.tries, [])
+    if run.error is not run.mismatch or not is_error_class(run.mismatch.wanted):
+        return
+    for site in survey.draft.sites:
+        if isinstance(site.node, ast.ExceptHandler) and site.node.body[0].lineno in ran:
+            tried = range(site.outer.line if site.outer else site.line, site.line)
+            words = {w for n in tried if n in ran for w in tokens(survey.draft.rows[n - 1])}
+            if (name := run.mismatch.wanted.__name__) in {*words, *site.words}:
+                yield Trap(site.line, Cause("swallowed", name=name), (site.node.body[0].lineno,))
 
 
 def _exits(loop: Site, cause: Cause, ran: list[Site]) -> tuple[int, ...]:
@@ -65,6 +91,8 @@ def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
             yield from [Cause("error-returned")] * (name != "NotImplementedError")
         case ast.Expr(ast.BinOp() | ast.Compare() | ast.Name() | ast.Attribute() | ast.UnaryOp()):
             yield from [Cause("result-dropped")] * (not _tries(site))
+        case ast.Assign([ast.Name(name)], value) if is_an_iterator(value):
+            yield from _of_an_iterator(scope, site, name, ran)
         case ast.Assign(_, ast.Call(func) as call) | ast.Return(ast.Call(func) as call):
             called = getattr(func, "attr", "print" * (text(func) == "print"))
             gives_none = called in _GIVE_NONE and f"def {called}" not in scope.draft.source
@@ -86,6 +114,26 @@ def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
         after = site.block[site.block.index(node) + 1]
         if not isinstance(after, ast.Break | ast.Continue | ast.Pass | ast.Raise):
             yield Cause("unreachable")
+
+
+def _of_an_iterator(scope: Scope, site: Site, name: str, ran: set[int]) -> Iterator[Cause]:
+    """A generator, or the like, that is taken for a list: tested, or gone through twice."""
+    if sum(name in each.sets for each in scope.sites) > 1 or f"next({name}" in scope.draft.source:
+        return
+    later = [s for s in scope.sites if s.line > site.line and not ran.isdisjoint(s.lines)]
+    uses = [(s, slot) for s in later for slot in s.slots if getattr(slot.node, "id", "") == name]
+    if any(slot.field in (*TESTS, "operand") for _, slot in uses):
+        yield Cause("iterator-as-test", part=name)
+    for at, (first, _) in enumerate(uses):
+        # Two uses in two branches are not both made by one call.
+        is_followed = any(first.block in _blocks_around(other) for other, _ in uses[at + 1 :])
+        is_repeated = len(first.loops) > len(site.loops)
+        if (is_followed or is_repeated) and not isinstance(first.node, LEAVING):
+            yield Cause("iterator-used-up", part=name)
+
+
+def _blocks_around(site: Site) -> list[list[ast.stmt]]:
+    return [each.block for each in (site, *site.ancestors())]
 
 
 def _of_a_store(scope: Scope, site: Site) -> Iterator[Cause]:
@@ -136,6 +184,10 @@ def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:
                 yield Cause("xor-for-power")
             case ast.BinOp(ast.List([ast.List() | ast.Dict() | ast.BinOp(ast.List())]), ast.Mult()):
                 yield Cause("one-list-repeated")
+            case ast.BinOp(ast.List([ast.Call(ast.Name(made))]), ast.Mult()):
+                yield from [Cause("one-object-repeated", part=text(node))] * _can_change(
+                    scope, made
+                )
             case ast.Call(ast.Attribute(_, "fromkeys"), [_, value]) if isinstance(value, _MUTABLE):
                 yield Cause("one-for-every-key", part=text(value))
             case ast.Constant(str(words)) if not isinstance(parent, ast.Attribute):
@@ -156,15 +208,22 @@ def _shared(scope: Scope, outside: Scope, sites: list[Site], ran: set[int]) -> I
         function.args.args[::-1], function.args.defaults[::-1], strict=False
     ):
         kept = any(re.fullmatch(rf"\w+\.\w+ = {argument.arg}", site.text) for site in sites)
-        is_changed = kept or _changes(nodes, argument.arg, ran)
+        is_changed = kept or _changes(nodes, argument.arg, ran) or _fills(sites, argument.arg)
         if isinstance(default, _MUTABLE) and is_changed and not _is_made_anew(argument.arg, sites):
             yield Trap(default.lineno, Cause("shared-default", part=argument.arg))
     for site in outside.sites if scope.me else ():
         match site.node:
             case ast.Assign([ast.Name(name)], value) if site.owner and isinstance(value, _MUTABLE):
                 has_own = re.search(rf"\.{name}\b(:[^=\n]+)? *=[^=]", source)
-                if _changes(nodes, f"{scope.me}.{name}", ran) and not has_own:
+                own = f"{scope.me}.{name}"
+                if (_changes(nodes, own, ran) or _fills(sites, own)) and not has_own:
                     yield Trap(site.line, Cause("shared-attribute", part=name))
+
+
+def _fills(sites: list[Site], name: str) -> bool:
+    """Whether some statements set an item of a collection, as a memo of results does not."""
+    is_a_memo = any(re.search(rf"return {re.escape(name)}\[", site.text) for site in sites)
+    return not is_a_memo and any(s.changes == name and s.text.startswith(f"{name}[") for s in sites)
 
 
 def _is_made_anew(name: str, sites: list[Site]) -> bool:
@@ -175,7 +234,15 @@ def _is_made_anew(name: str, sites: list[Site]) -> bool:
 
 
 def _is_a_method(scope: Scope, owner: ast.expr, name: str) -> bool:
-    return inspect.isfunction(getattr(type(scope.value_of(owner)), name, None))
+    value = scope.value_of(owner)
+    is_hidden = name in getattr(value, "__dict__", ())
+    return not is_hidden and isinstance(getattr(type(value), name, None), _METHODS)
+
+
+def _can_change(scope: Scope, name: str) -> bool:
+    """Whether one of the answer's classes has a method that changes its object."""
+    sites = (s for s in scope.draft.sites if s.function and s.owner and s.owner.name == name)
+    return any(s.stores and s.function and s.function.name not in CONSTRUCTORS for s in sites)
 
 
 def _tries(site: Site) -> bool:

@@ -33,7 +33,7 @@ from cardbook.explaining.meters import (
     Watcher,
     short_iterators,
     short_range,
-    with_small_shifts,
+    with_small_numbers,
 )
 from cardbook.explaining.models import draft_of
 from cardbook.running.deadline import TimedOut
@@ -367,7 +367,7 @@ def _limit_shifts(statements: list[Statement], namespace: dict[str, Any]) -> Non
     for statement in statements:
         if isinstance(statement.node, ast.FunctionDef) and _SHIFTS.search(statement.source):
             with suppress(Exception):  # then it stays as it was
-                code = compile(with_small_shifts(statement.source), "<helper>", "exec", lazily)
+                code = compile(with_small_numbers(statement.source), "<helper>", "exec", lazily)
                 exec(code, namespace)
 
 

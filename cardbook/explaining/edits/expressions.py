@@ -10,13 +10,13 @@ from cardbook.explaining.drafts import Edit, Site, Slot
 from cardbook.explaining.edits import conditions, extensions, names, shapes
 from cardbook.explaining.edits.scopes import ATOM, Option, Scope, together
 
-# Each operator's likeliest replacement comes first. None leads to ** or <<, which could take hours.
+# Each operator's likeliest replacement comes first.
 OPERATORS = {
     "<": "<= > >= == !=", "<=": "< >= > ==", ">": ">= < <= == !=", ">=": "> <= < ==",
     "==": "!= is >= <= in < >", "!=": "== is_not < >", "is": "== is_not", "is not": "!= is",
     "in": "not_in ==", "not in": "in !=", "and": "or &", "or": "and |",
-    "+": "- * |", "-": "+", "*": "+ / //", "/": "// * %", "//": "/ % *", "%": "// &", "**": "*",
-    "&": "| and %", "|": "& + or", "^": "| &", "<<": ">>", ">>": "&",
+    "+": "- * |", "-": "+", "*": "+ / // **", "/": "// * %", "//": "/ % *", "%": "// &", "**": "*",
+    "&": "| and %", "|": "& + or", "^": "** | &", "<<": ">>", ">>": "&",
 }  # fmt: skip
 _TO_BITWISE = {("+", "|"), ("%", "&")}
 _MEMBERSHIP = {"==": "in", "!=": "not_in"}
@@ -130,6 +130,8 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
             for rank, new in enumerate(others.split()):
                 if (found[0], new) in _TO_BITWISE and not _has_sets_or_bits(scope, before):
                     continue  # between two counts it could only happen to serve
+                if found[0] == "==" and new[0] in "<>" and _has_text(scope, operands):
+                    continue  # nor could the order of the alphabet
                 new = new.replace("_", " ")
                 spaced = f" {new} " if new[0].isalpha() and gap == found.span() else new
                 yield (edit := Edit(*found.span(), spaced, cost + 0.7 * rank))
@@ -141,6 +143,10 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
 def _has_sets_or_bits(scope: Scope, operand: ast.expr) -> bool:
     is_set = isinstance(scope.value_of(operand), set | frozenset | dict)
     return is_set or bool(re.search(r"<<|>>|\bset\(|\b0[bx]", scope.draft.source))
+
+
+def _has_text(scope: Scope, operands: list[ast.expr]) -> bool:
+    return any(isinstance(scope.value_of(each), str) for each in operands)
 
 
 def _is_many(scope: Scope, node: ast.expr) -> bool:

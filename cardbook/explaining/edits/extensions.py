@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from cardbook.explaining.drafts import Slot, tokens
+from cardbook.explaining.drafts import TESTS, Slot, is_an_iterator, tokens
 from cardbook.explaining.edits.scopes import ATOM, SIZED, Option, Scope, members_of
 
 _WRAPS = {"list": 2.6, "len": 3.2, "str": 3.6, "tuple": 3.6, "sorted": 3.8, "set": 4, "int": 4}
@@ -43,6 +43,8 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
             yield f"{scope.operand(node, 11)} {sign} 1", 1.9 if counts else 3.2, 11
         yield f"-{scope.operand(node, 13)}", 3.6, 13
     handed_on = isinstance(parent, ast.Assign | ast.Return) or field == "iter"
+    if handed_on and is_an_iterator(node):
+        yield f"[{text[1:-1]}]" if text[0] == "(" else f"list({text})", 0.4, ATOM
     for name, cost in _WRAPS.items():
         if name == "set" and field == "iter":
             continue  # the order of its items is a matter of chance
@@ -65,7 +67,7 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
     if handed_on and isinstance(getattr(node, "op", None), ast.Add):  # a sum that lacks a term
         terms = [n for n in scope.names_at(node.lineno) if type(scope.seen.get(n)) in (int, float)]
         yield from ((f"{text} + {n}", 2.6, 11) for n in terms[:8] if n not in tokens(text))
-    if isinstance(value, str):
+    if isinstance(value, str) and value.split() != [value]:
         yield f"{tight}.split()", 3.4 - 1.6 * (field == "iter"), ATOM
     if field == "iter":
         for new in (f"range({text})", f"range(len({text}))", f"enumerate({text})"):
@@ -94,7 +96,7 @@ def _gathered(node: ast.expr, value: object, text: str) -> Iterator[Option]:
 def tests(scope: Scope, slot: Slot) -> Iterator[Option]:
     """A condition turned round, or made to ask about emptiness or None."""
     node, parent, field = slot
-    if field not in ("test", "ifs") and not isinstance(parent, ast.BoolOp | ast.Return):
+    if field not in TESTS and not isinstance(parent, ast.BoolOp | ast.Return):
         return
     is_test = not isinstance(parent, ast.Return)
     yield f"not {scope.operand(node, 5)}", 2.2 if is_test else 3.4, 5

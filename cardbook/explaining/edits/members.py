@@ -184,6 +184,8 @@ def _shared(scope: Scope, member: Site, members: list[Site]) -> Iterator[Edit]:
     if not isinstance(node, ast.Assign | ast.AnnAssign) or not node.value:
         return
     name = scope.draft.text(node.targets[0] if isinstance(node, ast.Assign) else node.target)
+    if any(each.changes.endswith(f".{name}") for each in scope.sites):
+        return  # it would only hide what a line below the class does to it
     line = f"self.{name} = {scope.draft.text(node.value)}\n"
     start = next((m.node for m in members if getattr(m.node, "name", "") == "__init__"), None)
     cost = 1 if isinstance(node.value, _CONTAINERS) else 3.6

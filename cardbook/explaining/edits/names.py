@@ -3,6 +3,7 @@
 import ast
 import builtins
 import difflib
+import re
 from collections.abc import Iterator
 
 from cardbook.explaining.drafts import Slot
@@ -76,7 +77,8 @@ def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
     others = scope.names_at(slot.node.lineno)
     if is_stored:  # to store in a variable that nothing reads is only to drop the value
         others = [each for each in scope.names if each not in {*scope.unused, *scope.parameters}]
-    for other in others if slot.field != "func" or is_local else ():
+    is_a_kind = isinstance(getattr(builtins, name, None), type) and _is_asked_for(scope, slot)
+    for other in others if is_local or not (slot.field == "func" or is_a_kind) else ():
         alike = value is None or type(scope.seen.get(other, value)) is type(value)
         if not (_is_a_size(slot) and _is_vast(scope.seen.get(other))):
             yield other, (2 if alike else 3.8) + more, ATOM
@@ -114,6 +116,12 @@ def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
         yield from ((other, 2.4, ATOM) for other in kin)
 
 
+def _is_asked_for(scope: Scope, slot: Slot) -> bool:
+    """Whether a name stands where only a class can: in what `isinstance` asks for."""
+    before = scope.draft.rows[slot.node.lineno - 1][: slot.node.col_offset]
+    return bool(re.search(r"isinstance\([^,]+, [\w(, |]*$", before))
+
+
 def _is_a_size(slot: Slot) -> bool:
     return isinstance(getattr(slot.parent, "op", None), ast.LShift | ast.Pow | ast.Mult)
 
@@ -129,6 +137,8 @@ def attributes(scope: Scope, slot: Slot, node: ast.Attribute) -> Iterator[Option
     )
     if takes_a_call and getattr(owner, "__dict__", {}).get(node.attr, True) is None:
         return  # another attribute would only take the None in its place
+    if node.attr == scope.name and isinstance(node.ctx, ast.Store):
+        owner = None  # a setter that calls itself has never stored the attribute that is meant
     has = members_of(owner)
     others = dict.fromkeys(has, 2.4) if has else dict.fromkeys(scope.attributes[:20], 3.4)
     for name in difflib.get_close_matches(node.attr, has or scope.attributes, 4, 0.5):

@@ -4,7 +4,16 @@ import ast
 import re
 from collections.abc import Iterator
 
-from cardbook.explaining.drafts import LEAVING, Edit, Function, Site, Slot, resemblance, tokens
+from cardbook.explaining.drafts import (
+    LEAVING,
+    TESTS,
+    Edit,
+    Function,
+    Site,
+    Slot,
+    resemblance,
+    tokens,
+)
 from cardbook.explaining.edits.omissions import added
 from cardbook.explaining.edits.scopes import Scope, binding
 
@@ -17,6 +26,8 @@ def statement_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
     elsewhere = set(scope.names).difference(site.sets)
     for other in scope.theirs:
         if other.text == site.text or isinstance(other.node, Function | ast.ClassDef):
+            continue
+        if other.is_arm != site.is_arm:
             continue
         if len(other.sets) > 1 and isinstance(other.node, ast.Assign) and elsewhere & {*other.sets}:
             continue  # it would overwrite what another line has worked out
@@ -97,7 +108,7 @@ def missing_pieces(scope: Scope) -> Iterator[Edit]:
     spots = scope.places
     if not spots:
         return
-    lacking = {site: 0.8 for site in scope.theirs if site not in scope.matched}
+    lacking = {site: 0.8 for site in scope.theirs if site not in scope.matched and not site.is_arm}
     known = {site.words for site in scope.sites}
     for body in scope.draft.bodies.values() if scope.site else ():
         for site in body[:1]:
@@ -206,12 +217,12 @@ def _is_one_word(slot: Slot) -> bool:
 
 def _is_whole_test(slot: Slot) -> bool:
     returned = isinstance(slot.parent, ast.Return) and _is_test(slot)
-    return slot.field in ("test", "ifs") or returned
+    return slot.field in TESTS or returned
 
 
 def _is_test(slot: Slot) -> bool:
     return (
-        slot.field in ("test", "ifs")
+        slot.field in TESTS
         or isinstance(slot.parent, ast.BoolOp)
         or isinstance(slot.node, ast.Compare | ast.BoolOp)
     )

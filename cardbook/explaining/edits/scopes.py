@@ -83,7 +83,7 @@ class Scope:
     ) -> None:
         self.draft, self.model, self.seen, self.namespace = draft, model, seen, namespace
         self._names_at: dict[int, list[str]] = {}
-        self.name = (name or "").rpartition(".")[2]
+        self.name = (name or "").rpartition(".")[2].rstrip("'")
         self.site = draft.functions[name] if name else None
         self.sites = draft.bodies.get(self.site.node if self.site else None, [])
         self.twin = model.functions.get(name) if model and name else None
@@ -148,7 +148,7 @@ class Scope:
         """Where a statement could go: each offset, its margin, and the statement that it is by."""
         found = []
         for site in self.sites:
-            if site.indent is not None and not site.is_elif:
+            if site.indent is not None and not site.is_elif and not site.is_arm:
                 found.append((site.rows[0], site.indent, site))
                 is_last = all(map(is_docstring, site.block[site.block.index(site.node) + 1 :]))
                 if is_last and not isinstance(site.node, LEAVING):

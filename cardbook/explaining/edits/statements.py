@@ -14,6 +14,7 @@ from cardbook.explaining.drafts import (
     Site,
     calls_the_parent,
 )
+from cardbook.explaining.edits.arms import arm_edits
 from cardbook.explaining.edits.expressions import OPERATORS
 from cardbook.explaining.edits.moves import moves, removal
 from cardbook.explaining.edits.omissions import loop_endings, other_first_values
@@ -34,6 +35,9 @@ _KEYWORDS: dict[str, list[tuple[str, float, str]]] = {
 
 def statement_edits(scope: Scope, site: Site) -> Iterator[Edit]:
     """Every edit of one statement as a whole."""
+    if site.is_arm:
+        yield from arm_edits(scope, site)
+        return
     yield from _reworded(scope, site)
     yield from other_first_values(scope, site)
     if site.indent is not None and not isinstance(site.node, Function | ast.ClassDef):
@@ -55,10 +59,14 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
     word = "".join(re.findall(r"^\w+", site.text))
     is_refusal = word == "raise" and site.words[-1].endswith(("Error", "Exception"))
     for new, cost, kind in () if is_refusal else _KEYWORDS.get(word, ()):
-        yield Edit(start, start + len(word), new, cost, kind)
+        if new != "elif" or _follows_an_if(site):
+            is_likely = new == "elif" and bool(getattr(node, "orelse", None))
+            yield Edit(start, start + len(word), new, cost - 1.6 * is_likely, kind)
     match node:
         case ast.Expr(ast.Call(ast.Name("print"), [value])):
             yield Edit(start, end, f"return {text(value)}", 0.8, "prints-instead")
+            if site.loops:
+                yield Edit(start, end, f"yield {text(value)}", 1.2, "prints-for-yield")
             for name in scope.names if _is_last(site) else ():
                 yield Edit(start, end, f"return {name}", 2, "prints-instead")
             yield Edit(start, end, f"raise {_error(scope)}({text(value)})", 1, "not-an-error")
@@ -66,6 +74,8 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
             yield Edit(start, end, f"raise {_error(scope)}", 3, "not-an-error")
         case ast.Raise() if site.words[1:] in [("NotImplemented",), ("NotImplementedError",)]:
             yield Edit(start, end, "return NotImplemented", 0.8, "not-implemented-mixup")
+        case ast.Raise() if scope.name in ("__eq__", "__ne__"):
+            yield Edit(start, end, "return NotImplemented", 1, "raised-for-returned")
         case ast.Expr(ast.Yield(ast.Tuple(items))):
             line = f"yield from ({', '.join(map(text, items))})"
             yield Edit(start, end, line, 1.6, "yields-collection")
@@ -149,6 +159,11 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
                 yield Edit(start, end, f"return {name}", 2.4, "missing-return")
     if isinstance(node, ast.Return) and node.value and not isinstance(node.value, ast.Constant):
         yield Edit(start, end, text(node.value), 3, _kind_of_needless(site))
+
+
+def _follows_an_if(site: Site) -> bool:
+    at = site.block.index(site.node)
+    return at > 0 and isinstance(site.block[at - 1], ast.If)
 
 
 def _kind_of_needless(site: Site) -> str:
