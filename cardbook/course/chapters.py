@@ -127,9 +127,10 @@ class Chapter:
             n: getattr(self.reference.names.get(n), "__module__", "") for n in self.lesson.names
         }
         own = [name for name, home in homes.items() if home.startswith(_PACKAGE)]
-        texts = (path.read_bytes() for path in self.folder.glob("*.py"))
-        compares = own and any(b".agrees(" in text for text in texts)
-        return list(filter(self.reference.keeps_state, own)) if compares else []
+        paths = self.folder.glob("*.py") if own else ()
+        texts = [text for path in paths if b".agrees(" in (text := path.read_bytes())]
+        checks = b"\n".join(texts).decode("utf-8")
+        return [name for name in own if texts and self.reference.keeps_state(name, checks)]
 
     def anew(self, name: str) -> dict[str, Any]:
         """The reference's names that have to be made again before each trial of an exercise."""

@@ -12,7 +12,7 @@ from cardbook.base.errors import CardbookError
 from cardbook.base.names import Linked
 from cardbook.source.cells import read_cells
 from cardbook.source.parsing import parse_cell
-from cardbook.source.state import lasting_state
+from cardbook.source.state import altered_by, lasting_state
 from cardbook.source.statements import Statement, needed_for
 
 
@@ -45,10 +45,13 @@ class Reference:
                 statement.run(namespace)
         return Linked(public := _public(namespace), namespace, public)
 
-    def keeps_state(self, name: str) -> bool:
-        """Whether an answer rests on something in its module, or on a class, that calls change."""
+    def keeps_state(self, name: str, checks: str = "") -> bool:
+        """Whether an answer rests on something in its module, or on a class, that is changed.
+
+        Its own calls may do that, or the lines in the text of its `checks`.
+        """
         statements = statements_of(self.home(name))
-        state = lasting_state(statements)
+        state = lasting_state(statements) | altered_by(checks)
         return any(statement.binds & state for statement in needed_for([name], statements))
 
     def home(self, name: str) -> ModuleType:

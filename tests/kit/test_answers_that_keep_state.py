@@ -190,3 +190,18 @@ def test_a_check_leaves_the_students_own_state_as_it_was(judge_for):
 )
 def test_state_is_what_a_function_changes_outside_its_objects(code, names):
     assert lasting_state(parse_cell(Cell("cell", code))[0]) == names
+
+
+WAGE = "class Wage:\n    rate = 3\n\n    def of(self, hours):\n        return self.rate * hours\n"
+
+
+@pytest.mark.parametrize("handout", [False, True])
+@pytest.mark.parametrize("order", [1, -1])
+def test_what_a_steps_own_lines_set_on_the_class_does_not_last(tmp_path, order, handout):
+    cases = [["Wage().of(2)", ""], ["Wage.rate = 5\nWage().of(2)", ""]][::order]
+    task = {"name": "Wage", "given": "", "reference": WAGE, "cases": cases}
+    book = checker_for(task, tmp_path, handout=handout).book
+    right, wrong = (judge_of(book, book.chapter(20), WAGE.replace("3", n)) for n in "34")
+    assert [result.status for result in three_checks(right, "Wage")] == ["passed"] * 3
+    assert [result.status for result in three_checks(wrong, "Wage")] == ["failed"] * 3
+    assert right.loaded.namespace["Wage"].rate == 3
