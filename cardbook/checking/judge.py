@@ -46,9 +46,8 @@ def _best_of(result: ExerciseResult, other: ExerciseResult) -> ExerciseResult:
 
 def _left_out(name: str, statements: list[Statement]) -> str:
     firsts = {s.cell: s for s in reversed(statements)}.values()
-    lines = " or ".join(
-        [f"`{shorten(s.heading)}`" for s in statements if s in firsts][:_MOST_NAMED]
-    )
+    headings = dict.fromkeys(f"`{shorten(s.heading)}`" for s in statements if s in firsts)
+    lines = " or ".join(list(headings)[:_MOST_NAMED])
     return (
         f"Another cell changes something that {name} uses, at {lines}. {name} was checked without "
         "that, but may go wrong once that cell has run. Remove the line, or else use another name "

@@ -78,7 +78,7 @@ def _run(chapter: Chapter, lines: tuple[str, ...], exercise: str) -> dict[str, A
             if _is_a_slip(error):
                 text, problem = "\n".join(lines), f"{type(error).__name__}: {error}"
                 message = f"{chapter.name}: the reference cannot run {text!r}: {problem}"
-                message += ". If the brief asks for that error, use probe.raises"
+                message += f". {_remedy(error)}"
                 raise CardbookError(message) from error
             # Of an error that has no name here, such as JSONDecodeError, its parent is expected.
             kinds = (cls.__name__ for cls in type(error).__mro__)
@@ -96,6 +96,12 @@ def _outcome(value: object, output: io.StringIO) -> dict[str, Any]:
     if type(value).__module__ != "builtins":
         result["shown"] = show(value)  # a subclass of list may print in its own way
     return result
+
+
+def _remedy(error: BaseException) -> str:
+    if isinstance(error, NameError):
+        return "To give the lines a module or a helper, put it in a dict called GIVEN in checks.py"
+    return "If the brief asks for that error, use probe.raises"
 
 
 def _is_a_slip(error: BaseException) -> bool:

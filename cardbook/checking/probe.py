@@ -29,6 +29,7 @@ from cardbook.running.printing import printed
 Named = Cause | str | None
 Suspects = Named | Mapping[Any, Named] | Callable[[Any], Named]
 NOTHING: Any = object()
+_SPECIAL = (NotImplementedError, RecursionError)
 _NO_FAILURE = Failure()
 _NO_CALL = ("", "", NOTHING, None)
 
@@ -255,8 +256,8 @@ class Probe:
             if take and isinstance(got, Iterator):
                 got = self._taken(got, call := f"list({call})", expected, cause)
         except error as raised:
-            if isinstance(raised, NotImplementedError | RecursionError):
-                raise  # these are RuntimeErrors, but never the one that a brief means
+            if isinstance(raised, _SPECIAL) and not issubclass(error, _SPECIAL):
+                raise  # these are RuntimeErrors, but not the one that a brief means by that
             self.history.append(f"try: {self.name(call)}\nexcept {error.__name__}: pass")
             return
         gave = "no error" if got is None else ""

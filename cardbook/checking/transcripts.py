@@ -13,6 +13,8 @@ from cardbook.course.lessons import CHECK
 from cardbook.source.cells import Cell
 from cardbook.source.parsing import parse_cell
 
+_NAMING = (ast.ExceptHandler, ast.MatchAs, ast.MatchStar)
+
 
 def imports_for(lines: Sequence[str], chapter: Chapter, exercise: str) -> list[str]:
     """The `import` statements for what the lines take from outside the lesson."""
@@ -45,8 +47,9 @@ def free_names(lines: Iterable[str]) -> set[str]:
 def _names_in(line: str) -> tuple[set[str], set[str]]:
     uses, sets = set[str](), set[str]()
     for statement in parse_cell(Cell("step", line))[0]:
-        nodes = ast.walk(statement.node)
+        nodes = list(ast.walk(statement.node))
         stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        stored.update(n.name for n in nodes if isinstance(n, _NAMING) and n.name)
         # `deck.cards[0] = card` counts among a statement's `binds`, and yet needs a deck.
         sets |= statement.binds if statement.defines or statement.is_import else stored
         uses |= statement.uses - sets

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from itertools import product
 from typing import Any
 
 from cardbook.course.chapters import Chapter
@@ -20,6 +21,7 @@ from cardbook.source.parsing import parse_cell
 from cardbook.source.statements import DEFINITION, Statement, as_cell, needed_for
 
 _ALIKE = 0.6
+_ASSIGNMENT = re.compile(r"^(\w+) *=(?!=)", re.MULTILINE)  # as for a lambda, or a named tuple
 _KEPT = "# Your code below needs this, and the lesson no longer has it above that."
 _ADDED = "# The corrected lesson has this beside the stub."
 
@@ -88,10 +90,9 @@ class _Merge:
     def _find_answers(self) -> None:
         """Give each role whose blank cell is gone to the student's first cell that fills it."""
         taken = {slot.key for slot in self.mine}
-        for slot in self.mine:
-            if slot.is_own:
-                names = DEFINITION.findall(slot.code)
-                roles = [f"={name}" for name in names]
+        for pattern, slot in product((DEFINITION, _ASSIGNMENT), self.mine):
+            if slot.is_own and not slot.key:
+                roles = [f"={name}" for name in pattern.findall(slot.code)]
                 roles += [f"?{id}" for id in questions_in([Cell("cell", slot.text)])]
                 slot.key = next((r for r in roles if r in self.keys and r not in taken), "")
                 taken.add(slot.key)

@@ -18,6 +18,8 @@ from cardbook.rendering.report import message
 from cardbook.results.exercises import ExerciseResult
 from cardbook.source.cells import Cell
 
+_OF_STATE = ", and no top-level line of the reference may change the state that it keeps"
+
 
 def prove(copies: Sequence[Copy]) -> None:
     """Require that each copy has the steps that it should, passes the answers, and fails stubs."""
@@ -54,6 +56,8 @@ def _try(copy: Copy, supervisor: Supervisor) -> None:
             raise CardbookError(
                 f"{chapter.name}: the reference {result.exercise} fails in a student's copy ({why})"
                 "; a step may read no file of the reference, and must seed its inputs"
+                + _OF_STATE
+                * (result.exercise in chapter.stateful)
             )
     # Under an `if`, a stub is not recognised as one, and has to fail on its merits.
     stubs = [

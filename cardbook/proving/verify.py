@@ -1,5 +1,6 @@
 """Trying a chapter's checks on answers whose verdicts are known."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -63,7 +64,8 @@ def verify(book: Book, chapter: Chapter, name: str, *, mutate: bool = True) -> E
             evidence.faults.append(f"with {sample.name}, {slip}")
             continue
         if fault := sample_fault(sample, result):
-            evidence.faults.append(f"{sample.name} {fault}:\n{as_text(result)}")
+            advice = _of_helpers(chapter, result) if sample.right else ""
+            evidence.faults.append(f"{sample.name} {fault}:\n{as_text(result)}{advice}")
         for run in judge.examinations[name].runs.values() if name in judge.examinations else ():
             rehearsal.add([*run.probe.setup, run.mismatch.call])
     for id in sorted(rehearsal.causes - known_causes(chapter)):
@@ -80,6 +82,18 @@ def judged(book: Book, chapter: Chapter, sample: Sample) -> tuple[Judge, Exercis
         if sample.cause not in general_causes() or not sample_fault(sample, result):
             break
     return judge, result
+
+
+def _of_helpers(chapter: Chapter, result: ExerciseResult) -> str:
+    """What to do about an answer that fails for want of another name of its own file."""
+    raised = "".join(failure.raised for failure in result.failures[:1])
+    lacking = re.match(r"NameError: name '(\w+)'", raised)
+    if not lacking or lacking[1] not in vars(chapter.reference.home(result.exercise)):
+        return ""
+    return (
+        f"\nThe answer is taken from its file without {lacking[1]}. Give that in the lesson too, "
+        "or write it inside the answer, or put `open = true` in chapter.toml."
+    )
 
 
 def _stub_faults(book: Book, chapter: Chapter, name: str) -> Iterator[str]:

@@ -198,3 +198,11 @@ def test_a_step_that_no_notebook_could_run_is_a_warning(dice):
     done = cardbook("verify", dice, "--no-mutations")
     assert done.returncode == 0
     assert "asyncio.run cannot be called in a notebook" in done.stdout
+
+
+def test_an_answer_that_needs_a_helper_of_its_file_is_told_what_to_do(dice):
+    change(dice / "answers.py", "class Die:", "SUM = 7\n\n\nclass Die:")
+    change(dice / "answers.py", "self.top = top", "self.top = top % SUM")
+    done = cardbook("verify", dice, "--no-mutations")
+    assert done.returncode == 1
+    assert "taken from its file without SUM" in done.stdout

@@ -276,3 +276,11 @@ def test_a_handout_from_another_cardbook_asks_for_its_wheel(run, unzip, tmp_path
     folder = unzip(tmp_path / "week.zip", tmp_path / "other")
     assert "install the wheel" in run("start", folder, "--no-open")
     assert "install the wheel" in run("update", folder, status=2)
+
+
+def test_an_answer_that_is_an_assignment_keeps_its_place(begun, corrected, update):
+    mine = "pairs = lambda ranks: sum(n * (n - 1) for n in Counter(ranks).values()) // 2"
+    edit(begun, "def pairs", mine)
+    corrected.cells[5] = corrected.cells[5].replace("ranks", "hand")
+    assert "The stub of pairs has changed" in update()
+    assert [text for text in texts(begun) if text.startswith(("def pairs", "pairs ="))] == [mine]

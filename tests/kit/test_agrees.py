@@ -410,3 +410,17 @@ def test_a_call_is_cut_into_its_statements_however_it_is_laid_out(call, lines):
 )
 def test_braces_that_are_pythons_own_are_not_taken_for_gaps(call, inputs, line):
     assert Comparison.of([], call, inputs).lines(inputs[0]) == [line]
+
+
+def test_a_brief_may_ask_for_not_implemented_error(chapter):
+    probe = probe_of(chapter)
+    probe.run("def area(): raise NotImplementedError")
+    probe.raises("area()", NotImplementedError)
+    probe.agrees("area()")
+    with pytest.raises(NotImplementedError):
+        probe.raises("area()", RuntimeError)
+
+
+def test_a_module_that_the_lines_lack_leads_to_given(chapter):
+    with pytest.raises(CardbookError, match="GIVEN"):
+        probe_of(chapter).agrees("random.seed({})", [1])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cardbook.checking.transcripts import free_names
 from cardbook.checking.values import show
 from cardbook.course.book import Book
 from cardbook.explaining.scenes import with_whole_scenes
@@ -113,3 +114,7 @@ def test_a_scene_is_not_run_again_in_vain(tmp_path, steps):
     result, stack = judge.mark("Stack"), judge.namespace_of("Stack")["Stack"]
     assert with_whole_scenes(judge.examinations["Stack"], result) == result
     assert (result.status, stack.made) == ("failed", 1)
+
+
+def test_a_name_that_an_except_gives_is_not_wanted_of_the_lesson():
+    assert free_names(["try:\n    f()\nexcept ValueError as e:\n    got = e.args", "got"]) == {"f"}
