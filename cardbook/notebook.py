@@ -58,8 +58,8 @@ def hint(name: str) -> None:
     if chapter.exam:
         show_lines([("note", "An exam has no hints.")])
         return
-    judge = _session.judge(chapter, namespace)
-    result = _hints.verdict(judge, name)
+    with _session.trying(name, namespace) as judge:
+        result = _hints.verdict(judge, name)
     if not result.failures:
         show_lines([("headline", f"{name} passes: it needs no hint.")], "passed")
         return
@@ -75,8 +75,8 @@ def watch(name: str, code: str | None = None) -> None:
     With `code`, those lines are run instead.
     """
     if _LOADING not in (namespace := _caller_namespace()):
-        judge = _session.judge(_session.chapter_with(name), namespace)
-        show_replay(judge, name, code, _hints.verdict(judge, name).lines)
+        with _session.trying(name, namespace) as judge:
+            show_replay(judge, name, code, _hints.verdict(judge, name).lines)
 
 
 def solution(name: str) -> None:

@@ -86,7 +86,8 @@ def crashes_instead(survey: Survey, change: Change) -> bool:
 def happens_to_serve(survey: Survey, change: Change) -> bool:
     """Whether a change has the marks of one that suits these cases, and leaves the fault be."""
     draft, edit = change.edits[0]
-    is_of_a_test = isinstance(getattr(draft.site_at(change.line), "node", None), ast.If)
+    node = getattr(draft.site_at(change.line), "node", None)
+    is_of_a_test = isinstance(node, ast.If | ast.match_case)
     if change.causes[0].id == "wrong-constant" and survey.model:
         number = draft.source[edit.start : edit.end]
         ours, theirs = (tokens(each.source).count(number) for each in (draft, survey.model))

@@ -31,8 +31,9 @@ def brief(value: object, width: int = _WIDEST) -> str:
 def _at_a_glance(item: object) -> str:
     """An object that prints in a few characters, as a card does, is shown that way."""
     with suppress(Exception):
-        if fields_of(item) and 0 < len(text := str(item).strip()) <= 6:
-            return text
+        if (fields := fields_of(item)) and 0 < len(text := str(item).strip()) <= 6:
+            holds_more = any(isinstance(each, _CONTAINERS) for each in fields.values())
+            return f"{type(item).__name__}({text})" if holds_more else text
     return show(item)
 
 

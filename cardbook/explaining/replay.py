@@ -1,6 +1,7 @@
 """Running a failing example again, through the student's own lines."""
 
 import ast
+import dis
 import linecache
 import re
 import sys
@@ -21,6 +22,7 @@ from cardbook.source.trees import text_of
 _FILE = "<watch>"
 _RECORDED, _MOST_LINES = 3_000, 300_000
 _SHOWN, _SHOWN_OF_SETUP = 30, 8
+_DEEPEST = 8  # or a recursion would run off the page
 _NAMES = re.compile(r"(?<![\w.'\"])([A-Za-z_]\w*)(?:\.(\w+))?")
 _ONLY_HANDS_OVER = re.compile(r"return self\.\w+")
 
@@ -115,6 +117,8 @@ class _Recorder:
             is_plain = "init" not in frame.f_code.co_name and frame.f_code.co_name != "<genexpr>"
             if event == "exception" and arg[0] not in (StopIteration, GeneratorExit):
                 did.append(f"raises {arg[0].__name__}")
+            elif event == "return" and frame.f_code.co_code[frame.f_lasti] == dis.opmap["RERAISE"]:
+                did.append("the error goes on")
             elif event == "return" and is_plain and not self._raising:
                 did.append(f"{'yields' if 'yield' in _text(frame) else 'returns'} {brief(arg, 60)}")
             self.moments[at] = replace(self.moments[at], did=", ".join(did))
@@ -124,7 +128,9 @@ class _Recorder:
             keys = (f"{a}.{b}" if f"{a}.{b}" in values else a for a, b in _NAMES.findall(read))
             saw = [f"{key} is {values[key]}" for key in dict.fromkeys(keys) if key in values]
             self._open[frame] = len(self.moments), values
-            self.moments.append(Moment(self._depth - 1, name, text, ", ".join(saw[:4])))
+            self.moments.append(
+                Moment(min(self._depth - 1, _DEEPEST), name, text, ", ".join(saw[:4]))
+            )
 
 
 def _text(frame: FrameType) -> str:

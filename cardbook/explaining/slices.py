@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from cardbook.explaining.drafts import CONSTRUCTORS, Site
+from cardbook.explaining.drafts import CONSTRUCTORS, Function, Site
 from cardbook.explaining.mends import MOST_LINES
 from cardbook.explaining.origins import Origin
 from cardbook.explaining.surveys import Survey
@@ -74,6 +74,8 @@ def _feeding(site: Site, ran: list[Site]) -> Iterator[Site]:
             case ast.Attribute(_, name, use):
                 if isinstance(use, ast.Load) or isinstance(site.node, ast.AugAssign):
                     yield from _giving(name, ran)
+    if isinstance(site.node, Function):  # a helper inside the function
+        yield from (each for each in beside if site in each.ancestors())
     if _is_constructing(site):
         yield from filter(_makes_an_object, ran)
     yield from site.ancestors()

@@ -31,6 +31,7 @@ SLIPS |= {"inside-loop", "outside-loop", "returns-in-loop", "too-early", "too-la
 SLIPS |= {"wrong-block", "compares-for-stores", "sides-swapped", "wrong-name", "sets-for-adds"}
 SLIPS |= {"wrong-grouping", "wrong-attribute", "wrong-function", "parent-not-called"}
 SLIPS |= {"one-object-repeated", "super-as-object", "xor-for-power", "ends-for-range"}
+SLIPS |= {"needs-nonlocal", "power-before-division", "iterator-as-test", "iterator-used-up"}
 SLIPS |= {"class-for-instance", "kept-from-parent", "error-returned", "not-raised"}
 SLIPS |= {"variable-for-attribute", "variable-for-class", "always-true", "operator-backwards"}
 SLIPS |= {"one-pass-only", "unreachable", "compared-with-itself", "method-as-test", "no-f-prefix"}

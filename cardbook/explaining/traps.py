@@ -182,6 +182,8 @@ def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:
                 yield Cause("super-as-object", part="{super()}")
             case ast.BinOp(ast.Constant(2 | 10), ast.BitXor()):
                 yield Cause("xor-for-power")
+            case ast.BinOp(ast.BinOp(_, ast.Pow(), ast.Constant(1)), ast.Div()):
+                yield Cause("power-before-division")
             case ast.BinOp(ast.List([ast.List() | ast.Dict() | ast.BinOp(ast.List())]), ast.Mult()):
                 yield Cause("one-list-repeated")
             case ast.BinOp(ast.List([ast.Call(ast.Name(made))]), ast.Mult()):

@@ -19,7 +19,7 @@ from cardbook.checking.engine import Examination, Run, names_for
 from cardbook.checking.probe import Probe
 from cardbook.course.exercises import Step
 from cardbook.explaining.compiling import Compiler, quick_dataclasses
-from cardbook.explaining.confinement import Contents, confined
+from cardbook.explaining.confinement import confined
 from cardbook.explaining.drafts import Draft, Edit, tokens
 from cardbook.explaining.meters import (
     EACH,
@@ -36,6 +36,7 @@ from cardbook.explaining.meters import (
     with_small_numbers,
 )
 from cardbook.explaining.models import draft_of
+from cardbook.running.contents import Contents
 from cardbook.running.deadline import TimedOut
 from cardbook.running.guard import Guard
 from cardbook.running.iterators import MOST_ITEMS, bound, yielding_iterators

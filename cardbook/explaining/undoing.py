@@ -10,7 +10,6 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from cardbook.course.exercises import Step
-from cardbook.explaining.confinement import Contents
 from cardbook.explaining.cures import gets_past
 from cardbook.explaining.drafts import CONSTRUCTORS, Site
 from cardbook.explaining.mends import MOST_LINES
@@ -19,6 +18,7 @@ from cardbook.explaining.surveys import FOLLOWED, Survey
 from cardbook.explaining.traps import Trap
 from cardbook.explaining.trials import Outcome
 from cardbook.results.causes import Cause
+from cardbook.running.contents import Contents
 
 _MOST_ENDINGS, _COST_OF_A_VALUE = 3, 0.5
 _ONLY_ASKS = re.compile(r"__(str|repr|len|bool|hash|eq|ne|[lg][te]|contains|getitem|r?add|r?sub)__")

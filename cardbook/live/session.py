@@ -2,6 +2,8 @@
 
 import difflib
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -21,6 +23,7 @@ from cardbook.live.history import History
 from cardbook.live.saved import SavedWork, saved_cells
 from cardbook.results.causes import Cause
 from cardbook.results.exercises import ExerciseResult
+from cardbook.running.contents import Contents
 from cardbook.running.guard import Guard
 from cardbook.running.libraries import Snapshot, libraries
 from cardbook.running.loading import Loaded
@@ -142,6 +145,18 @@ class Session:
                 loaded.stand_ins.add(name)
         return Judge(script, loaded, guard, Explainer(), partial(in_a_kernel, self._saved))
 
+    @contextmanager
+    def trying(self, name: str, namespace: dict[str, Any]) -> Iterator[Judge]:
+        """A judge, for a block after which a failing answer holds just what it did before.
+
+        A list in its class, or in a default, would otherwise fail in a new way at every check.
+        """
+        judge = self.judge(self.chapter_with(name), namespace)
+        held = Contents(getattr(answer := namespace.get(name), "__mro__", [answer]))
+        yield judge
+        if judge.mark(name).failures:
+            held.restore()
+
     def drift(self, judge: Judge, name: str) -> list[str]:
         """A warning, if an answer would earn another mark in the saved file."""
         cells = self._saved and self._saved.cells
@@ -164,10 +179,11 @@ class Session:
     ) -> ExerciseResult:
         """The verdict on an exercise, with what only a live notebook can know."""
         chapter = self.chapter_with(name)
-        judge, part = self.judge(chapter, namespace), None if chapter.exam else part
-        result = _through(part, chapter.exercises[name], judge.mark(name))
-        if result.status != "passed" or part is None:
-            result = _through(part, chapter.exercises[name], advised(judge, judge.verdict(name)))
+        exercise, part = chapter.exercises[name], None if chapter.exam else part
+        with self.trying(name, namespace) as judge:
+            result = _through(part, exercise, judge.mark(name))
+            if result.status != "passed" or part is None:
+                result = _through(part, exercise, advised(judge, judge.verdict(name)))
         notes = [*result.notes, *shadow_warnings(Path().glob("*.py"))]
         undone = (each for each in self._undone if not each.startswith(("builtins.", "sys.")))
         notes += [f"Your code replaced {each}, which has been put back." for each in undone]

@@ -44,11 +44,13 @@ def altered_by(text: str) -> set[str]:
 
 
 def remembers(statements: Sequence[Statement]) -> bool:
-    """Whether one call may leave something for the next: as state, in a cache, or in a default."""
-    nodes = (node for s in statements for node in ast.walk(s.node))
-    defaults = (each for node in nodes for each in getattr(node, "defaults", ()))
+    """Whether one call may leave something for the next: as state, a cache, or a shared value."""
+    nodes = [node for s in statements for node in ast.walk(s.node)]
+    made_once = [each for node in nodes for each in getattr(node, "defaults", ())]
+    members = (each for node in nodes if isinstance(node, ast.ClassDef) for each in node.body)
+    made_once += [each.value for each in members if isinstance(each, ast.Assign)]
     return (
-        any(isinstance(each, ast.List | ast.Dict | ast.Set | ast.Call) for each in defaults)
+        any(isinstance(each, ast.List | ast.Dict | ast.Set | ast.Call) for each in made_once)
         or any(s.words & {"cache", "lru_cache"} for s in statements)
         or bool(lasting_state(statements))
     )

@@ -39,6 +39,8 @@ def test_split(probe: Probe) -> None:
     probe.equal("ann.totals()", [10, 17])
     probe.run("ann.clear()")
     probe.equal("ann.totals()", [0], lambda got: "hands-left" if len(got) > 1 else None)
+    seat(probe, "K♠ K♡")
+    probe.run("ann.split()")
     for cards, total in [("", 0), ("8", 8), ("K Q", 20), ("4 4 4", 12)]:
         seat(probe, cards)
         probe.raises("ann.split()", ValueError)

@@ -97,6 +97,7 @@ def judged(request, tmp_path):
     ("old", "new", "line", "cause"),
     [
         ("n < 7", "n <= 7", "case n if n <= 7:", "boundary"),
+        ("1 | 2", "1", "case 1:", "wrong-pattern"),
         ("1 | 2", "1, 2", "case 1, 2:", "sequence-for-either"),
         (SHUT + ON, ON + SHUT, "case True, _:", "arm-in-the-way"),
         ("except IndexError", "except KeyError", "except KeyError:", "wrong-name"),
@@ -128,6 +129,18 @@ def test_an_error_that_the_answer_itself_catches(judged):
     )
     result = judged(refusal, caught)
     assert result.failures[0].cause == "swallowed" and "except ValueError:" in result.lines
+
+
+def test_an_inner_function_that_lacks_nonlocal(judged):
+    lines = [
+        "total = 0",
+        "def add(half):",
+        "    total += half",
+        "for half in halves:",
+        "    add(half)",
+    ]
+    result = judged("total = sum(halves)", "\n        ".join(lines))
+    assert result.failures[0].cause == "needs-nonlocal" and "nonlocal total" in result.mended
 
 
 def test_a_setter_is_not_taken_for_its_getter(judged):

@@ -121,3 +121,12 @@ def test_a_students_own_random_py_is_named(run, kernel):
         assert "random.py is in the way" in run(answer("Chip"), "check('Chip')")
     finally:
         path.unlink()
+
+
+def test_a_failing_answer_is_left_holding_what_it_did(run):
+    shared = edited("Chip", "self.value = value", "Chip.value = value\n        self.all += [color]")
+    run(f"{shared}\n    all = []", "mine = Chip('red', 5)")
+    first = run("check('Chip')")
+    run("hint('Chip')", "watch('Chip')")
+    assert "gave" in first and run("check('Chip')").startswith(first.partition("Look at")[0])
+    assert run("print(mine.value, Chip.all)") == "5 ['red']"

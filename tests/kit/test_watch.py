@@ -118,3 +118,19 @@ def test_a_long_run_keeps_the_quoted_line_and_counts_the_others():
     assert len(moments) < 36 and {"count += 1", "return self.value * count"} <= set(shown)
     hidden = sum(int(each.did.split()[1]) for each in moments if not each.line)
     assert len(shown) + hidden == len(lines) + 1 + 2  # with those of __init__
+
+
+def test_an_error_that_no_handler_catches_is_not_shown_as_a_result():
+    body = "try:\n            return {}[count]\n        except IndexError:\n            return 0"
+    replay = watched(1, "Chip", edited("Chip", "return self.value * count", body))
+    assert replay.scenes[-1].moments[-1].did == "the error goes on"
+
+
+def test_a_recursion_stays_on_the_page():
+    replay = watched(1, "Chip", edited("Chip", "self.value * count", "self.worth(count)"))
+    assert max(each.depth for each in replay.scenes[-1].moments) == 8
+
+
+def test_a_list_of_hands_does_not_read_as_a_list_of_cards():
+    replay = watched(7, "Hand", answer("Hand", 7), "[Hand(Card(7, '♣')), Hand(Card(8, '♣'))]")
+    assert replay.scenes[-1].outcome.count("Hand") == 2

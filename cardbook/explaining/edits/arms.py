@@ -14,7 +14,8 @@ def arm_edits(scope: Scope, site: Site) -> Iterator[Edit]:
         yield removal(site)._replace(cost=2.6, kind="extra-statement", at=(site.line,))
         yield from _moved(scope, site)
     if pattern := getattr(site.node, "pattern", None):
-        yield from _patterns(scope, pattern)
+        met = scope.value_of(getattr(site.outer and site.outer.node, "subject", pattern))
+        yield from _patterns(scope, pattern, [met] * (type(met) in (int, str)) + scope.constants)
 
 
 def _moved(scope: Scope, site: Site) -> Iterator[Edit]:
@@ -26,15 +27,17 @@ def _moved(scope: Scope, site: Site) -> Iterator[Edit]:
         yield edit._replace(kind="arm-in-the-way", part=other.text, at=(other.line, site.line))
 
 
-def _patterns(scope: Scope, pattern: ast.pattern) -> Iterator[Edit]:
+def _patterns(scope: Scope, pattern: ast.pattern, values: list[object]) -> Iterator[Edit]:
     text, span = scope.draft.text, scope.draft.span
     for node in ast.walk(pattern):
         match node:
             case ast.MatchSequence([ast.MatchValue(), _, *_] as items):
                 either = " | ".join(map(text, items))
                 yield Edit(*span(node), either, 0.8, "sequence-for-either", text(node))
-            case ast.MatchSingleton(bool(value)):
-                yield Edit(*span(node), str(not value), 1.6, "wrong-pattern", text(pattern))
+            case ast.MatchSequence([*_, before, ast.MatchStar() as star]):
+                yield Edit(span(before)[1], span(star)[1], "", 1.6, "wrong-pattern", text(pattern))
+            case ast.MatchSingleton(bool(truth)):
+                yield Edit(*span(node), str(not truth), 1.6, "wrong-pattern", text(pattern))
                 yield Edit(*span(node), "_", 2.4, "wrong-pattern", text(pattern))
             case ast.MatchOr(items):
                 for dropped in items:
@@ -42,5 +45,7 @@ def _patterns(scope: Scope, pattern: ast.pattern) -> Iterator[Edit]:
                     yield Edit(*span(node), rest, 2.4, "wrong-pattern", text(pattern))
         if isinstance(node, ast.MatchOr) or (node is pattern and isinstance(node, ast.MatchValue)):
             end = span(node)[1]
-            for value in scope.constants:
-                yield Edit(end, end, f" | {value!r}", 3, "wrong-pattern", text(pattern))
+            for rank, value in enumerate(values):
+                yield Edit(
+                    end, end, f" | {value!r}", 3 if rank else 1, "wrong-pattern", text(pattern)
+                )

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from cardbook.explaining.drafts import CONSTRUCTORS, LEAVING, Edit, Site
+from cardbook.explaining.drafts import CONSTRUCTORS, LEAVING, Edit, Function, Site
 from cardbook.explaining.edits.scopes import SIZED, Scope
 
 _FIRST_VALUES = {
@@ -35,6 +35,11 @@ def stores(scope: Scope, name: str) -> Iterator[Edit]:
 def first_values(scope: Scope, name: str) -> Iterator[Edit]:
     """A value for a variable that was read when it had none."""
     uses = [site for site in scope.sites if name in site.words]
+    for helper in (site for site in scope.sites if isinstance(site.node, Function)):
+        inside = [site for site in scope.sites if helper in site.ancestors()]
+        if any(name in site.sets for site in inside) and inside[0].indent is not None:
+            edit = added(inside[0].rows[0], f"{inside[0].indent}nonlocal {name}\n", -1, inside[0])
+            yield edit._replace(kind="needs-nonlocal", part=name)
     if uses and f"{name}(" not in uses[0].text:
         around = [each for each in [uses[0], *uses[0].ancestors()] if not each.is_elif]
         for near in (each for each in around if each.outer is scope.site or each in uses[0].loops):
