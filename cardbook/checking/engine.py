@@ -19,7 +19,7 @@ from cardbook.course.exercises import Step
 from cardbook.results.exercises import ExerciseResult, Failure, State, StepResult
 from cardbook.running.deadline import IN_BROWSER, Stopped
 from cardbook.running.guard import Guard
-from cardbook.running.iterators import yielding_iterators
+from cardbook.running.iterators import GIVING_ITEMS, yielding_iterators
 from cardbook.running.restarts import Restart
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import describe, locate, student_frames
@@ -87,7 +87,7 @@ class Examination:
         self.memo: dict[Any, Any] = {}
         self.runs: dict[str, Run] = {}
         """The run of each step that `result` found to fail, by its id."""
-        if "__next__" in script.words:
+        if not script.words.isdisjoint(GIVING_ITEMS):
             guard.iterators |= yielding_iterators(namespace.values())
 
     @cached_property

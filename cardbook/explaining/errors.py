@@ -19,7 +19,7 @@ from cardbook.checking.anatomy import functions_of, nodes_of, own_classes, param
 from cardbook.explaining.protocols import not_offered
 from cardbook.results.causes import Cause
 from cardbook.running.deadline import Stopped, TimedOut
-from cardbook.running.iterators import NeverEnds
+from cardbook.running.iterators import GIVING_ITEMS, NeverEnds
 from cardbook.running.shadows import hides_a_module
 from cardbook.running.tracebacks import describe, is_generated, locate, student_frames
 
@@ -76,7 +76,7 @@ def _plain(scene: Scene) -> Iterator[Cause]:
     if isinstance(error, TypeError) and re.search(r"raise NotImplemented\b", scene.line):
         yield Cause("not-implemented-mixup")
     if isinstance(error, NeverEnds):
-        yield Cause("next-yields", name="__next__")
+        yield Cause("next-yields", name=error.method, error=GIVING_ITEMS[error.method])
     if isinstance(error, Stopped | SystemExit):
         yield Cause("endless" if isinstance(error, TimedOut) else "crashed")
     if isinstance(error, MemoryError):

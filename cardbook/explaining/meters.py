@@ -36,7 +36,9 @@ _SHIFT = re.compile(r"(?m)^[^'\"#\n]*<<=?")
 _POWER = re.compile(r"(?m)^[^'\"#\n]*\*\*(?!=)")
 _CATCH_ALL = re.compile(r"\bexcept\s*(BaseException\s*)?(?=:|as\b)")
 _ADDS_ITEMS = re.compile(r"(?:\.extend\(|\+= )(.*)")
-_NEXT_YIELDS = re.compile(r"(?m)^( *)def __next__\(.*\n(?:(?:\1 .*| *)\n)*?\1 .*\byield\b")
+_NEXT_YIELDS = re.compile(
+    r"(?m)^( *)def __(?:next|getitem)__\(.*\n(?:(?:\1 .*| *)\n)*?\1 .*\byield\b"
+)
 _LAZY = re.compile(r"(?:self|(?:iter|islice|super\(\)\.__iter__)\(.*)\)?")
 _HOLDS_A_LAZY = re.compile(rf"(?m)^ *(.+?) = {_LAZY.pattern}$")
 
@@ -54,7 +56,7 @@ def stoppable(source: str) -> str:
 def may_swell(source: str) -> bool:
     """Whether code may fill the memory between two ticks.
 
-    It may if it extends a list with an iterator over itself, or has a `yield` in a `__next__`.
+    It may if it extends a list with an iterator over itself, or yields where one item is due.
 
     >>> may_swell("rest = self\\nself.cards.extend(rest)"), may_swell("self.cards += self.more")
     (True, False)
@@ -62,7 +64,7 @@ def may_swell(source: str) -> bool:
     for added in _ADDS_ITEMS.findall(source):
         if _LAZY.fullmatch(added) or added.removesuffix(")") in _HOLDS_A_LAZY.findall(source):
             return True
-    return "__next__" in source and bool(_NEXT_YIELDS.search(source))
+    return "yield" in source and bool(_NEXT_YIELDS.search(source))
 
 
 def short_range(*bounds: int) -> range:

@@ -15,6 +15,7 @@ from cardbook.explaining.drafts import Draft, Site, tokens
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.meters import FILE, Exhausted
 from cardbook.explaining.trials import ENDLESS, Workshop
+from cardbook.running.iterators import GIVING_ITEMS
 from cardbook.running.tracebacks import describe
 
 FOLLOWED = 5000
@@ -167,7 +168,7 @@ class Survey:
         if not site.function or "yield" not in site.words:
             return False
         name, got = site.function.name, self.outcome.run.mismatch.got
-        return name == "__next__" or (isgenerator(got) and got.gi_code.co_name == name)
+        return name in GIVING_ITEMS or (isgenerator(got) and got.gi_code.co_name == name)
 
     def _is_called_unseen(self, function: str) -> bool:
         """Whether the failing call names a function, and the trace ended too soon to show it."""

@@ -39,7 +39,7 @@ from cardbook.explaining.models import draft_of
 from cardbook.running.contents import Contents
 from cardbook.running.deadline import TimedOut
 from cardbook.running.guard import Guard
-from cardbook.running.iterators import MOST_ITEMS, bound, yielding_iterators
+from cardbook.running.iterators import GIVING_ITEMS, MOST_ITEMS, bound, yielding_iterators
 from cardbook.running.loading import MODULE, load_only
 from cardbook.running.restarts import run_each
 from cardbook.source.statements import Statement
@@ -218,7 +218,7 @@ class Workshop:
         if not ticks:
             linecache.cache[FILE] = (0, None, self._source.splitlines(keepends=True), FILE)
         self.spent += _DATACLASS * self._source.count("@dataclass") + _STATEMENT * len(self._later)
-        has_next = "__next__" in self._source
+        has_next = "yield" in self._source and any(each in self._source for each in GIVING_ITEMS)
 
         def define() -> None:
             run_each(self._earlier, self.namespace)
@@ -306,7 +306,7 @@ class Workshop:
         self._define()
         return self.names
 
-    def _give_up(self) -> NoReturn:
+    def _give_up(self, method: str) -> NoReturn:
         self.spent += _TICK * MOST_ITEMS
         raise Exhausted("did not finish")
 

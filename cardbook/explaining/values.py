@@ -35,7 +35,7 @@ def _causes(got: Any, wanted: Any, printed: str) -> Iterator[Cause]:
     if got is None:
         yield Cause("prints-instead" if printed else "missing-return")
     if inspect.isgenerator(got) and got.gi_code.co_name == "__next__":
-        yield Cause("next-yields", name="__next__")
+        yield Cause("next-yields", name="__next__", error="StopIteration")
     if equals_everything(got):
         yield Cause("equals-everything")
     if inspect.isroutine(got) and not callable(wanted):

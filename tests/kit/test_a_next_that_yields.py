@@ -73,3 +73,15 @@ def test_the_class_is_left_as_it_was():
 def test_the_search_knows_not_to_make_one():
     beside = f"{COUNTDOWN}\n    def rest(self):\n        yield from self\n"
     assert [may_swell(each) for each in (YIELDS, COUNTDOWN, beside)] == [True, False, False]
+
+
+ROW = "class Row:\n    def __getitem__(self, at):\n        return [4, 5][at]\n"
+
+
+def test_a_getitem_that_yields_is_stopped_and_is_never_made(tmp_path):
+    call = "import itertools\nlist(itertools.islice(Row(), 300_000))"
+    task = {"name": "Row", "given": "", "reference": ROW, "cases": [[call, ""]]}
+    book, yields = Book([chapter_for(task, tmp_path, True)]), ROW.replace("return", "yield")
+    failure = Checker(book).check(book.chapter(20), "Row", yields)[0].failures[0]
+    assert "1,000 items" in failure.raised and "Your __getitem__" in failure.explanation
+    assert may_swell(yields) and not may_swell(ROW)
