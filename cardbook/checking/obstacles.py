@@ -80,6 +80,7 @@ def _unfit(name: str, script: Script, namespace: Mapping[str, Any]) -> Cause | N
         and len(answer.__bases__) == 1
         # unittest's TestCase hands down no tests, and the steps say so better.
         and family[1].__module__ != "unittest.case"
+        and BaseException not in family  # to be a kind of error is often all that is asked
         and _is_empty(answer)
         and not _is_empty(model)
     ):

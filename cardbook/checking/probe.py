@@ -250,6 +250,10 @@ class Probe:
         self._raises(call, error, cause, take=False)
 
     def _raises(self, call: str, error: type[Exception], cause: Suspects, take: bool) -> None:
+        if not (isinstance(error, type) and issubclass(error, BaseException)):
+            name = getattr(error, "__name__", show(error))
+            cause = Cause("not-an-exception", name=name)
+            self.fail(f"issubclass({name}, Exception)", gave="False", expected="True", cause=cause)
         expected = f"{error.__name__} to be raised"
         try:
             got = self._try(call, expected, cause, error)

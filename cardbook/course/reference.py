@@ -12,7 +12,7 @@ from cardbook.base.errors import CardbookError
 from cardbook.base.names import Linked
 from cardbook.source.cells import read_cells
 from cardbook.source.parsing import parse_cell
-from cardbook.source.state import altered_by, lasting_state
+from cardbook.source.state import altered_by, lasting_state, likely_state, set_by
 from cardbook.source.statements import Statement, needed_for
 
 
@@ -51,7 +51,9 @@ class Reference:
         Its own calls may do that, or the lines in the text of its `checks`.
         """
         statements = statements_of(self.home(name))
-        state = lasting_state(statements) | altered_by(checks)
+        variables = {each for s in statements if not s.defines for each in s.binds}
+        state = lasting_state(statements) | likely_state(statements) | altered_by(checks)
+        state |= variables & set_by(checks)
         return any(statement.binds & state for statement in needed_for([name], statements))
 
     def home(self, name: str) -> ModuleType:

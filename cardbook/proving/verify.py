@@ -21,6 +21,11 @@ from cardbook.running.loading import load
 from cardbook.running.script import Script
 from cardbook.source.cells import Cell
 
+_FAILS_AGAIN = (
+    "passes once, and fails when it is checked again, since it keeps state that the kit does not "
+    "see. Have each step put that state back before it starts."
+)
+
 
 @dataclass
 class Evidence:
@@ -57,7 +62,7 @@ def verify(book: Book, chapter: Chapter, name: str, *, mutate: bool = True) -> E
     evidence = try_mutants(book, chapter, name) if mutate else Evidence(name)
     evidence.right, evidence.wrong = right, len(samples) - right
     evidence.faults += _stub_faults(book, chapter, name)
-    for sample in [Sample(name, "the solution", chapter.answer(name)), *samples]:
+    for sample in [solution := Sample(name, "the solution", chapter.answer(name)), *samples]:
         try:
             judge, result = judged(book, chapter, sample)
         except CardbookError as slip:
@@ -66,6 +71,11 @@ def verify(book: Book, chapter: Chapter, name: str, *, mutate: bool = True) -> E
         if fault := sample_fault(sample, result):
             advice = _of_helpers(chapter, result) if sample.right else ""
             evidence.faults.append(f"{sample.name} {fault}:\n{as_text(result)}{advice}")
+        elif (
+            sample is solution
+            and Judge(judge.script, judge.loaded, judge.guard).mark(name).failures
+        ):
+            evidence.faults.append(f"{sample.name} {_FAILS_AGAIN}")
         for run in judge.examinations[name].runs.values() if name in judge.examinations else ():
             rehearsal.add([*run.probe.setup, run.mismatch.call])
     for id in sorted(rehearsal.causes - known_causes(chapter)):
@@ -86,10 +96,11 @@ def judged(book: Book, chapter: Chapter, sample: Sample) -> tuple[Judge, Exercis
 
 def _of_helpers(chapter: Chapter, result: ExerciseResult) -> str:
     """What to do about an answer that fails for want of another name of its own file."""
-    raised = "".join(failure.raised for failure in result.failures[:1])
-    lacking = re.match(r"NameError: name '(\w+)'", raised)
+    lacking = re.match(r"NameError: name '(\w+)'", (failure := result.failures[0]).raised)
     if not lacking or lacking[1] not in vars(chapter.reference.home(result.exercise)):
         return ""
+    if not failure.line:
+        return f"\nTo give a step's lines {lacking[1]}, put it in a dict called GIVEN in checks.py."
     return (
         f"\nThe answer is taken from its file without {lacking[1]}. Give that in the lesson too, "
         "or write it inside the answer, or put `open = true` in chapter.toml."

@@ -10,6 +10,7 @@ from itertools import chain, combinations, groupby
 from operator import attrgetter
 
 from cardbook.running.script import Script
+from cardbook.source.state import lasting_state
 from cardbook.source.statements import Statement, needed_for, what_each_sets
 
 _MOST_CELLS = 3  # with more, they are only left out all together
@@ -64,6 +65,7 @@ def _below(script: Script, answer: Statement) -> Iterator[Statement]:
     end = max(at for at, s in enumerate(statements, start=1) if s.cell is answer.cell)
     setters = {name: s for s in needed_for(answer.binds, statements[:end]) for name in s.binds}
     values = {name for name, s in setters.items() if s in own and not (s.defines or s.is_import)}
+    values |= lasting_state([answer]) & answer.binds  # a class that its own methods change
     sets, reworking = what_each_sets(tuple(statements)), _reworking(script, setters)
     for s in statements[end:]:
         earlier = [setters[name] for name in setters.keys() & sets[s]]

@@ -13,6 +13,8 @@ _ALTERS = re.compile(
     rf"(?<![\w.])(\w+)(?:{_PARTS}+ *[-+*/|]?=(?!=)|{_PARTS}*\.(?:{'|'.join(sorted(MUTATORS))})\()"
     r"|setattr\((\w+),"
 )
+_CHANGEABLE: set[str | None] = {"set", "deque", "defaultdict", "Counter", "OrderedDict", "StringIO"}
+_CHANGEABLE |= {"count", "cycle", "iter", "Random"}
 _THE_CLASS = ("cls.", "type(self).", "self.__class__.")
 
 
@@ -43,17 +45,46 @@ def altered_by(text: str) -> set[str]:
     return {"".join(names) for names in _ALTERS.findall(text.replace("\\n", " "))}
 
 
+def set_by(text: str) -> set[str]:
+    """The variables that such lines give a new value."""
+    return set(re.findall(r"(?<![\w.])(\w+) *[-+*/]?=(?!=)", text.replace("\\n", " ")))
+
+
+def likely_state(statements: Sequence[Statement]) -> set[str]:
+    """The top-level names that hold something which is made once, and seldom left as it is.
+
+    That is an empty collection, a counter, a cache, or an object of one of the code's own classes.
+    """
+    makers = _CHANGEABLE | {s.defines for s in statements}
+    found = set[str]()
+    for statement in statements:
+        for node in (part for value in _made_once(statement.node) for part in ast.walk(value)):
+            match node:
+                case ast.List([]) | ast.Dict([]):
+                    found |= statement.binds
+                case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in makers:
+                    found |= statement.binds
+        if statement.defines and statement.words & {"cache", "lru_cache"}:
+            found |= statement.binds
+    return found
+
+
+def _made_once(node: ast.stmt) -> Iterator[ast.expr]:
+    """The values that a statement works out as it is run: its own, a class's, and defaults."""
+    match node:
+        case ast.Assign(_, value) | ast.AnnAssign(_, _, value) if value:
+            yield value
+        case ast.FunctionDef(_, arguments):
+            yield from arguments.defaults
+        case ast.ClassDef():
+            yield from (value for member in node.body for value in _made_once(member))
+
+
 def remembers(statements: Sequence[Statement]) -> bool:
-    """Whether one call may leave something for the next: as state, a cache, or a shared value."""
-    nodes = [node for s in statements for node in ast.walk(s.node)]
-    made_once = [each for node in nodes for each in getattr(node, "defaults", ())]
-    members = (each for node in nodes if isinstance(node, ast.ClassDef) for each in node.body)
-    made_once += [each.value for each in members if isinstance(each, ast.Assign)]
-    return (
-        any(isinstance(each, ast.List | ast.Dict | ast.Set | ast.Call) for each in made_once)
-        or any(s.words & {"cache", "lru_cache"} for s in statements)
-        or bool(lasting_state(statements))
-    )
+    """Whether one call of some code may leave something for the next."""
+    values = (value for statement in statements for value in _made_once(statement.node))
+    is_shared = any(isinstance(each, ast.List | ast.Dict | ast.Set | ast.Call) for each in values)
+    return is_shared or bool(lasting_state(statements) or likely_state(statements))
 
 
 def tries_out(statement: Statement, names: Collection[str]) -> bool:
