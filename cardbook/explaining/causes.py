@@ -88,7 +88,10 @@ def _causes(
             examination.memo = memo
         # Where an error is wanted, one value is as wrong as another.
         compared = slice(2 if is_error_class(mismatch.wanted) else None)
-        yield repair.cause if after.outline[compared] != run.outline[compared] else None
+        if after.outline[compared] != run.outline[compared]:
+            # An answer that keeps state may go another way at every run, repaired or not.
+            is_steady = examination.run(step).outline[compared] == run.outline[compared]
+            yield repair.cause if is_steady else None
     yield swapped_parameters(examination.answer, examination.model)
     for explainer in examination.exercise.explainers:
         try:

@@ -88,6 +88,8 @@ def stale_store(survey: Survey, change: Change) -> Trap | None:
     (draft, edit), here = change.edits[0], survey.draft.site_at(change.line)
     if not here or not survey.model or not change.is_vague:
         return None
+    if isinstance(here.node, ast.If):  # a flag may be right, and only not tell enough
+        return None
     others = [site for site in draft.sites if site.function is not here.function]
     # One that another method gives out may be right in itself, and only the wrong one to read.
     given = {name for site in others if site.text.startswith("return") for name in site.reads}

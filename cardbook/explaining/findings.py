@@ -79,7 +79,8 @@ def findings_on(
             return _with_an_undoing(survey, undone, change)
         if change:
             found = _with_a_mend(survey, change, traps, claim)
-            may_be_luck = search.is_only_a_cure and found.claims[0].cause.id in sorts.FITTED
+            is_fitted = any(each.cause.id in sorts.FITTED for each in found.claims)
+            may_be_luck = search.is_only_a_cure and is_fitted
             if may_be_luck or happens_to_serve(survey, change):
                 found = replace(found, claims=tuple(_as_guesses(found.claims, claim)))
             return replace(found, quotes=(*found.quotes, *quotes_for_a_rival(search, found.quotes)))

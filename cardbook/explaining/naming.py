@@ -222,6 +222,8 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             yield "whole-for-part"  # it is the same object, reached by another way
         case ast.Name("self"), ast.Call(ast.Name("super")):
             yield "own-for-parents"
+        case ast.Call(_, [a]), ast.List([b]) | ast.Set([b]) if _dump(a) == _dump(b):
+            yield "taken-apart"
         case ast.Call(a), ast.Subscript(b) if _dump(a) == _dump(b):
             yield "called-for-indexed"
         case ast.Subscript(a), ast.Call(b) if _dump(a) == _dump(b):

@@ -42,7 +42,7 @@ SHAPES |= {"takes-no-account", "does-not-belong", "wrong-format", "wrong-attribu
 SHAPES |= {"needless-attribute", "needless-index", "same-in-every-case", "wrong-collection"}
 # Causes whose mend can be made to suit almost any one call.
 FITTED = {*SHAPES, *VAGUE, "wrong-constant", "not-asked", "not-copied", "wrong-grouping"}
-FITTED |= {"reversed-test"}
+FITTED |= {"reversed-test", "wrong-sign"}
 
 WRONG_RETURNS = ("returns-in-loop", "return-for-yield", "prints-for-yield")
 EARLY_EXITS = ("one-pass-only", "unreachable")

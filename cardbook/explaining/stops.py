@@ -21,6 +21,7 @@ _WORDINGS = {
     r"'(generator|\w*iterator|map|filter|zip|enumerate)' (?:has no len|object is not subscr)": (
         "iterator-for-list"
     ),
+    r"'(set|frozenset|dict_\w+)' object is not subscriptable": "no-positions",
     r"'(\w+)' object is not iterable|non-iterable (\w+) object": "not-a-collection",
     r"'(\w+)' object is not subscriptable|object of type '(\w+)' has no len": "not-a-collection",
     r"indices must be integers.*, not '?(\w+)": "not-a-position",

@@ -106,6 +106,11 @@ def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
             yield Cause("shorter-while-looping", part=text(over))
         case ast.For(_, over, body) if _changes(body, text(over), ran):
             yield Cause("changed-while-looping", part=text(over))
+    for name in site.sets if scope.me and isinstance(site.node, ast.Assign) else ():
+        uses = [s for each in scope.sites for s in each.slots if getattr(s.node, "id", "") == name]
+        is_idle = len(uses) == 1 and name not in scope.parameters
+        if is_idle and re.search(rf"\b{scope.me}\.{name}\b", site.text):
+            yield Cause("missing-self-dot", name=name)
     yield from _of_a_store(scope, site)
     node = site.node
     if isinstance(node, ast.For | ast.While) and _leaves_at_once(node):

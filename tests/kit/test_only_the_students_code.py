@@ -62,6 +62,11 @@ def test_a_default_that_is_filled_by_key_is_shared(failure_of):
         ("thermostat", 22, "if not isinstance(newtemp, (int, float)):", "wrong name"),
         ("league_table", 1, "l.sort(key=lambda p: (p[1], p[0]), reverse=True)", "likely"),
         ("league_table", 11, "return self.appeared.count(name)", "likely"),
+        ("page_range", 7, "return self.pageSet[idx]", "no items"),
+        ("phone_book", 18, "self.pages[name] = list(number)", "is missing"),
+        ("washing_machine", 10, "if self.isOpen or self.load == 0:", "holds the wrong value"),
+        ("washing_machine", 27, "return", "is returned"),
+        ("washing_machine", 22, "washes = self.washes + 1", "first value"),
         ("keypad_safe", 28, "self.shots = 0", "likely"),
     ],
 )
@@ -70,3 +75,16 @@ def test_a_model_written_program_is_told_nothing_untrue(tmp_path, task, number, 
     result = result_for(task, task["wrong"][number], tmp_path, handout=False)
     assert untrue not in result.failures[0].explanation
     assert line is None or line in result.lines
+
+
+@pytest.mark.parametrize(
+    ("task", "number", "said"),
+    [
+        ("washing_machine", 5, "`drum` belongs to the class"),
+        ("washing_machine", 9, "A likely cause: `self.load + kg`"),
+        ("page_range", 14, "A likely cause: "),
+    ],
+)
+def test_a_students_copy_states_no_more_than_it_has_shown(tmp_path, task, number, said):
+    task = json.loads((ROOT / "benchmarks" / "tasks" / f"{task}.json").read_text(encoding="utf-8"))
+    assert said in result_for(task, task["wrong"][number], tmp_path, True).failures[0].explanation

@@ -60,6 +60,10 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
             yield b + text[3:at] + a + text[at + 3 :], 1.2, ATOM
         case ast.Call(ast.Attribute(_, "sort") | ast.Name("sorted"), [*_, ast.Lambda() as order]):
             yield text.replace(scope.draft.text(order), f"key={scope.draft.text(order)}"), 0.2, ATOM
+        case ast.Call(ast.Name("list" | "set" as kind), [item]) if (
+            type(scope.value_of(item)) is str
+        ):
+            yield ("[%s]" if kind == "list" else "{%s}") % scope.draft.text(item), 0.8, ATOM
         case ast.Call(ast.Name("sum"), [ast.Name(name)]):
             yield f"max({name}, default=0)", 2.4, ATOM
         case ast.Call(ast.Name(name), [_, _, *_], []) if name in _TAKE_ONE:

@@ -59,7 +59,7 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
     word = "".join(re.findall(r"^\w+", site.text))
     is_refusal = word == "raise" and site.words[-1].endswith(("Error", "Exception"))
     for new, cost, kind in () if is_refusal else _KEYWORDS.get(word, ()):
-        if new != "elif" or _follows_an_if(site):
+        if (new != "elif" or _follows_an_if(site)) and site.text != "return":
             is_likely = new == "elif" and bool(getattr(node, "orelse", None))
             yield Edit(start, start + len(word), new, cost - 1.6 * is_likely, kind)
     match node:
@@ -155,6 +155,7 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
                 line = f"{scope.me}.{attribute} = {name}"
                 yield Edit(start, end, line, 1.2, "returned-for-stored")
         case ast.Return(None):
+            yield Edit(start, end, f"raise {_error(scope)}", 3, "ignored-for-refused")
             for name in scope.names:
                 yield Edit(start, end, f"return {name}", 2.4, "missing-return")
     if isinstance(node, ast.Return) and node.value and not isinstance(node.value, ast.Constant):
