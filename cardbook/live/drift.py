@@ -6,10 +6,10 @@ from cardbook.base.text import shorten
 from cardbook.checking.judge import Judge
 from cardbook.results.exercises import ExerciseResult
 from cardbook.running.guard import Guard
-from cardbook.running.linking import evaluated
 from cardbook.running.loading import load_only
 from cardbook.running.script import Script
 from cardbook.source.statements import Statement
+from cardbook.source.trees import evaluated
 
 _RUN_IT = "Its cell was edited after it was run, so run that cell and check again."
 _SAVE_IT = (

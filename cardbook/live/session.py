@@ -147,15 +147,14 @@ class Session:
 
     @contextmanager
     def trying(self, name: str, namespace: dict[str, Any]) -> Iterator[Judge]:
-        """A judge, for a block after which a failing answer holds just what it did before.
+        """A judge, for a block after which the answer holds just what it did before.
 
-        A list in its class, or in a default, would otherwise fail in a new way at every check.
+        A list in its class, or in a default, could otherwise make each check go another way.
         """
         judge = self.judge(self.chapter_with(name), namespace)
         held = Contents(getattr(answer := namespace.get(name), "__mro__", [answer]))
         yield judge
-        if judge.mark(name).failures:
-            held.restore()
+        held.restore()
 
     def drift(self, judge: Judge, name: str) -> list[str]:
         """A warning, if an answer would earn another mark in the saved file."""

@@ -113,10 +113,11 @@ def _stub_faults(book: Book, chapter: Chapter, name: str) -> Iterator[str]:
     # Indented under an `if`, the stub is not recognised, and has to fail on its merits.
     hidden = "if True:\n    " + chapter.lesson.stubs[name].source.replace("\n", "\n    ")
     result = judge_of(book, chapter, hidden).mark(name)
+    is_bare = result.obstacle and result.obstacle.cause == "empty-class"
     works = chapter.settings.get("open") and "NotImplementedError" not in hidden
     if works and (result.status == "passed" or result.obstacle):
         yield f"the stub must run, and then fail a step:\n{as_text(result)}"
-    elif not works and (result.points or result.obstacle):
+    elif not works and (result.points or (result.obstacle and not is_bare)):
         yield f"the stub must run, and then fail every step:\n{as_text(result)}"
 
 

@@ -19,6 +19,7 @@ from cardbook.running.script import Script
 from cardbook.running.spoilers import hiding_a_builtin, of_the_lesson
 from cardbook.source.hooks import registered_in, serves
 from cardbook.source.statements import Statement, what_each_sets
+from cardbook.source.trees import evaluated
 
 IMPORTED = "<imported>"
 
@@ -252,14 +253,3 @@ def _needs(piece: Piece, at_once: bool) -> list[Piece]:
     if not at_once:
         return list(piece.needs.values())
     return [needed for name, needed in piece.needs.items() if name in piece.evaluated]
-
-
-def evaluated(node: ast.AST) -> Iterator[str]:
-    """The names that a statement looks up as it runs, and not only when it is called."""
-    if isinstance(node, ast.Name):
-        yield node.id
-    later = ("body", "returns") if isinstance(node, ast.FunctionDef | ast.Lambda) else ()
-    for name, value in ast.iter_fields(node):
-        for child in value if isinstance(value, list) else [value]:
-            if isinstance(child, ast.AST) and name not in (*later, "annotation"):
-                yield from evaluated(child)

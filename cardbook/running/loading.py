@@ -73,7 +73,7 @@ def load_only(
     script: Script, guard: Guard, names: Collection[str], replaced: Collection[str] = ()
 ) -> Loaded:
     """Define `names` afresh, with the reference in place of each answer in `replaced`."""
-    statements = script.needed_for(names)
+    statements = script.with_registrations(script.needed_for(names))
     loader = _Loader(script, guard, set(statements), replaced)
     loader.run([s for s in statements if s.is_import or s.binds.isdisjoint(replaced)])
     return loader.loaded

@@ -23,7 +23,8 @@ class Restart:
     """The `statements` that define an exercise, the earlier ones, and what the lesson gives them.
 
     The lines that only try an answer out are left out. Since a line that finishes an answer can
-    look just like one of those, `whole_cells` keeps all that stands in the answers' cells.
+    look just like one of those, `whole_cells` keeps all that stands in the answers' cells, and all
+    that may fill a registry.
     """
 
     def __init__(
@@ -42,6 +43,7 @@ class Restart:
         needed = [s for s in needed if s.binds & used or not tries_out(s, script.owners)]
         if whole_cells:
             cells = {answer.cell for answer in self._answers}
+            needed = script.with_registrations(needed)
             self.statements = [s for s in rest if s in needed or s.cell in cells]
         else:
             self.statements = list(self._without_resets(needed, chapter.lesson.sources))

@@ -11,9 +11,11 @@ from cardbook.base.text import read_text
 from cardbook.course.chapters import Chapter
 from cardbook.source.cells import Cell
 from cardbook.source.exports import is_filled_in
+from cardbook.source.hooks import registrations
 from cardbook.source.magics import RUN, file_written_by
 from cardbook.source.parsing import Broken, parse_cell
 from cardbook.source.statements import Statement, as_cell, needed_for, what_each_sets
+from cardbook.source.trees import evaluated
 
 
 class Script:
@@ -107,6 +109,17 @@ class Script:
     def needed_for(self, names: Iterable[str]) -> list[Statement]:
         """The statements, in order, that it takes to define these names."""
         return needed_for(names, self.statements)
+
+    def with_registrations(self, needed: Sequence[Statement]) -> list[Statement]:
+        """Some statements, and those that fill the student's own registries among them."""
+        own = [s for s in self.own if s.binds.isdisjoint(self.owners)]
+        helpers = [s for s in needed if s in own or s in self.answers.values()]
+        names = set[str]().union(*(s.binds for s in helpers)).difference(self.owners)
+        helpers += [s for s in own if s.defines and s.uses & names and s not in helpers]
+        others = [s for s in own if self.owners.keys().isdisjoint(evaluated(s.node))]
+        more = registrations(helpers, others)
+        kept = {*needed, *more, *self.needed_for(set().union(*(s.uses for s in more)))}
+        return [s for s in self.statements if s in kept]
 
     def parts_of(self, name: str) -> list[Statement]:
         """The statements of an answer: its definition, and its helpers in the student's cells."""

@@ -4,7 +4,9 @@ import ast
 import re
 from collections.abc import Sequence
 
+from cardbook.source.state import lasting_state
 from cardbook.source.statements import Statement
+from cardbook.source.trees import evaluated
 
 _FINDS_SUBCLASSES = ("__init_subclass__", "__subclasses__")
 
@@ -15,6 +17,14 @@ def serves(fixture: Statement, statement: Statement) -> bool:
     asked = {node.arg for node in ast.walk(statement.node) if isinstance(node, ast.arg)}
     names = {fixture.defines, *re.findall(r"""\bname\s*=\s*["'](\w+)""", decorator)}
     return "autouse" in decorator or "usefixtures" in statement.source or bool(asked & names)
+
+
+def registrations(helpers: Sequence[Statement], others: Sequence[Statement]) -> list[Statement]:
+    """Those of the `others` that, as they run, use a helper which keeps a record of that."""
+    state = lasting_state(helpers)
+    finds_subclasses = any("__subclasses__" in s.words for s in helpers)
+    keeping = {s.defines for s in helpers if finds_subclasses or state & (s.binds | s.uses)}
+    return [s for s in others if not keeping.isdisjoint(evaluated(s.node))]
 
 
 def registered_in(name: str, statements: Sequence[Statement]) -> list[str]:

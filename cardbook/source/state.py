@@ -15,6 +15,7 @@ _ALTERS = re.compile(
 )
 _CHANGEABLE: set[str | None] = {"set", "deque", "defaultdict", "Counter", "OrderedDict", "StringIO"}
 _CHANGEABLE |= {"count", "cycle", "iter", "Random"}
+_SINGLETON = re.compile(r"cache\b.*\n *def \w+\((cls)?\)")
 _THE_CLASS = ("cls.", "type(self).", "self.__class__.")
 
 
@@ -53,9 +54,9 @@ def set_by(text: str) -> set[str]:
 def likely_state(statements: Sequence[Statement]) -> set[str]:
     """The top-level names that hold something which is made once, and seldom left as it is.
 
-    That is an empty collection, a counter, a cache, or an object of one of the code's own classes.
+    That is an empty collection, a counter, a singleton, or an object that its methods change.
     """
-    makers = _CHANGEABLE | {s.defines for s in statements}
+    makers = _CHANGEABLE | {s.defines for s in statements if _makes_what_changes(s.node)}
     found = set[str]()
     for statement in statements:
         for node in (part for value in _made_once(statement.node) for part in ast.walk(value)):
@@ -64,9 +65,16 @@ def likely_state(statements: Sequence[Statement]) -> set[str]:
                     found |= statement.binds
                 case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in makers:
                     found |= statement.binds
-        if statement.defines and statement.words & {"cache", "lru_cache"}:
+        if _SINGLETON.search(statement.source):
             found |= statement.binds
     return found
+
+
+def _makes_what_changes(node: ast.stmt) -> bool:
+    """Whether a function makes a closure with state, or a class objects that can change."""
+    inner = [each for each in getattr(node, "body", ()) if isinstance(each, ast.FunctionDef)]
+    later = (each for each in inner if "init__" not in each.name)
+    return any(any(_altered_in(each)) or "nonlocal" in ast.unparse(each) for each in later)
 
 
 def _made_once(node: ast.stmt) -> Iterator[ast.expr]:
@@ -84,7 +92,8 @@ def remembers(statements: Sequence[Statement]) -> bool:
     """Whether one call of some code may leave something for the next."""
     values = (value for statement in statements for value in _made_once(statement.node))
     is_shared = any(isinstance(each, ast.List | ast.Dict | ast.Set | ast.Call) for each in values)
-    return is_shared or bool(lasting_state(statements) or likely_state(statements))
+    has_a_cache = any(statement.words & {"cache", "lru_cache"} for statement in statements)
+    return is_shared or has_a_cache or bool(lasting_state(statements))
 
 
 def tries_out(statement: Statement, names: Collection[str]) -> bool:

@@ -69,3 +69,14 @@ def _root(node: ast.AST | None) -> list[str]:
     while isinstance(node, ast.Subscript | ast.Attribute):
         node = node.value
     return [node.id] if isinstance(node, ast.Name) else []
+
+
+def evaluated(node: ast.AST) -> Iterator[str]:
+    """The names that a statement looks up as it runs, and not only when it is called."""
+    if isinstance(node, ast.Name):
+        yield node.id
+    later = ("body", "returns") if isinstance(node, ast.FunctionDef | ast.Lambda) else ()
+    for name, value in ast.iter_fields(node):
+        for child in value if isinstance(value, list) else [value]:
+            if isinstance(child, ast.AST) and name not in (*later, "annotation"):
+                yield from evaluated(child)

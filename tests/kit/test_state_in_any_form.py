@@ -44,6 +44,13 @@ def task_of(name, given, reference, *calls):
     return {"name": name, "given": given, "reference": reference, "cases": cases}
 
 
+def judge_in_cells(task, folder, *sources):
+    book, guard = checker_for(task, folder).book, Guard()
+    chapter, cells = book.chapter(20), [Cell(f"mine {at}", s) for at, s in enumerate(sources)]
+    script = Script([*chapter.lesson.code, *cells], book.owners(chapter), [chapter])
+    return Judge(script, load(script, guard), guard)
+
+
 def statuses(task, code, folder, handout):
     book = checker_for(task, folder, handout=handout).book
     first = judge_of(book, book.chapter(20), code)
@@ -65,6 +72,31 @@ def test_a_step_may_change_a_setting(tmp_path, tax, status, handout):
     assert statuses(task, GROSS.replace("TAX", tax), tmp_path, handout) == {status}
 
 
+KIND = "RULES = []\nclass Kind:\n    def {}(it):\n        RULES.append(it)\n"
+REGISTRIES = {
+    "a decorator": "RULES = {}\ndef rule(f):\n    RULES[f.__name__] = f\n@rule\ndef a(): pass",
+    "a parent": KIND.format("__init_subclass__") + "class A(Kind): pass",
+    "an object": KIND.format("__init__") + "A = Kind()",
+}
+
+
+@pytest.mark.parametrize("registry", REGISTRIES)
+def test_an_answer_that_is_defined_anew_keeps_its_own_registry(tmp_path, registry):
+    task = task_of("gross", "TAX = 20", GROSS, "TAX = 0\ngross(100)")
+    mine = GROSS.replace("net + TAX", "net * len(RULES) + TAX")
+    assert (
+        judge_in_cells(task, tmp_path, REGISTRIES[registry], mine).mark("gross").status == "passed"
+    )
+
+
+def test_a_memo_and_a_constant_are_no_state(tmp_path):
+    given = "from functools import cache\nclass Rate:\n    def __init__(self):\n        self.n = 1"
+    task = task_of(
+        "gross", given, "RATE = Rate()\n@cache\n" + GROSS.replace("TAX", "RATE.n"), "gross(1)"
+    )
+    assert Book([chapter_for(task, tmp_path, True)]).chapter(20).stateful == []
+
+
 def test_verify_objects_to_state_that_the_kit_does_not_see(tmp_path):
     hidden = DOOR.format("all = [0]", "fill(self.all)")
     book = Book([chapter_for(task_of("Door", FILL, hidden, "Door().open()"), tmp_path, True)])
@@ -74,10 +106,7 @@ def test_verify_objects_to_state_that_the_kit_does_not_see(tmp_path):
 
 def test_trying_out_a_class_method_in_a_lower_cell_costs_nothing(tmp_path):
     reference = DOOR.format("n = 1", "self.n")
-    book = checker_for(task_of("Door", "", reference, "Door().open()"), tmp_path).book
+    task = task_of("Door", "", reference, "Door().open()")
     mine = f"{reference}\n    @classmethod\n    def set(cls, n):\n        cls.n = n"
-    chapter, guard = book.chapter(20), Guard()
-    cells = [*chapter.lesson.code, Cell("cell 8", mine), Cell("cell 9", "Door.set(5)")]
-    script = Script(cells, book.owners(chapter), [chapter])
-    result = Judge(script, load(script, guard), guard).mark("Door")
+    result = judge_in_cells(task, tmp_path, mine, "Door.set(5)").mark("Door")
     assert result.status == "passed" and "`Door.set(5)`" in result.notes[0]
