@@ -1,9 +1,12 @@
+import json
 import re
+from functools import cache
 
 import jupytext
 import pytest
 from jupyter_client.manager import start_new_kernel
 
+from benchmarks.explaining import checker_for
 from browsers import *  # noqa: F403 (its fixtures)
 from support import ROOT, write
 
@@ -36,3 +39,16 @@ def kernel(tmp_path_factory):
     yield client, folder
     client.stop_channels()
     manager.shutdown_kernel(now=True)
+
+
+@pytest.fixture(scope="module")
+def task_called(tmp_path_factory):
+    """A task of the benchmark, and a function that checks a program for it."""
+
+    @cache
+    def load(stem, handout=False):
+        task = json.loads((ROOT / f"benchmarks/tasks/{stem}.json").read_text(encoding="utf-8"))
+        checker = checker_for(task, tmp_path_factory.mktemp(stem), handout=handout)
+        return task, lambda code: checker.check(checker.book.chapter(20), task["name"], code)[0]
+
+    return load

@@ -147,7 +147,7 @@ def _calls_more(old: ast.expr, new: ast.expr) -> bool:
 def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[Cause]:
     """Which of the student's own names come in, and go out."""
     if stored := [each for each in _stores(mended) if each not in _stores(site)]:
-        is_known = stored[0].rpartition(".")[2] in tokens(site.draft.source) or "." in stored[0]
+        is_known = "." in stored[0] or stored[0] in tokens(site.draft.source)
         if is_known and type(old) is type(new) and set(_stores(site)) < set(_stores(mended)):
             yield Cause("missing-update", part=stored[0])
         return

@@ -15,7 +15,7 @@ from cardbook.explaining.causes import Claim
 from cardbook.explaining.contrasts import behind_a_stand_in, contrast, only_converts, stale_store
 from cardbook.explaining.drafts import Draft
 from cardbook.explaining.evasions import happens_to_serve
-from cardbook.explaining.lacks import lets_through, not_refused, only_inherited
+from cardbook.explaining.lacks import not_refused, only_inherited
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.models import adapted
 from cardbook.explaining.naming import VAGUE
@@ -211,7 +211,7 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
     if not (claim and _is_firm(claim)) and (stop := cause_of_stop(survey)):
         claims = [each for each in claims if each.cause.id != "has-no-such"]  # the stop says that
         return Findings((Claim(stop), *claims), (quote(survey, survey.error_lines[-1:]),))
-    if not (claim and _is_firm(claim)) and lets_through(survey):
+    if not (claim and _is_firm(claim)) and survey.lets_through:
         cause, quotes = not_refused(survey, culprits)
         claims.insert(0, Claim(cause))
         if quotes or cause.id != "not-refused":

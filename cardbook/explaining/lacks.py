@@ -10,7 +10,6 @@ from cardbook.explaining.meters import FILE
 from cardbook.explaining.models import parameters
 from cardbook.explaining.quoting import bare_quote, quote
 from cardbook.explaining.surveys import FOLLOWED, Survey
-from cardbook.explaining.values import is_error_class
 from cardbook.results.causes import Cause
 from cardbook.results.exercises import Quote
 
@@ -35,12 +34,6 @@ def only_inherited(survey: Survey) -> str | None:
         ["", "__init__", "__post_init__"], ["__str__"] * ("__repr__" in survey.draft.setters)
     )
     return next((name for name in names if name not in had), None)
-
-
-def lets_through(survey: Survey) -> bool:
-    """Whether a call ran to its end, where an error was expected."""
-    run = survey.outcome.run
-    return run.error is run.mismatch and is_error_class(run.mismatch.wanted)
 
 
 def not_refused(survey: Survey, culprits: Collection[str]) -> tuple[Cause, list[Quote]]:

@@ -96,7 +96,7 @@ class Change:
             site.words in rows and not site.text.startswith("return") for site in self.duplicated
         )
 
-    @property
+    @cached_property
     def revisions(self) -> set[int]:
         """The places of the edits that only rework a statement which an earlier one has written."""
         found, written = set[int](), list[range]()

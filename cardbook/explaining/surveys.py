@@ -15,6 +15,7 @@ from cardbook.explaining.drafts import Draft, Site, tokens
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.meters import FILE, Exhausted
 from cardbook.explaining.trials import ENDLESS, Workshop
+from cardbook.explaining.values import is_error_class
 from cardbook.running.iterators import GIVING_ITEMS
 from cardbook.running.tracebacks import describe
 
@@ -137,6 +138,12 @@ class Survey:
         return [
             n for at, lines in self.trace.tries.items() if at >= self.scene_start for n in lines
         ]
+
+    @property
+    def lets_through(self) -> bool:
+        """Whether the failing call ran to its end, where an error was expected."""
+        run = self.outcome.run
+        return run.error is run.mismatch and is_error_class(run.mismatch.wanted)
 
     @cached_property
     def lacking(self) -> str:

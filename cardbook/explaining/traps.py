@@ -19,7 +19,6 @@ from cardbook.explaining.drafts import (
 )
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.surveys import Survey
-from cardbook.explaining.values import is_error_class
 from cardbook.results.causes import Cause
 
 _GIVE_NONE, _CHANGING = (*IN_PLACE, "shuffle", "print"), (*ALTERING, "shuffle")
@@ -54,9 +53,9 @@ def traps_in(survey: Survey) -> list[Trap]:
 
 def _swallowed(survey: Survey) -> Iterator[Trap]:
     """An `except` that caught the very error which the failing call had to raise."""
-    run, ran = survey.outcome.run, survey.trace.tries.get(survey.outcome.tries, [])
-    if run.error is not run.mismatch or not is_error_class(run.mismatch.wanted):
+    if not survey.lets_through:
         return
+    run, ran = survey.outcome.run, survey.trace.tries.get(survey.outcome.tries, [])
     for site in survey.draft.sites:
         if isinstance(site.node, ast.ExceptHandler) and site.node.body[0].lineno in ran:
             tried = range(site.outer.line if site.outer else site.line, site.line)

@@ -53,11 +53,10 @@ def _try(copy: Copy, supervisor: Supervisor) -> None:
     for result in supervisor.run(job, chapter.name, {}).results:
         if result.status != "passed":
             why = " ".join(message(result.failures[0]).split())
+            more = _OF_STATE if result.exercise in chapter.stateful else ""
             raise CardbookError(
                 f"{chapter.name}: the reference {result.exercise} fails in a student's copy ({why})"
-                "; a step may read no file of the reference, and must seed its inputs"
-                + _OF_STATE
-                * (result.exercise in chapter.stateful)
+                f"; a step may read no file of the reference, and must seed its inputs{more}"
             )
     # Under an `if`, a stub is not recognised as one, and has to fail on its merits.
     stubs = [

@@ -3,24 +3,7 @@
 The tasks and their wrong programs are model-written.
 """
 
-import json
-from functools import cache
-
 import pytest
-
-from benchmarks.explaining import checker_for
-from support import ROOT
-
-
-@pytest.fixture(scope="module")
-def task_called(tmp_path_factory):
-    @cache
-    def load(stem, handout=False):
-        task = json.loads((ROOT / f"benchmarks/tasks/{stem}.json").read_text(encoding="utf-8"))
-        checker = checker_for(task, tmp_path_factory.mktemp(stem), handout=handout)
-        return task, lambda code: checker.check(checker.book.chapter(20), task["name"], code)[0]
-
-    return load
 
 
 @pytest.fixture

@@ -1,20 +1,12 @@
 """A cause speaks of the code that the student wrote, and not of the reference's or a mend's."""
 
-import json
-
 import pytest
 
 from benchmarks.explaining import checker_for
-from support import ROOT
 
 POP = "def best(xs):\n    secret = max(xs)\n    xs.remove(secret)\n    return secret\n"
 EVENS = "def best(n):\n    yield from range(0, n, 2)\n"
 COUNT = "def best(text):\n    return {word: text.count(word) for word in text}\n"
-
-
-def result_for(task, code, folder, handout):
-    checker = checker_for(task, folder, handout=handout)
-    return checker.check(checker.book.chapter(20), task["name"], code)[0]
 
 
 @pytest.fixture(params=[False, True], ids=["with the reference", "in a student's copy"])
@@ -22,7 +14,8 @@ def failure_of(request, tmp_path):
     def check(reference, calls, code):
         cases = [[call, ""] for call in calls]
         task = {"name": "best", "given": "", "reference": reference, "cases": cases}
-        return result_for(task, code, tmp_path, request.param).failures[0]
+        checker = checker_for(task, tmp_path, handout=request.param)
+        return checker.check(checker.book.chapter(20), "best", code)[0].failures[0]
 
     return check
 
@@ -70,9 +63,9 @@ def test_a_default_that_is_filled_by_key_is_shared(failure_of):
         ("keypad_safe", 28, "self.shots = 0", "likely"),
     ],
 )
-def test_a_model_written_program_is_told_nothing_untrue(tmp_path, task, number, line, untrue):
-    task = json.loads((ROOT / "benchmarks" / "tasks" / f"{task}.json").read_text(encoding="utf-8"))
-    result = result_for(task, task["wrong"][number], tmp_path, handout=False)
+def test_a_model_written_program_is_told_nothing_untrue(task_called, task, number, line, untrue):
+    task, check = task_called(task)
+    result = check(task["wrong"][number])
     assert untrue not in result.failures[0].explanation
     assert line is None or line in result.lines
 
@@ -85,6 +78,6 @@ def test_a_model_written_program_is_told_nothing_untrue(tmp_path, task, number, 
         ("page_range", 14, "A likely cause: "),
     ],
 )
-def test_a_students_copy_states_no_more_than_it_has_shown(tmp_path, task, number, said):
-    task = json.loads((ROOT / "benchmarks" / "tasks" / f"{task}.json").read_text(encoding="utf-8"))
-    assert said in result_for(task, task["wrong"][number], tmp_path, True).failures[0].explanation
+def test_a_students_copy_states_no_more_than_it_has_shown(task_called, task, number, said):
+    task, check = task_called(task, handout=True)
+    assert said in check(task["wrong"][number]).failures[0].explanation
