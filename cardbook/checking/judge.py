@@ -10,7 +10,7 @@ from cardbook.checking.obstacles import NOT_ATTEMPTED, is_reference, obstacle_to
 from cardbook.course.chapters import Chapter
 from cardbook.results.exercises import ExerciseResult, Failure, Status, StepResult
 from cardbook.running.guard import Guard
-from cardbook.running.loading import Loaded, load_only
+from cardbook.running.loading import Loaded, load_for, load_only
 from cardbook.running.restarts import Restart, restart_for
 from cardbook.running.script import Script
 from cardbook.running.spoilers import in_a_file, none
@@ -44,10 +44,16 @@ def _best_of(result: ExerciseResult, other: ExerciseResult) -> ExerciseResult:
     return replace(result, status=status, steps=tuple(steps))
 
 
-def _left_out(name: str, statements: list[Statement]) -> str:
+def _left_out(name: str, statements: list[Statement], is_corrected: bool) -> str:
     firsts = {s.cell: s for s in reversed(statements)}.values()
     headings = dict.fromkeys(f"`{shorten(s.heading)}`" for s in statements if s in firsts)
     lines = " or ".join(list(headings)[:_MOST_NAMED])
+    if is_corrected:
+        return (
+            f"This notebook differs from the lesson at {lines}, so {name} was checked with the "
+            "lesson's version. If you did not change it, the lesson has been corrected since, "
+            "and `cardbook update` brings the correction in."
+        )
     return (
         f"Another cell changes something that {name} uses, at {lines}. {name} was checked without "
         "that, but may go wrong once that cell has run. Remove the line, or else use another name "
@@ -152,15 +158,17 @@ class Judge:
         best, found = result.points, None
         for left_out in self._spoilers(self.script, name):
             script = self.script.without(left_out)
-            other = Judge(script, load_only(script, self.guard, {name}), self.guard, None, none)
+            other = Judge(script, load_for(script, self.guard, name), self.guard, None, none)
             second = other.mark(name)
+            is_corrected = script.lost_from_the_lesson != self.script.lost_from_the_lesson
             # A line of the lesson must not get the blame for a slip, even if it cost no points.
-            wins_a_tie = not found and set(left_out).isdisjoint(self.script.own)
+            wins_a_tie = not found and (is_corrected or set(left_out).isdisjoint(self.script.own))
             is_better = second.points > best or (wins_a_tie and second.points == best)
             if is_better and name in other.examinations:
                 self._rebuilt[name] = Loaded(other.namespace_of(name))
                 self.examinations[name], best = other.examinations[name], second.points
-                found = replace(second, notes=(*second.notes, _left_out(name, left_out)))
+                note = _left_out(name, left_out, is_corrected)
+                found = replace(second, notes=(*second.notes, note))
                 if second.status == "passed":
                     break
         return found

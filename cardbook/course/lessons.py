@@ -60,6 +60,13 @@ class Lesson:
             raise CardbookError(f"{self.path}: no stub defines {', '.join(missing)}")
         return {name: found[name] for name in self.names}
 
+    @cached_property
+    def given(self) -> list[Statement]:
+        """The statements of the cells that hold no stub, other than imports."""
+        stubs = {stub.cell.source for stub in self.stubs.values()}
+        cells = (cell for text, cell in self.statements.items() if text not in stubs)
+        return [s for cell in cells for s in cell if not s.is_import]
+
     def set_before(self, name: str) -> set[str]:
         """The names that are set, other than by an import, above an exercise's last check."""
         checks = [name in dict(CHECK.findall(text)) for text in self.statements]

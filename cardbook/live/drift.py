@@ -6,7 +6,7 @@ from cardbook.base.text import shorten
 from cardbook.checking.judge import Judge
 from cardbook.results.exercises import ExerciseResult
 from cardbook.running.guard import Guard
-from cardbook.running.loading import load_only
+from cardbook.running.loading import load_for
 from cardbook.running.script import Script
 from cardbook.source.statements import Statement
 from cardbook.source.trees import evaluated
@@ -80,7 +80,7 @@ def better_as_saved(result: ExerciseResult, live: Script, saved: Script | None) 
 
 def _as_saved(name: str, saved: Script) -> ExerciseResult:
     guard = Guard()
-    return Judge(saved, load_only(saved, guard, {name}), guard).mark(name)
+    return Judge(saved, load_for(saved, guard, name), guard).mark(name)
 
 
 def _own(statements: list[Statement], script: Script) -> list[str]:

@@ -153,8 +153,10 @@ class Session:
         """
         judge = self.judge(self.chapter_with(name), namespace)
         held = Contents(getattr(answer := namespace.get(name), "__mro__", [answer]))
-        yield judge
-        held.restore()
+        try:
+            yield judge
+        finally:
+            held.restore()
 
     def drift(self, judge: Judge, name: str) -> list[str]:
         """A warning, if an answer would earn another mark in the saved file."""

@@ -79,6 +79,11 @@ def load_only(
     return loader.loaded
 
 
+def load_for(script: Script, guard: Guard, name: str) -> Loaded:
+    """Define one answer afresh, and the lesson's classes that its steps may hand to it."""
+    return load_only(script, guard, {name, *script.owners[name].given_classes})
+
+
 def load_into(
     namespace: dict[str, Any], script: Script, guard: Guard, statements: Sequence[Statement]
 ) -> Loaded:

@@ -58,11 +58,30 @@ class Script:
         self.written = [statement for statement in found if statement not in stubs]
 
     def without(self, left_out: Collection[Statement]) -> "Script":
-        """The same script, as if these statements had not been written."""
+        """The same script, as if these statements had not been written.
+
+        Where they took the place of something that the lesson gives, that is put back.
+        """
         other = Script(self.cells, self.owners, self.lessons, self.folder)
         gone = {(s.cell, s.line, s.source) for s in left_out}
-        other.written = [s for s in self.written if (s.cell, s.line, s.source) not in gone]
+        kept = {s for s in self.written if (s.cell, s.line, s.source) not in gone}
+        bound = set[str]().union(*(s.binds for s in kept))
+        due = [s for s in self.lost_from_the_lesson if s.binds.isdisjoint(bound)]
+        other.written = []
+        for s in self.written:
+            if s in kept:
+                other.written.append(s)
+            elif back := needed_for(s.binds, due):
+                other.written += back
+                due = [each for each in due if each not in back]
         return other
+
+    @cached_property
+    def lost_from_the_lesson(self) -> list[Statement]:
+        """The statements that the lesson gives and this file lacks, as after a correction."""
+        present = {s.source for s in self.written}
+        given = (s for c in self.lessons if not c.settings.get("open") for s in c.lesson.given)
+        return [s for s in given if s.source not in present and s.binds.isdisjoint(self.owners)]
 
     @cached_property
     def statements(self) -> list[Statement]:

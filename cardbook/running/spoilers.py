@@ -1,7 +1,8 @@
 """Statements in other cells that may spoil an answer which was right when its own cell had run.
 
 A file is run from the top. In the notebook, the student may never have run such a statement, or
-may have undone it by running the answer's cell again.
+may have undone it by running the answer's cell again. Or it may be what the lesson gave, before
+the instructor corrected that.
 """
 
 import builtins
@@ -39,6 +40,16 @@ def of_the_lesson(script: Script) -> set[Statement]:
     return {s for a in script.answers.values() for s in _below(script, a)}.difference(script.own)
 
 
+def unlike_the_lesson(script: Script, name: str) -> list[Statement]:
+    """The file's own versions of what both the lesson and the reference give an answer."""
+    chapter, lost = script.owners[name], script.lost_from_the_lesson
+    if not (names := chapter.reference.names.keys() & set().union(*(s.binds for s in lost))):
+        return []
+    cells = {answer.cell for answer in script.answers.values()}
+    needed = set(script.needed_for([name, *chapter.given_classes])).intersection(script.own)
+    return [s for s in script.own if s in needed and s.binds & names and s.cell not in cells]
+
+
 def hiding_a_builtin(script: Script) -> set[Statement]:
     """Such as `sum = 0` in a cell of experiments, where an answer calls `sum`."""
     answers, own = script.answers.values(), set(script.own)
@@ -50,6 +61,7 @@ def hiding_a_builtin(script: Script) -> set[Statement]:
 
 def _choices(script: Script, name: str) -> Iterator[list[Statement]]:
     """The fewest cells first, since a lower cell may also finish an answer."""
+    yield unlike_the_lesson(script, name)
     needed, cell = script.needed_for([name]), script.answers[name].cell
     found = {s for each in needed if each in script.answers.values() for s in _below(script, each)}
     found.update(_in_place_of_an_import(script, needed))

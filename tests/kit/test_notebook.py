@@ -130,3 +130,15 @@ def test_a_failing_answer_is_left_holding_what_it_did(run):
     run("hint('Chip')", "watch('Chip')")
     assert "gave" in first and run("check('Chip')").startswith(first.partition("Look at")[0])
     assert run("print(mine.value, Chip.all)") == "5 ['red']"
+
+
+def test_so_is_one_whose_check_is_interrupted(run):
+    chip = """class Chip:
+    made = []
+
+    def __init__(self, *arguments):
+        self.made.append(self)
+        raise KeyboardInterrupt
+"""
+    assert "KeyboardInterrupt" in run(chip, "check('Chip')")
+    assert run("len(Chip.made)") == "0"
