@@ -45,15 +45,23 @@ def is_reference(value: object, model: Any) -> bool:
     )
 
 
+def meant_as(name: str, script: Script) -> str:
+    """The text of an answer, even if it is not valid Python, is misnamed or is in a text cell."""
+    if source := script.source_of(name):
+        return source
+    for broken in reversed(script.broken):
+        if name in broken.names:
+            return broken.source
+    if cell := script.markdown_with(name):
+        return cell.source
+    return script.source_of(found) if (found := _misspelt(name, script)) else ""
+
+
 def _absent(name: str, script: Script, loaded: Loaded) -> Cause:
     if cell := script.markdown_with(name):
         return Cause("markdown-cell", cell=cell.label)
-    theirs = {s.defines.lower().replace("_", ""): s.defines for s in script.own if s.defines}
-    others = script.owners.keys() | script.owners[name].reference.names.keys()
-    theirs = {bare: found for bare, found in theirs.items() if found not in others}
-    for close in difflib.get_close_matches(name.lower().replace("_", ""), theirs, 1, cutoff=0.75):
-        if abs(len(theirs[close]) - len(name)) <= 2:
-            return Cause("misspelt-name", name=name, found=theirs[close])
+    if found := _misspelt(name, script):
+        return Cause("misspelt-name", name=name, found=found)
     if name in script.stubbed:
         chapter = script.owners[name]
         works = "NotImplementedError" not in chapter.lesson.stubs[name].cell.source
@@ -61,6 +69,15 @@ def _absent(name: str, script: Script, loaded: Loaded) -> Cause:
     return Cause(
         "not-in-file" if loaded.namespace["__name__"] == MODULE else "not-defined", name=name
     )
+
+
+def _misspelt(name: str, script: Script) -> str | None:
+    """The student's own definition whose name is nearly this one."""
+    theirs = {s.defines.lower().replace("_", ""): s.defines for s in script.own if s.defines}
+    others = script.owners.keys() | script.owners[name].reference.names.keys()
+    theirs = {bare: found for bare, found in theirs.items() if found not in others}
+    close = difflib.get_close_matches(name.lower().replace("_", ""), theirs, 1, cutoff=0.75)
+    return next((theirs[each] for each in close if abs(len(theirs[each]) - len(name)) <= 2), None)
 
 
 def _unfit(name: str, script: Script, namespace: Mapping[str, Any]) -> Cause | None:

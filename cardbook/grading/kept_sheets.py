@@ -8,7 +8,7 @@ from pathlib import Path
 from cardbook.base.errors import CardbookError
 from cardbook.base.files import write_whole
 from cardbook.grading.intake import GOING_IN
-from cardbook.grading.returns import BY_THE_SHEET, doubt_on
+from cardbook.grading.returns import BY_THE_SHEET, doubt_on, is_excused
 from cardbook.grading.roster import Roster
 from cardbook.grading.seating import read_sheet
 from cardbook.grading.stamps import set_stamps
@@ -88,6 +88,12 @@ def addresses(term: Term, assignment: Assignment) -> dict[str, str]:
     }
     counts = Counter(found.values())
     return {id: address for id, address in found.items() if counts[address] == 1}
+
+
+def excused(term: Term, assignment: Assignment) -> set[str]:
+    """The ids of the students whom the sheet lets off an assignment."""
+    sheet = stored_sheet(term, assignment)
+    return {id for id, seat in sheet.seats.items() if is_excused(sheet, seat)} if sheet else set()
 
 
 def _saved_since(term: Term, assignment: Assignment, known: Sheet | None) -> list[Path]:

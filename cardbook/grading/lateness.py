@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from cardbook.grading.store.assignments import Assignment, Late, Student
 from cardbook.grading.store.marks import Mark
+from cardbook.grading.tables import folded
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,8 @@ def has_time_left(student: Student, rules: Late) -> bool:
 def late_warnings(assignment: Assignment, others: Iterable[Assignment]) -> list[str]:
     """What the instructor should know about their late settings."""
     rules, warnings = assignment.late, []
-    known = {name.casefold() for s in assignment.students for name in (s.name, s.id)}
     for name in dict.fromkeys([*rules.students, *rules.excused, *rules.extensions]):
-        if name.casefold() not in known:
+        if not any(_among(student, [name]) for student in assignment.students):
             warnings.append(f"The late settings name {name}, who is not in this class.")
     timed = {"due": rules.due, "grace_minutes": rules.grace_minutes, "extensions": rules.extensions}
     timed_keys = " and ".join(key for key, value in timed.items() if value)
@@ -96,11 +96,7 @@ def late_warnings(assignment: Assignment, others: Iterable[Assignment]) -> list[
 
 
 def _among(student: Student, names: Iterable[str]) -> list[str]:
-    return [
-        name
-        for name in names
-        if name.casefold() in (student.name.casefold(), student.id.casefold())
-    ]
+    return [name for name in names if folded(name) in (folded(student.name), folded(student.id))]
 
 
 def _extension(student: Student, rules: Late) -> str:

@@ -6,32 +6,39 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from cardbook.base.text import printable
-from cardbook.grading.kept_sheets import addresses
+from cardbook.grading.kept_sheets import addresses, excused
 from cardbook.grading.pages import median_share, page_name, render
 from cardbook.grading.scores import Score
 from cardbook.grading.store.folder import Term
-from cardbook.grading.tables import csv_text, figure, plain
+from cardbook.grading.tables import csv_text, figure, folded
 
 Scores = Mapping[str, Sequence[Score]]
 
 
 @dataclass
 class Person:
-    """One student through the term. `scores` and `pages` are by assignment."""
+    """One student through the term. `scores`, `pages` and `excused` are by assignment."""
 
     name: str
     id: str
     scores: dict[str, Score] = field(default_factory=dict)
     pages: dict[str, str] = field(default_factory=dict)
+    excused: set[str] = field(default_factory=set)
 
     def points(self, assignment: str) -> float | None:
         """Their grade, if they have one."""
-        return self.scores[assignment].points if assignment in self.scores else None
+        counts = assignment in self.scores and assignment not in self.excused
+        return self.scores[assignment].points if counts else None
 
     def total(self, assignments: Scores) -> float | None:
         """The sum, unless a grade is blank: that is not yet a 0."""
-        known = [points for points in map(self.points, assignments) if points is not None]
-        return sum(known) if len(known) == len(assignments) else None
+        due = [id for id in assignments if id not in self.excused]
+        known = [points for points in map(self.points, due) if points is not None]
+        return sum(known) if len(known) == len(due) else None
+
+    def most(self, maxima: Mapping[str, float]) -> float:
+        """What their total is out of."""
+        return sum(points for id, points in maxima.items() if id not in self.excused)
 
 
 def people(term: Term, scores: Scores) -> list[Person]:
@@ -45,31 +52,33 @@ def people(term: Term, scores: Scores) -> list[Person]:
     by_id: dict[str, Person] = {}
     by_name: dict[str, list[Person]] = {}
     for id, its_scores in scores.items():
-        names, taken = Counter(_folded(_name(score)) for score in its_scores), set[str]()
+        names, taken = Counter(folded(_name(score)) for score in its_scores), set[str]()
         is_moodle = term.assignments[id].system == "Moodle"
         known = addresses(term, term.assignments[id]) if is_moodle else {}
+        let_off = excused(term, term.assignments[id])
         for score in its_scores:
             name = _name(score)
             lasting = known.get(score.student.id, "") if is_moodle else score.student.id
-            named = [p for p in by_name.get(_folded(name), []) if not (lasting and p.id)]
-            named = named if names[_folded(name)] == 1 else [p for p in named if p.name == name]
+            named = [p for p in by_name.get(folded(name), []) if not (lasting and p.id)]
+            named = named if names[folded(name)] == 1 else [p for p in named if p.name == name]
             person = by_id.get(lasting) or (named[0] if len(named) == 1 else None)
             if not person or id in person.scores:
                 found.append(person := Person(name, lasting))
-                by_name.setdefault(_folded(name), []).append(person)
+                by_name.setdefault(folded(name), []).append(person)
             if lasting:
                 person.id, by_id[lasting] = lasting, person
             person.scores[id], person.pages[id] = score, page_name(score.student.name, taken)
+            person.excused.update([id] * (score.student.id in let_off))
     return sorted(found, key=lambda person: person.name.casefold())
 
 
 def term_csv(term: Term, scores: Scores) -> str:
     """A row for each student, and a column for each assignment."""
-    most = figure(sum(_maxima(scores).values()))
     rows = [["student", "id", *(term.assignments[id].name for id in scores), "total", "max_points"]]
     for person in people(term, scores):
-        grades = [*map(person.points, scores), person.total(scores)]
-        rows.append([printable(person.name), printable(person.id), *map(figure, grades), most])
+        grades = ["EX" if id in person.excused else figure(person.points(id)) for id in scores]
+        sums = map(figure, (person.total(scores), person.most(_maxima(scores))))
+        rows.append([printable(person.name), printable(person.id), *grades, *sums])
     return "\ufeff" + csv_text(rows)
 
 
@@ -105,11 +114,6 @@ def history_csv(term: Term) -> str:
 
 def _name(score: Score) -> str:
     return score.student.owner or score.student.name
-
-
-def _folded(name: str) -> str:
-    """The same for "Adams, Ann" as for "Ann Adams"."""
-    return plain(" ".join(reversed(name.split(","))))
 
 
 def _maxima(scores: Scores) -> dict[str, float]:

@@ -19,12 +19,14 @@ __all__ = [
     "Upload",
     "feedback_zip",
     "doubt_on",
+    "is_excused",
     "upload",
     "would_replace",
 ]
 
 UPLOAD_NAMES = tuple(f"{name.lower()}.csv" for name in SYSTEMS)
 BY_THE_SHEET = "the sheet"
+_MOST_NAMED = 10
 _EXCUSED = ("ex", "excused", "exempt")
 _NO_GRADE = ("", "-", "needs grading", "in progress")
 _OURS = re.compile(r"\s*(?:<p[^>]*>)?(?:-?[\d.]+ of [\d.]+ points\.|(?P<blank>Not graded: ))")
@@ -58,17 +60,25 @@ def upload(system: str, sheet: Sheet | None, grades: Mapping[str, Grade]) -> Upl
             warnings += _fill(rows[seat.row], sheet, seat, grade)
     marked = [id for id, grade in grades.items() if grade.points is not None and id in sheet.seats]
     changed = [id for id in marked if rows[sheet.seats[id].row] != sheet.rows[sheet.seats[id].row]]
-    if count := would_replace(sheet, changed):
-        warnings.append(f'The upload replaces {count} of the grades in "{sheet.title}".')
+    if whose := [sheet.seats[id].name for id in changed if would_replace(sheet, [id])]:
+        names = "; ".join(whose[:_MOST_NAMED]) + "; and others" * (len(whose) > _MOST_NAMED)
+        warnings.append(
+            f'The upload replaces {len(whose)} of the grades in "{sheet.title}" ({names}).'
+        )
     rows = [sheet.header, *SYSTEMS[sheet.system].rows_to_upload(sheet, rows)]
     text = csv_text(rows, sheet.delimiter, quoted=sheet.system == "Blackboard")
     return Upload(f"{sheet.system.lower()}.csv", text, warnings)
 
 
+def is_excused(sheet: Sheet, seat: Seat) -> bool:
+    """Whether the sheet lets a student off the assignment."""
+    return plain(sheet.rows[seat.row][sheet.grade_column]) in _EXCUSED
+
+
 def doubt_on(sheet: Sheet, seat: Seat) -> str:
     """Why the sheet speaks against a 0 for a student who has no files; or else nothing."""
     cell = plain(sheet.rows[seat.row][sheet.grade_column])
-    if cell in _EXCUSED:
+    if is_excused(sheet, seat):
         return f"{BY_THE_SHEET} marks this as excused"
     has_work = bool(seat.handed_in) or cell == "needs grading"
     return f"{BY_THE_SHEET} says that work was handed in, but the download has none" * has_work
@@ -85,7 +95,7 @@ def would_replace(sheet: Sheet, ids: Iterable[str]) -> int:
 def _fill(row: list[str], sheet: Sheet, seat: Seat, grade: Grade) -> list[str]:
     """Write a grade and its comment into a row. Returns any warning."""
     before, warnings = plain(row[sheet.grade_column]), []
-    if before in _EXCUSED:
+    if is_excused(sheet, seat):
         return [f"{seat.name} is excused on the sheet, and stays so."] * (grade.points is not None)
     if grade.points is not None:
         scale = seat.maximum / grade.max_points if seat.maximum and grade.max_points else 1

@@ -89,6 +89,11 @@ def is_amount(cell: str) -> bool:
     return bool(_AMOUNT.fullmatch(cell))
 
 
+def folded(name: str) -> str:
+    """The same for "Adams, Ann" as for "Ann Adams"."""
+    return plain(" ".join(reversed(name.split(","))))
+
+
 def is_total(name: str) -> bool:
     """Whether what stands in place of a student's name labels a row of totals."""
     return bool(_TOTAL.fullmatch(plain(name)))

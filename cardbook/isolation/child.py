@@ -17,6 +17,7 @@ from typing import NoReturn
 from cardbook.advising import advised
 from cardbook.base.files import write_new
 from cardbook.checking.judge import Judge
+from cardbook.checking.obstacles import meant_as
 from cardbook.course.book import Book
 from cardbook.isolation import sandbox
 from cardbook.isolation.jobs import FINISHED, JOB, MARKER, MARKER_SIZE, OUTCOME, WORK, Job, Outcome
@@ -126,7 +127,7 @@ def _marks(judge: Judge, names: Sequence[str]) -> Outcome:
     return Outcome(
         results,
         judge.loaded.notes[:50],
-        answers={name: text for name in names if (text := script.source_of(name))},
+        answers={name: text for name in names if (text := meant_as(name, script))},
         too_new=sorted(need for statement in failing for need in newer_names(statement)),
     )
 

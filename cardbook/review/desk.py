@@ -58,8 +58,13 @@ class Desk:
         """Mark everyone who gave an answer. Returns the entries that the next change replaces."""
         assignment, key, answer = pile.assignment, pile.question.key, pile.answers[answer_id]
         rubric, seen = rubric_of(assignment, self.term.marks), set(verdict.seen)
-        checked = sum(worth(result, assignment.weights).max_points for result in assignment.absent)
-        most = checked + sum(map(rubric.most, rubric.items))
+        checked = {
+            f"{result.chapter}.{result.exercise}": worth(result, assignment.weights).max_points
+            for result in assignment.absent
+        }
+        # A written question with no rubric has no worth of its own to hold a slip against.
+        most = checked.get(key, 0) + rubric.most(key)
+        most = most or sum(checked.values()) + sum(map(rubric.most, rubric.items))
         entries = [
             Mark(
                 assignment.id,

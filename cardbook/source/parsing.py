@@ -28,6 +28,7 @@ class Broken:
     cell: Cell
     names: tuple[str, ...]
     error: SyntaxError
+    source: str
 
 
 @lru_cache(maxsize=1000)
@@ -43,8 +44,9 @@ def parse_cell(cell: Cell) -> tuple[list[Statement], list[Broken]]:
         try:
             statements += _statements(cell, [""] * start + lines[start:end])
         except SyntaxError as error:
-            names = DEFINITION.findall(_CAME_WITH_IT.sub("", "\n".join(lines[start:end])))
-            broken.append(Broken(cell, tuple(names), error))
+            source = "\n".join(lines[start:end]).rstrip()
+            names = DEFINITION.findall(_CAME_WITH_IT.sub("", source))
+            broken.append(Broken(cell, tuple(names), error, source))
     return statements, broken
 
 

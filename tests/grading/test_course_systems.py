@@ -245,7 +245,7 @@ def test_a_filled_column_beside_the_download_is_not_replaced_unasked(tmp_path):
     assert intake.sheet is None
     assert '"Midterm (77)"' in intake.warnings[0] and "sheet.csv" in intake.warnings[0]
     asked = uploaded(called(tmp_path, files, text), _13=HALF)
-    assert asked.warnings == ['The upload replaces 1 of the grades in "Midterm (77)".']
+    assert asked.warnings == ['The upload replaces 1 of the grades in "Midterm (77)" (Absent, A).']
 
 
 def test_an_empty_column_beside_the_download_is_used_and_named(tmp_path):

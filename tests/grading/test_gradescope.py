@@ -11,6 +11,7 @@ from importlib.metadata import packages_distributions, requires
 
 import pytest
 
+from cardbook.grading.systems.gradescope import results_for
 from cardbook.grading.systems.gradescope_zip import autograder
 from cardbook.marking.settings import load_settings
 from support import cardbook, edited, full_marks, notebook, python, write
@@ -52,6 +53,14 @@ def test_a_memory_hog_costs_one_step_and_nothing_uninstalled_is_imported(tmp_pat
     used = {d.lower().replace("_", "-") for m in done.stdout.split() for d in owners.get(m, ())}
     listed = (source / "requirements.txt").read_text(encoding="utf-8").splitlines()
     assert used - installed_by(listed) <= {"cardbook"}
+
+
+def test_each_test_of_a_damaged_notebook_gives_the_cause(tmp_path):
+    write(tmp_path / "source" / "cardbook.toml", "chapters = 1")
+    write(tmp_path / "submission" / "01_card.ipynb", json.dumps(notebook())[:900])
+    found = results_for(tmp_path)
+    assert "cut short" in found["output"]
+    assert {test["output"] for test in found["tests"]} == {found["output"]}
 
 
 def test_a_memory_limit_that_was_set_is_kept(tmp_path):

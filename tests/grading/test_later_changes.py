@@ -74,10 +74,28 @@ def test_a_grade_that_has_no_row_to_go_in_is_mentioned():
 def test_an_excused_student_is_not_given_zero():
     export(NAMES, excused=[4])
     grade(download(), *FIRST, "--missing", "zero")
-    assert column_of(OUT / "term.csv", "chapter-1")[DI] == ""
+    assert points_in(OUT)[DI] is None
     export(NAMES)
     grade()
     assert points_in(OUT)[DI] == 0
+
+
+def test_an_excused_assignment_is_left_out_of_the_term_total():
+    export(NAMES, excused=[2, 4])
+    grade(download(), *FIRST)
+    second = download("2.zip", notebook(), NAMES)
+    grade(second, "--assignment", "again", "--sheet", "sheet.csv", "--column", "HW2")
+    rows = {row["student"]: list(row.values())[2:] for row in rows_of(OUT / "term.csv")}
+    assert rows[ANN] == ["43", "46", "89", "92"]
+    assert rows[BOB] == rows[DI] == ["EX", "46", "46", "46"]
+    assert (OUT / "term.html").read_text(encoding="utf-8").count(">46 of 46<") == 2
+
+
+def test_the_late_settings_know_a_name_either_way_round():
+    export()
+    write(Path("cardbook.toml"), '[late]\npenalty = 0.5\nstudents = ["Ann Adams"]')
+    assert "not in this class" not in grade(download(), *FIRST)
+    assert (points_in(OUT)[ANN], points_in(OUT)[BOB]) == (21.5, 43)
 
 
 def test_last_weeks_chapters_do_not_let_this_weeks_download_replace_it():

@@ -21,8 +21,8 @@ from cardbook.review.guard import Guard
 from cardbook.review.piles import Pile
 from cardbook.review.server import listen
 from cardbook.review.sides import rows_of
-from gradebooks import column_of, points_in
-from support import ROOT, hear_ctrl_c
+from gradebooks import column_of, points_in, run_grade
+from support import ROOT, edited, hear_ctrl_c, notebook, write
 
 OURS = {"Origin": "http://localhost", "Accept": "application/json"}
 PROSE, CHIP = "1.face_up", "1.Chip"
@@ -144,6 +144,22 @@ def test_a_late_copy_of_a_marked_answer_is_offered_its_mark(out, resubmit):
     resubmit("The `Hand` should know.")
     answer = tam.look(PROSE, "Ann")["answer"]
     assert (answer["state"], answer["marks"][0]["points"]) == ("unmarked", "2")
+
+
+def test_points_beyond_what_a_question_is_worth_are_refused(out):
+    tam = Marker(out)
+    tam.item(CHIP, "Tidy", "4")
+    assert "between -7 and 7" in tam.give(CHIP, "Ann", points="40")["error"]
+
+
+@pytest.mark.parametrize("slip", ["class Chip\n", "class chip:\n", "class Chip:\n\tx = 1\n"])
+def test_an_answer_that_defines_nothing_is_marked_like_any_other(out, tmp_path, slip):
+    code = edited("Chip", "class Chip:\n", slip)
+    run_grade(write(tmp_path / "a.ipynb", notebook(Chip=code)), "--out", out, "--student", "Ann")
+    tam = Marker(out)
+    tam.item(CHIP, "Tidy", "4")
+    assert "worth" in str(tam.look(CHIP, "Ann"))
+    assert tam.points()["Ann"] is None
 
 
 @pytest.mark.parametrize("points", ["two", "nan", "inf", "500", "1,000.5"])

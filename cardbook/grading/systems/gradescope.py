@@ -30,7 +30,10 @@ def results_for(root: Path) -> dict[str, Any]:
         choice = choose(entries, settings.book, settings.chapters, settings.limits)
         marked = marker.mark(choice, supervisor)
     tests: list[dict[str, Any]] = []
+    faults = [f"Not graded: {message}" for _, message in marked.faults]
     for result in marker.results_for(marked, settings.chapters or []):
+        said = [headline(result), *exercise_json(result)["messages"]]
+        said = faults if faults and str(result.chapter) not in marked.files else said
         weighed = worth(result, settings.weights)
         tests.append(
             {
@@ -38,15 +41,14 @@ def results_for(root: Path) -> dict[str, Any]:
                 "score": tidy(weighed.points),
                 "max_score": tidy(weighed.max_points),
                 "status": "passed" if result.status == "passed" else "failed",
-                "output": "\n\n".join([headline(result), *exercise_json(result)["messages"]]),
+                "output": printable("\n\n".join(said)),
                 "output_format": "text",
                 "visibility": "visible",
             }
         )
-    remarks = [f"Not graded: {message}" for _, message in marked.faults] + marked.notes
     return {
         "score": tidy(sum(test["score"] for test in tests)),
-        "output": printable("\n".join(remarks)),
+        "output": printable("\n".join(faults + marked.notes)),
         "output_format": "text",
         "tests": tests,
     }
