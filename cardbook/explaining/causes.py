@@ -29,6 +29,9 @@ class Claim:
     elsewhere: str = ""
     """The function that it is about, if that is not the one of the failure at hand."""
 
+    line: str = ""
+    """The text of the line that it is about, where that is known."""
+
     @property
     def is_own(self) -> bool:
         return bool(self.text)

@@ -22,6 +22,7 @@ from cardbook.results.causes import Cause
 _ALIKE = 0.4
 _SAID_IN_FULL = ("true-too-often", "wrong-case", "wrong-approach")
 _OF_ONE_LINE = ("wrong-condition", "wrong-value", "wrong-statement")
+_ROUND = str.maketrans("[]", "()")
 _NOTE = "__note__"
 _MOST_NOTED, _LONGEST_SHOWN = 300, 30
 
@@ -111,6 +112,10 @@ def only_converts(survey: Survey, change: Change, at: int) -> bool:
         return False
     seen = survey.trace.variables.get(draft.place(site.line), {})
     value = seen.get(str(change.causes[at].fields["part"]))
+    mismatch = survey.outcome.run.mismatch
+    got, wanted = (show(each).translate(_ROUND) for each in (mismatch.got, mismatch.wanted))
+    if got == wanted:  # only the kinds of bracket differ
+        return True
     if site.changes and not isinstance(value, tuple):  # what is stored may need to be a copy too
         return False
     return type(value) in (list, tuple, set, dict) and f"{type(value).__name__}(" not in edit.text

@@ -11,7 +11,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from cardbook.base.errors import CardbookError
@@ -77,6 +77,9 @@ def _plain(scene: Scene) -> Iterator[Cause]:
         yield Cause("not-implemented-mixup")
     if isinstance(error, NeverEnds):
         yield Cause("next-yields", name=error.method, error=GIVING_ITEMS[error.method])
+    if isinstance(error, TimedOut | MemoryError):  # which may come between two of its calls
+        codes = [frame.f_code] if frame else [f.__code__ for f in functions_of(scene.answer)]
+        yield from [Cause("never-stops")] * any(map(_cannot_stop, codes))
     if isinstance(error, Stopped | SystemExit):
         yield Cause("endless" if isinstance(error, TimedOut) else "crashed")
     if isinstance(error, MemoryError):
@@ -93,6 +96,14 @@ def _plain(scene: Scene) -> Iterator[Cause]:
         file = Path(getattr(error.obj, "__file__", None) or "")
         if hides_a_module(file) and not file.is_relative_to(sys.base_prefix):
             yield Cause("shadowed-module", file=file.name, name=file.stem)
+
+
+def _cannot_stop(code: CodeType) -> bool:
+    """Whether this is a `__next__` with no loop to be stuck in, and nothing that could raise."""
+    may_end = ast.Raise | ast.Call | ast.While | ast.For
+    nodes = list(nodes_of(code)) if code.co_name == "__next__" else []
+    is_size = [node for node in nodes if getattr(getattr(node, "func", 0), "id", "") == "len"]
+    return bool(nodes) and not any(isinstance(n, may_end) and n not in is_size for n in nodes)
 
 
 def _super_calls(scene: Scene) -> Iterator[Cause]:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from traceback import walk_tb
 
 from cardbook.explaining.drafts import LOOPS, Draft, Edit, tokens
@@ -15,8 +16,8 @@ from cardbook.explaining.values import is_error_class
 # Code that is still there, but has been made to do nothing.
 _IDLE_FORMS = (
     r"(?m)^ *([\w.]+) = \1$",
-    r"^ *\w+(\.\w+)+$",
-    r"([^*][*/] 1|[-+] 0)(?![\w.])",
+    r"^ *(?!(pass|break|continue|return|raise|yield)$)[a-z_]\w*$|^ *\w+(\.\w+)+$",
+    r"([^*][*/]=? 1|[-+]=? 0)(?![\w.])",
     r"[-+*|&]= (True|False)\b",
     r"len\([\w.]+\) (>= 0|< 0|> -1|== -1)\b",
     r"= [\w.]+\.(append|extend)\(",
@@ -93,7 +94,11 @@ def happens_to_serve(survey: Survey, change: Change) -> bool:
         ours, theirs = (tokens(each.source).count(number) for each in (draft, survey.model))
         if theirs and (is_of_a_test or ours <= theirs):  # one too many may be a slip in copying
             return True
-    if not survey.model and _leaves_a_trap(survey, change):
+    is_moved_in = edit.kind == "outside-loop"
+    lacked_an_item = isinstance(survey.outcome.run.error, LookupError)
+    if is_moved_in and lacked_an_item and change.line in survey.error_lines[-1:]:
+        return True  # an empty loop passes it by
+    if (not survey.model or is_moved_in) and _leaves_a_trap(survey, change):
         return True
     is_only_step = len(survey.failing) + len(survey.passing) == 1  # or another may take the branch
     return is_of_a_test and is_only_step and _shuts_a_branch(survey, change)
@@ -109,13 +114,22 @@ def _leaves_a_trap(survey: Survey, change: Change) -> bool:
 
 
 def _shuts_a_branch(survey: Survey, change: Change) -> bool:
-    """Whether a statement that the failing call ran is still there, and now never runs."""
+    """Whether a statement that the failing call ran is still there, and now never runs.
+
+    Or whether another name in a test has made it one that always holds.
+    """
     texts = {site.text for site in survey.draft.sites if site.line in survey.trace.last}
     kept = [s for s in change.draft.sites if s.text in texts and not s.text.startswith("raise")]
     survey.workshop.build(change.draft, ticks=False)
     outcome = survey.workshop.traced(survey.step, trace := Trace(survey.workshop), FOLLOWED)
-    is_followed = not isinstance(outcome.run.error, Exhausted)
-    return is_followed and any(trace.lines.isdisjoint(site.lines) for site in kept if site.function)
+    if isinstance(outcome.run.error, Exhausted):
+        return False
+    node = getattr(change.draft.site_at(change.line), "node", None)
+    if change.causes[0].id == "wrong-name" and isinstance(node, ast.If):
+        runs = Counter(line for lines in trace.tries.values() for line in lines)
+        if runs[node.lineno] == runs[node.body[0].lineno] and node.body[0].lineno > node.lineno:
+            return True
+    return any(trace.lines.isdisjoint(site.lines) for site in kept if site.function)
 
 
 def starves_a_loop(survey: Survey, change: Change) -> bool:

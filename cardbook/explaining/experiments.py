@@ -2,7 +2,8 @@
 
 The others are made by changing one literal in a line. They stay near what the steps give, since a
 brief often promises something of its inputs: a number keeps within the range of those seen, and a
-list only loses items, so that it stays sorted, or free of repeats.
+list only loses items, so that it stays sorted, or free of repeats. Lists that stand side by side,
+as the rows of a grid do, stay alike in length unless some step has them otherwise.
 """
 
 import ast
@@ -10,7 +11,7 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import islice, zip_longest
+from itertools import filterfalse, islice, pairwise, zip_longest
 from math import inf
 from types import CodeType
 from typing import Any
@@ -79,7 +80,20 @@ def variations(experiments: Sequence[Experiment], most: int) -> list[Experiment]
     each = [_varied(text, pools) for text in texts]
     found = (text for round in zip_longest(*each) for text in round if text)
     fresh = [text for text in dict.fromkeys(islice(found, 8 * most)) if text not in texts]
+    if not any(map(_is_ragged, texts)):
+        fresh = list(filterfalse(_is_ragged, fresh))
     return spread([tuple(text.split("\n\n")) for text in fresh], most)
+
+
+def _is_ragged(text: str) -> bool:
+    """Whether a line has two lists side by side that differ in length.
+
+    >>> _is_ragged("f([[1, 2], [3]])"), _is_ragged("f([[1, 2], [3, 4]], 5)")
+    (True, False)
+    """
+    rows = (each for each in _LITERAL.finditer(text) if each[0][0] in "([")
+    pairs = ((a[0], b[0]) for a, b in pairwise(rows) if text[a.end() : b.start()] == ", ")
+    return any(len(re.findall(_ITEM, a[1:])) != len(re.findall(_ITEM, b[1:])) for a, b in pairs)
 
 
 def _role_of(literal: re.Match[str]) -> str:

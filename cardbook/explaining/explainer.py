@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from cardbook.base.errors import CardbookError
+from cardbook.base.text import shorten
 from cardbook.checking.engine import Examination, Run
 from cardbook.checking.transcripts import defined_by
 from cardbook.course.chapters import Chapter
@@ -20,7 +21,7 @@ from cardbook.results.exercises import ExerciseResult, Failure
 from cardbook.running.deadline import Stopped
 
 _NOTHING_TO_TRY = ("stub-left", "crashed", "asks-for-input", "shadowed-module", "faulty-step")
-_THIS_LINE, _ONE_LINE = re.compile(r"\bThis (line|statement)\b"), r"One of these \1s"
+_THIS_LINE = re.compile(r"\bThis (line|statement)\b")
 _LONGEST_ANSWER = 40_000
 
 
@@ -64,9 +65,9 @@ class Explainer:
         first = min(claims)
         if not (found := self._findings(examination, result, first, claims[first])):
             return replace(result, steps=tuple(steps))
-        failure = replace(_with(result.steps[first].failure, found.claims), quotes=found.quotes)
-        if sum(len(quote.lines) for quote in found.quotes) > 1:
-            failure = replace(failure, explanation=_THIS_LINE.sub(_ONE_LINE, failure.explanation))
+        lines = tuple(line.strip() for quote in found.quotes for line in quote.lines)
+        failure = _with(result.steps[first].failure, found.claims, lines)
+        failure = replace(failure, quotes=found.quotes)
         steps[first], change = replace(steps[first], failure=failure), found.change
         if change and change.is_whole and len(change.edits) == 1:
             for at in list(claims)[1:]:
@@ -75,7 +76,7 @@ class Explainer:
         return replace(
             result,
             steps=tuple(steps),
-            lines=tuple(line.strip() for quote in found.quotes for line in quote.lines),
+            lines=lines,
             mended=source if change and change.is_whole else "",
             improved=source,
         )
@@ -108,9 +109,18 @@ def _ended_a_process(run: Run) -> bool:
     return isinstance(run.error, Stopped | MemoryError) and not run.probe.used
 
 
-def _with(failure: Failure | None, claims: Sequence[Claim]) -> Failure:
+def _with(failure: Failure | None, claims: Sequence[Claim], lines: Sequence[str] = ()) -> Failure:
     assert failure is not None
     if not claims:
         return failure
-    words = " ".join(dict.fromkeys(claim.words for claim in claims))
+    words = " ".join(dict.fromkeys(_among(lines, claim) for claim in claims))
     return replace(failure, cause=claims[0].cause.id, explanation=words)
+
+
+def _among(lines: Sequence[str], claim: Claim) -> str:
+    """A claim's words, which under several quoted lines have to say which "this line" is."""
+    if len(lines) < 2:
+        return claim.words
+    if lines.count(claim.line) == 1:
+        return _THIS_LINE.sub(lambda _: f"`{shorten(claim.line.removesuffix(':'))}`", claim.words)
+    return _THIS_LINE.sub(r"One of these \1s", claim.words)

@@ -13,7 +13,7 @@ from cardbook.course.exercises import Step
 from cardbook.explaining import sorts
 from cardbook.explaining.causes import Claim
 from cardbook.explaining.contrasts import behind_a_stand_in, contrast, only_converts, stale_store
-from cardbook.explaining.drafts import Draft
+from cardbook.explaining.drafts import CONSTRUCTORS, Draft
 from cardbook.explaining.evasions import happens_to_serve
 from cardbook.explaining.lacks import not_refused, only_inherited
 from cardbook.explaining.mends import MOST_LINES, Change
@@ -139,6 +139,8 @@ def _with_a_mend(
     elif stop and causes[0].id in ("not-copied", "not-converted"):  # the error says more
         causes[0] = stop
     proven = _claims_of(change, causes)
+    if trap:
+        proven[0] = replace(proven[0], line=survey.draft.rows[trap.line - 1].strip())
     claims = proven
     if claim and claim.is_own:
         places = {survey.draft.place(number) for number in numbers}
@@ -148,7 +150,8 @@ def _with_a_mend(
         more = [each for each in proven if each.cause.id != claim.cause.id]
         more = [each for each in more if each.cause.id not in VAGUE]
         if claim.cause.id in ("recursion", "endless"):
-            more = [each for each in more if each.cause.id not in (*sorts.SHAPES, "whole-for-part")]
+            beside_the_point = (*sorts.SHAPES, "whole-for-part", "missing-return")
+            more = [each for each in more if each.cause.id not in beside_the_point]
         if claim.cause.id == "wrong-error" and change.line in survey.error_lines[-1:]:
             more = [each for each in more if each is not proven[0]]  # of that very `raise`
         if claim.cause.id == "wrong-error":  # it is refused, if not in the right way
@@ -171,9 +174,10 @@ def _claims_of(change: Change, causes: list[Cause]) -> list[Claim]:
     first, claims = change.edits[0][0].place(change.line), dict[str, Claim]()
     emptied = set[str]()  # a gap in these is of the mend's own making
     for at, (cause, (draft, edit)) in enumerate(zip(causes, change.edits, strict=False)):
-        place = draft.place(Change(((draft, edit),)).line)
+        place = draft.place(line := Change(((draft, edit),)).line)
         if at not in change.revisions and (cause.id != "missing-return" or place not in emptied):
-            claims.setdefault(cause.id, Claim(cause, elsewhere=place * (place != first)))
+            elsewhere, about = place * (place != first), draft.rows[line - 1].strip()
+            claims.setdefault(cause.id, Claim(cause, elsewhere=elsewhere, line=about))
         if cause.id in ("extra-statement", "returns-early"):
             emptied.add(place)
     return list(claims.values())
@@ -191,7 +195,7 @@ def _trap_mended(survey: Survey, change: Change, traps: list[Trap]) -> Trap | No
 
 
 def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> Findings:
-    survey = search.survey
+    survey, exercise = search.survey, search.workshop.examination.exercise.name
     culprits = [name for name, is_all in search.culprits.items() if is_all] or [*search.culprits]
     if claim and claim.is_own:
         claim = _on_its_own(survey, claim, set(culprits))
@@ -216,7 +220,7 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         claims.insert(0, Claim(cause))
         if quotes or cause.id != "not-refused":
             return Findings(tuple(claims), tuple(quotes))
-    elif len(culprits) == 1 and len(survey.draft.functions) > 1:
+    elif len(culprits) == 1 and culprits[0] != exercise and len(survey.draft.functions) > 1:
         scopes = map(survey.scope, survey.draft.functions)
         has_helpers = any(not scope.twin and survey.ran(scope) for scope in scopes)
         helpers = ", or in a helper that it calls" * has_helpers
@@ -271,7 +275,7 @@ def _stands(survey: Survey, claim: Claim, proven: Cause | None) -> bool:
     """Whether a general cause is borne out by the run, and by the mend if there is one."""
     if claim.cause.id == "missing-return" and proven and proven.id in sorts.WRONG_RETURNS:
         return False
-    if claim.cause.id == "missing-return" and _ends_with_results(survey):
+    if claim.cause.id == "missing-return" and (_ends_with_results(survey) or _only_made(survey)):
         return proven is not None and proven.id == "missing-return"
     kinds = sorts.BORNE_OUT_BY.get(claim.cause.id)
     return not kinds or not proven or proven.id in kinds
@@ -280,6 +284,12 @@ def _stands(survey: Survey, claim: Claim, proven: Cause | None) -> bool:
 def _ends_with_results(survey: Survey) -> bool:
     nodes = [getattr(survey.draft.site_at(line), "node", None) for line in survey.trace.endings]
     return bool(nodes) and all(isinstance(node, ast.Return) and node.value for node in nodes)
+
+
+def _only_made(survey: Survey) -> bool:
+    """Whether the step ran none of the answer's functions that could have a result."""
+    ran = (each for each in map(survey.scope, survey.draft.functions) if survey.ran(each))
+    return survey.is_followed and all(scope.name in CONSTRUCTORS for scope in ran)
 
 
 def _gave_a_value(survey: Survey) -> bool:

@@ -154,9 +154,15 @@ class Change:
         return all(Scope(self.draft, name, self.model, {}, {}).is_copy for name in names)
 
     def removals(self) -> Iterator["Change"]:
-        """For a move, each statement taken out instead: it may have gone where it does nothing."""
+        """Each statement that it moves, or gives another target, taken out instead.
+
+        That statement, or its value, may only have gone where it does nothing.
+        """
         (draft, edit), *others = self.edits
-        for site in map(draft.site_at, edit.at if edit.kind in _MOVES and not others else ()):
+        here, lines = draft.site_at(self.line), edit.at if edit.kind in _MOVES else ()
+        if here and isinstance(here.node, ast.AugAssign) and not edit.kind:
+            lines = (self.line,) * (edit.end <= draft.span(here.node.target)[1])
+        for site in map(draft.site_at, () if others else lines):
             if site and len(site.block) > 1:
                 gone = removal(site)._replace(kind="extra-statement", at=(site.line,))
                 yield Change(model=self.model).then(draft, gone)

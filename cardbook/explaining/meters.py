@@ -5,6 +5,7 @@ and loop. The few runs that have to be followed line by line are traced, which i
 """
 
 import itertools
+import keyword
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -33,7 +34,8 @@ _WHILE = re.compile(r"^([ \t]*while\b)(?:(.*:=.*)(?=:))?", re.MULTILINE)
 _RANGE = re.compile(r"(?<![\w.'\"])(?<!def )(?<! in )range(?=\()")
 _CLAUSE = re.compile(r"(?<=[\w)\]}]) for [\w, ()]+? in (?![^\n]*(?: or |\|))(?=[^\n]*[)\]}])")
 _SHIFT = re.compile(r"(?m)^[^'\"#\n]*<<=?")
-_POWER = re.compile(r"(?m)^[^'\"#\n]*\*\*(?!=)")
+_STARRED = re.compile(r"(?m)^[^'\"#\n]*\*[^'\"#\n]*")
+_TIMES = re.compile(r"(\w+|[)\]]) *\*(\*(?!=)|=|(?! *(?:\*|\d{1,3}\b)))")
 _CATCH_ALL = re.compile(r"\bexcept\s*(BaseException\s*)?(?=:|as\b)")
 _ADDS_ITEMS = re.compile(r"(?:\.extend\(|\+= )(.*)")
 _NEXT_YIELDS = re.compile(
@@ -109,12 +111,12 @@ def ticking(source: str) -> str:
 
 
 def with_small_numbers(source: str) -> str:
-    """Code that stops at a `<<` or a `**` whose result would be vast.
+    """Code that stops at a `<<`, a `*` or a `**` whose result would be vast.
 
-    >>> with_small_numbers("f(**options) ** n")
-    'f(**options) ** __each__ ** n'
+    >>> with_small_numbers("f(**options) ** n * 2 * m")
+    'f(**options) ** __each__ ** n * 2 * __each__ ** m'
     """
-    source = _POWER.sub(_small_powers, source) if "**" in source else source
+    source = _STARRED.sub(_small_products, source) if "*" in source else source
     return _SHIFT.sub(_small_shifts, source) if "<<" in source else source
 
 
@@ -128,19 +130,48 @@ def _small_shifts(code: re.Match[str]) -> str:
     return re.sub(r"<<(?!=)", f"<< {EACH} +", code[0])
 
 
-def _small_powers(code: re.Match[str]) -> str:
-    return re.sub(r"(?<=[\w)\]])(?<!lambda) *\*\*(?!=)", rf"\g<0> {EACH} **", code[0])
+def _small_products(code: re.Match[str]) -> str:
+    def guarded(found: re.Match[str]) -> str:
+        if keyword.iskeyword(found[1]) or found[1] == "case":  # the star unpacks
+            return found[0]
+        return f"{found[0]} {EACH} {'^' if found[2] == '=' else '**'}"
+
+    return _TIMES.sub(guarded, code[0])
 
 
 def _ticking_while(found: re.Match[str]) -> str:
     return f"{found[1]} {TICK}() and" + (f" ({found[2]})" if found[2] else "")  # as := needs
 
 
-class _Exponent(int):
+class _Count(int):
+    """A whole number that refuses to be the exponent, or a factor, of something vast."""
+
+    def __rmul__(self, other: Any) -> Any:
+        _limit_product(other, int(self))
+        return NotImplemented
+
     def __rpow__(self, base: Any, modulus: Any = None) -> Any:
         if isinstance(base, int) and base.bit_length() * int(self) > _LARGEST_VALUE:
             raise Exhausted("did not finish")
         return base ** int(self)
+
+
+class _Repeated:
+    """A text or a list that refuses to be repeated a vast number of times."""
+
+    def __init__(self, items: Any) -> None:
+        self._items = items
+
+    def __rmul__(self, count: Any) -> Any:
+        _limit_product(self._items, count)
+        return count * self._items
+
+
+def _limit_product(value: Any, count: Any) -> None:
+    if type(value) in _GROWING and type(count) is int:
+        size = value.bit_length() + count.bit_length() if type(value) is int else len(value) * count
+        if size > _LARGEST_VALUE:
+            raise Exhausted("did not finish")
 
 
 class Ticker:
@@ -175,9 +206,13 @@ class Ticker:
             raise Exhausted("did not finish")
         return places
 
-    def __pow__(self, exponent: Any) -> Any:
-        """An exponent that refuses to make a vast number."""
-        return _Exponent(exponent) if type(exponent) is int else exponent
+    def __pow__(self, operand: Any) -> Any:
+        """An exponent or a factor that refuses to make something vast."""
+        if type(operand) is int:
+            return _Count(operand)
+        return _Repeated(operand) if type(operand) in _GROWING else operand
+
+    __xor__ = __pow__  # which binds loosely enough to take in all that follows a `*=`
 
     def rest(self) -> None:
         """Leave room for what is done with a run's results, such as showing one."""

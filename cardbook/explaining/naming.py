@@ -176,6 +176,8 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
         yield "not-asked"
     if ast.dump(new) in ours:
         yield from _less(old, new)
+    elif isinstance(old, ast.Call) and ast.dump(getattr(old.func, "value", old)) == ast.dump(new):
+        yield "does-too-much"
     if type(old) is type(new) and ours != theirs and sorted(ours) == sorted(theirs):
         yield "argument-order" if isinstance(old, ast.Call) else "wrong-order"
     match old, new:
@@ -324,6 +326,8 @@ def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
             yield "class-for-instance" if name[0].isupper() or name == "cls" else "not-called"
         case ast.Call(func, []) if _dump(func) == _dump(old):
             yield "not-called"
+        case ast.Call(ast.Name("sorted")):
+            yield "not-sorted"
         case ast.Call(ast.Name(name)):
             is_kept = name in _COPIES and isinstance(old, ast.Name | ast.Attribute | ast.Subscript)
             is_kept = is_kept and not isinstance(getattr(old, "slice", None), ast.Slice)

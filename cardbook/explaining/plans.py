@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from cardbook.explaining.drafts import LEAVING, Edit, Function, Site
 from cardbook.explaining.edits import expressions, members, omissions, pieces, statements, texts
-from cardbook.explaining.edits.scopes import Scope
+from cardbook.explaining.edits.scopes import SIZED, Scope
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.trials import Outcome
 from cardbook.explaining.values import is_error_class
 
+_HAVE_AN_EMPTY = (int, float, *SIZED)
 _DECLARATIONS = Function | ast.ClassDef | ast.Import | ast.ImportFrom
 
 
@@ -100,6 +101,11 @@ def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]
             doubt += 2 * is_matched
             if site.line in survey.error_lines[-1:] and is_error_class(mismatch.wanted):
                 yield _plan(doubt, 0.4, statements.other_error, scope, site, mismatch.wanted)
+            if site.line in survey.trace.endings[:1] and type(mismatch.wanted) in _HAVE_AN_EMPTY:
+                is_inner = len(survey.trace.endings) > 1  # such as the base case of a recursion
+                if is_inner or not mismatch.wanted:
+                    empty = type(mismatch.wanted)()
+                    yield _plan(doubt + is_inner, 0.4, statements.other_result, scope, site, empty)
             if slips:
                 yield Plan(doubt, 0.6, scope, partial(texts.text_edits, site, slips))
             yield _plan(doubt + strange, 0, pieces.statement_pieces, scope, site)

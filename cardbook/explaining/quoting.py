@@ -173,7 +173,10 @@ def _lines_of(first: Draft, draft: Draft, edit: Edit) -> list[int]:
     found = list(edit.at)
     if not found:
         spans = changes(draft.source, draft.after(edit))
-        found = [at + 1 for old, _ in spans for at in old] or [draft.line_at(edit.start)]
+        above = len(draft.source[: edit.start].rstrip().split("\n"))  # not a blank line
+        here = draft.line_at(edit.start)
+        found = [at + 1 for old, _ in spans for at in old]
+        found = found or [here if draft.rows[here - 1].strip() else above]
     for old, new in reversed(changes(first.source, draft.source)) if draft is not first else ():
         found = [
             n + len(old) - len(new)

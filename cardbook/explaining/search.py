@@ -39,6 +39,7 @@ BUDGET = 420_000
 _PATIENCE = 0.09  # of the budget: what may be spent on bettering a mend
 _HOPELESS = 7.5  # an edit that costs more is not worth a trial
 _BYPASSING = 1.5
+_GETTING_ON = 2.7
 _UNREHEARSED = 4  # many a search ends within so many trials
 _MOST_EDITS, _MOST_CURES = 3, 3
 _LARGE = 12  # words, of a piece that does a good part of the job over again
@@ -66,11 +67,13 @@ class Search:
         self._queue: list[tuple[float, int, Callable[[], None]]] = []
         self._order = count()
         self._tried = {survey.draft.source}
-        self._reached = Counter[object]()
+        self._reached: dict[object, list[int]] = {}
+        """For each failure that changes have got to, their sizes."""
         self._doubted: tuple[int, Change] | None = None
         self._getting_past: list[Change] = []
         self._may_swell = may_swell(survey.draft.source)
         self._limit = self._budget = 0.0
+        self._has_looked = False
 
     def run(self, budget: float, trials: float) -> None:
         """Search until there is a mend, or so much is spent, or so many `trials` are made."""
@@ -147,11 +150,17 @@ class Search:
                 is_first = start is self._first and step is survey.step
                 if is_first and gets_past(start.outcome, outcome):
                     self._getting_past.append(change)
-                if step is not survey.step or is_headway(start.outcome, outcome, cost):
+                is_due = self._undoes_a_trap(change)
+                if step is not survey.step or is_due or is_headway(start.outcome, outcome, cost):
                     self._note_headway(start, change, start.cost + cost / 2, step, outcome)
                 return
         if self._breaks_nothing(survey) and self._is_small(change):
             self._weigh(change)
+
+    def _undoes_a_trap(self, change: Change) -> bool:
+        """Such an edit is needed, even if another fault hides the gain."""
+        (_, edit), *others = change.edits
+        return not others and change.line in self.suspects and edit.cost < 1
 
     def _is_worth_trying(self, change: Change) -> bool:
         """Once there is a mend, only a smaller one is of interest, or a rival."""
@@ -175,21 +184,26 @@ class Search:
     def _note_headway(
         self, start: Start, change: Change, cost: float, step: Step, outcome: Outcome
     ) -> None:
-        """Queue a version that gets further, unless others have got to the very same failure."""
+        """Queue a version that gets further, unless others as small have met the same failure."""
         draft, edit = change.edits[-1]
         if not start.change.edits:
             self.helped.update(edit.at[:1] or [draft.line_at(edit.start)])
         failure = step.id, outcome.progress, outcome.run.outline, show(outcome.run.mismatch.got)
-        self._reached[failure] += 1
-        if self._reached[failure] > 3 or len(change.edits) >= _MOST_EDITS:
+        sizes = self._reached.setdefault(failure, [])
+        before = sum(size <= change.size for size in sizes)
+        if before >= 3 or len(change.edits) >= _MOST_EDITS:
             return
-        cost += 0.6 + 0.7 * (self._reached[failure] - 1)
+        sizes.append(change.size)
+        cost += 0.6 + 0.7 * before
         if step is start.survey.step:
             cost -= 2 * nearness(outcome.run.mismatch) ** 2
             # Where Python itself stopped, an edit is needed whatever else is wrong.
-            if not start.stopped_within(edit):
+            if not start.stopped_within(edit) and not self._undoes_a_trap(change):
                 is_first = step is self.survey.step
                 cost += 1.2 + (1.5 * self._comparer.shortfall(change) if is_first else 1)
+                # Few edits get a call right by luck, and with few steps nothing else shows a gain.
+                steps = len(self.survey.failing) + len(self.survey.passing)
+                cost -= _GETTING_ON / steps * (outcome.progress > start.outcome.progress)
         self._later(cost, partial(self._go_on, start.survey, change, cost))
 
     def _go_on(self, before: Survey, change: Change, cost: float) -> None:
@@ -217,7 +231,16 @@ class Search:
             self.partial = change
             is_unwritten = isinstance(survey.outcome.run.error, NotImplementedError)
             self._stop_after(0 if is_unwritten else 2 * _PATIENCE)
+        gets_on = survey.step is before.step and survey.outcome.progress > before.outcome.progress
+        if gets_on and len(change.edits) == 1 and change.is_borrowed and not self._has_looked:
+            self._has_looked = True
+            self._look_closer(change.line)
         self._plan(Start(survey, change, cost))
+
+    def _look_closer(self, line: int) -> None:
+        """Try the smallest edits of a line first, since a larger one has worked there."""
+        for plan in finer_plans(self.survey, line):
+            self._later(plan.cost, partial(self._make, self._first, plan))
 
     def _weigh(self, change: Change) -> None:
         """Accept a change that passes, unless it merely fools the steps."""
@@ -271,8 +294,7 @@ class Search:
         if change.is_borrowed:  # or it may only make up for a helper
             lines += _lines_of_helpers(self.survey, change)
         for line in dict.fromkeys(lines) if len(change.edits) == 1 else ():
-            for plan in finer_plans(self.survey, line):
-                self._later(plan.cost, partial(self._make, self._first, plan))
+            self._look_closer(line)
         is_trapped = change.line in self.suspects and not change.is_borrowed
         self._stop_after(_PATIENCE * (0.1 if is_trapped else _doubt_of(change)))
 

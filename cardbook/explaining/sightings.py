@@ -84,7 +84,9 @@ def values_at(survey: Survey, site: Site, turn: int) -> str:
             left -= 1
             outer = frame.f_back if frame.f_code.co_name.startswith("<") else None
             variables = {**(outer.f_locals if outer else {}), **frame.f_locals}
-            for text in texts if left == 0 else ():
+            # A lambda may meet a list in mid-sort, when it seems to be empty.
+            is_due = left >= 0 if "lambda" in site.words else left == 0
+            for text in texts if is_due and frame.f_code.co_name != "<lambda>" else ():
                 with suppress(Exception):
                     found = eval(text, frame.f_globals, variables)
                     if not callable(found) and not _is_opaque(shown := show(found)):

@@ -7,7 +7,7 @@ GIVE_WAY = {"missing-attribute", "iter-returns-collection", "has-no-such", "othe
 GIVE_WAY |= {"parent-missing", "missing-special", "missing-setter", "wrong-parameters"}
 # General causes that tell what happened, to which a mend can add why.
 SYMPTOMS = {"endless", "out-of-memory", "recursion", "spacing", "wrong-type", "missing-return"}
-SYMPTOMS |= {"missing-attribute", "has-no-such", "wrong-error"}
+SYMPTOMS |= {"missing-attribute", "has-no-such", "wrong-error", "never-stops"}
 # General causes that are read from an error's wording, and the kinds of mend that bear each out.
 _ARGUMENTS = ("wrong-arguments", "wrong-name", *VAGUE)
 _WITHOUT_SELF = ("missing-self-dot", "variable-for-attribute")
@@ -35,11 +35,13 @@ SLIPS |= {"needs-nonlocal", "power-before-division", "iterator-as-test", "iterat
 SLIPS |= {"class-for-instance", "kept-from-parent", "error-returned", "not-raised"}
 SLIPS |= {"variable-for-attribute", "variable-for-class", "always-true", "operator-backwards"}
 SLIPS |= {"one-pass-only", "unreachable", "compared-with-itself", "method-as-test", "no-f-prefix"}
+SLIPS |= {"product-of-zero"}
 # Causes that tell only the shape of one mend among many, and add nothing to a cause that is known.
 SHAPES = {"does-too-much", "step-left-out", "not-converted", "wrong-items", "wrong-slice"}
 SHAPES |= {"missing-argument", "extra-argument", "wrong-arithmetic", "fixed-value", "off-by-one"}
 SHAPES |= {"takes-no-account", "does-not-belong", "wrong-format", "wrong-attribute"}
 SHAPES |= {"needless-attribute", "needless-index", "same-in-every-case", "wrong-collection"}
+SHAPES |= {"not-sorted", "wrong-result"}
 # Causes whose mend can be made to suit almost any one call.
 FITTED = {*SHAPES, *VAGUE, "wrong-constant", "not-asked", "not-copied", "wrong-grouping"}
 FITTED |= {"reversed-test", "wrong-sign"}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cardbook.explaining.drafts import (
     ALTERING,
+    BACKWARDS,
     CONSTRUCTORS,
     IN_PLACE,
     LEAVING,
@@ -90,6 +91,10 @@ def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
             yield from [Cause("error-returned")] * (name != "NotImplementedError")
         case ast.Expr(ast.BinOp() | ast.Compare() | ast.Name() | ast.Attribute() | ast.UnaryOp()):
             yield from [Cause("result-dropped")] * (not _tries(site))
+        case ast.Assign(_, ast.UnaryOp()) if sign := BACKWARDS.search(site.text):
+            yield Cause("operator-backwards", part=sign[0].strip())
+        case ast.Assign([ast.Name(name)], ast.Constant(0)) if _is_only_multiplied(scope, site):
+            yield Cause("product-of-zero", part=name)
         case ast.Assign([ast.Name(name)], value) if is_an_iterator(value):
             yield from _of_an_iterator(scope, site, name, ran)
         case ast.Assign(_, ast.Call(func) as call) | ast.Return(ast.Call(func) as call):
@@ -118,6 +123,19 @@ def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
         after = site.block[site.block.index(node) + 1]
         if not isinstance(after, ast.Break | ast.Continue | ast.Pass | ast.Raise):
             yield Cause("unreachable")
+
+
+def _is_only_multiplied(scope: Scope, first: Site) -> bool:
+    """Whether every other statement that changes a variable multiplies it by something."""
+
+    def multiplies(node: ast.stmt) -> bool:
+        match node:
+            case ast.Assign(_, ast.BinOp(left, ast.Mult(), right)):
+                return first.changes in map(scope.draft.text, (left, right))
+        return isinstance(node, ast.AugAssign) and isinstance(node.op, ast.Mult)
+
+    others = [s.node for s in scope.sites if first.changes in s.sets and s is not first]
+    return bool(others) and all(map(multiplies, others))
 
 
 def _of_an_iterator(scope: Scope, site: Site, name: str, ran: set[int]) -> Iterator[Cause]:

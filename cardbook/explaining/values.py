@@ -36,6 +36,8 @@ def _causes(got: Any, wanted: Any, printed: str) -> Iterator[Cause]:
         yield Cause("prints-instead" if printed else "missing-return")
     if inspect.isgenerator(got) and got.gi_code.co_name == "__next__":
         yield Cause("next-yields", name="__next__", error="StopIteration")
+    if hasattr(type(got), "__next__") and not hasattr(type(got), "__iter__"):
+        yield Cause("half-an-iterator", name=type(got).__name__)
     if equals_everything(got):
         yield Cause("equals-everything")
     if inspect.isroutine(got) and not callable(wanted):

@@ -15,6 +15,7 @@ from cardbook.running.tracebacks import STANDING_IN
 from cardbook.source.cells import Cell
 from cardbook.source.state import class_values, tries_out
 from cardbook.source.statements import Statement, needed_for
+from cardbook.source.trees import evaluated
 
 _CLASS_VALUE = re.compile(r"(\w+)\.(\w+)")
 
@@ -47,6 +48,7 @@ class Restart:
             self.statements = [s for s in rest if s in needed or s.cell in cells]
         else:
             self.statements = list(self._without_resets(needed, chapter.lesson.sources))
+        self.statements = _without_those_for_older_versions(self.statements)
         for each in names:
             if each != name and (each in stand_ins or each not in script.bound):
                 self._stand_in(each, names[names.index(each) :])
@@ -96,6 +98,22 @@ def run_each(statements: list[Statement], namespace: dict[str, Any]) -> None:
     for statement in statements:
         with suppress(Exception):
             statement.run(namespace)
+
+
+def _without_those_for_older_versions(statements: list[Statement]) -> list[Statement]:
+    """Leave out what worked on a definition that has been run again since.
+
+    It stands above the version that counts, and so would be run on the student's live objects.
+    """
+    first = {name: at for at, s in reversed(list(enumerate(statements))) for name in s.binds}
+    last = {name: at for at, s in enumerate(statements) for name in s.binds}
+    return [
+        s
+        for at, s in enumerate(statements)
+        if s.defines
+        or all(first.get(name, 0) <= at for name in evaluated(s.node))
+        or any(last[name] == at for name in s.binds)
+    ]
 
 
 @cache

@@ -27,7 +27,7 @@ def in_a_kernel(saved: Script | None, history: Script, name: str) -> Iterator[li
     choices = _choices(saved, name) if saved and name in saved.answers else ()
     sources = ({s.source for s in spoilers} for spoilers in choices)
     ran = ([s for s in history.statements if s.source in each] for each in sources)
-    return filter(None, chain([history.clashing_with(name)], ran))
+    return filter(None, chain([history.clashing_with(name)], ran, [_tried_out(history, name)]))
 
 
 def none(script: Script, name: str) -> Iterator[list[Statement]]:
@@ -65,10 +65,20 @@ def _choices(script: Script, name: str) -> Iterator[list[Statement]]:
     needed, cell = script.needed_for([name]), script.answers[name].cell
     found = {s for each in needed if each in script.answers.values() for s in _below(script, each)}
     found.update(_in_place_of_an_import(script, needed))
+    found.update(_tried_out(script, name))
     spoilers = [s for s in script.statements if s in found and s.cell is not cell]
     cells = [list(group) for _, group in groupby(spoilers, attrgetter("cell"))]
     for size in range(1 if len(cells) <= _MOST_CELLS else len(cells), len(cells) + 1):
         yield from ([s for each in some for s in each] for some in combinations(cells, size))
+
+
+def _tried_out(script: Script, name: str) -> list[Statement]:
+    """Where an exercise keeps state, other cells' lines that change the objects it starts from."""
+    if name not in script.owners[name].stateful:
+        return []
+    sets, cell = what_each_sets(tuple(script.statements)), script.answers[name].cell
+    own = {s for s in script.own if s.cell is not cell and not (s.is_import or s.defines)}
+    return [s for s in script.needed_for([name]) if s in own and sets[s] - s.binds]
 
 
 def _below(script: Script, answer: Statement) -> Iterator[Statement]:

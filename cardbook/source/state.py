@@ -54,7 +54,8 @@ def set_by(text: str) -> set[str]:
 def likely_state(statements: Sequence[Statement]) -> set[str]:
     """The top-level names that hold something which is made once, and seldom left as it is.
 
-    That is an empty collection, a counter, a singleton, or an object that its methods change.
+    That is an empty collection, a counter, a singleton, an object that its methods change, or a
+    class that looks up its subclasses.
     """
     makers = _CHANGEABLE | {s.defines for s in statements if _makes_what_changes(s.node)}
     found = set[str]()
@@ -65,7 +66,7 @@ def likely_state(statements: Sequence[Statement]) -> set[str]:
                     found |= statement.binds
                 case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in makers:
                     found |= statement.binds
-        if _SINGLETON.search(statement.source):
+        if _SINGLETON.search(statement.source) or "__subclasses__" in statement.words:
             found |= statement.binds
     return found
 

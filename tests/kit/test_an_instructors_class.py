@@ -28,10 +28,8 @@ def test_every_right_program_passes(task_called, stem):
     ("stem", "line", "cause"),
     [
         ("parcel", "if self.grams < 0 or self.grams > 20000:", "boundary"),
-        ("parcel", "if self.grams < 1 and self.grams > 20000:", "and-or"),
         ("parcel", "if self.grams < 1 or self.grams > 2000:", "wrong-constant"),
         ("printer", "self.inside =+ count", "operator-backwards"),
-        ("shopping_list", "self.contents[name] += 1", "fixed-value"),
     ],
 )
 def test_the_first_fault_is_shown_though_another_keeps_the_step_failing(judged, stem, line, cause):
@@ -41,9 +39,22 @@ def test_the_first_fault_is_shown_though_another_keeps_the_step_failing(judged, 
 
 
 @pytest.mark.parametrize(
+    ("stem", "line", "cause"),
+    [
+        ("parcel", "if self.grams < 1 and self.grams > 20000:", "and-or"),
+        ("parcel", "return 300\n        c=", "returns-early"),
+        ("shopping_list", "self.contents[name] += 1", "fixed-value"),
+    ],
+)
+def test_a_change_that_gets_one_more_call_right_is_built_on(judged, stem, line, cause):
+    result = judged(stem, line)
+    assert (result.lines[0], result.failures[0].cause) == (line.partition("\n")[0], cause)
+    assert result.mended
+
+
+@pytest.mark.parametrize(
     ("stem", "sign"),
     [
-        ("parcel", "if self.grams<=1000:"),
         ("printer", "current = self.current - b"),
         ("shopping_list", "self._pairs[i][1] += quantity"),
         ("shopping_list", "s = e[1]"),
@@ -156,8 +167,8 @@ def test_a_line_that_the_failing_call_did_not_reach_has_no_values_from_an_earlie
 
 
 def test_a_loop_with_one_pass_is_shown_with_the_line_that_ends_it(judged):
-    result = judged("colour", "self._colour = (int(code[1:3], 16)")
-    assert (result.mended, result.lines) == ("", ("for c in (red, green, blue):", "break"))
+    result = judged("count_coins", "for b in coins:")
+    assert (result.mended, result.lines) == ("", ("for b in coins:", "return -1"))
 
 
 def test_a_wrong_constant_of_the_class_itself_is_shown(task_called):
@@ -201,9 +212,8 @@ def test_a_value_that_was_read_first_is_not_said_to_be_lost(judged):
 
 
 def test_a_number_that_suits_only_the_failing_call_is_given_as_a_guess(task_called):
-    task, check = task_called("parcel", handout=True)
-    (program,) = [each for each in task["wrong"] if "if self.grams<=1000:" in each]
-    assert check(program).failures[0].explanation.startswith("A likely cause: `1000`")
+    task, check = task_called("phone_book", handout=True)
+    assert check(task["wrong"][23]).failures[0].explanation.startswith("A likely cause: `0`")
 
 
 @pytest.mark.parametrize(
@@ -263,7 +273,7 @@ def test_a_cause_does_not_say_this_line_under_several(task_called):
     task, check = task_called("seat_map")
     result = check(task["wrong"][13])
     assert len(result.lines) > 1
-    assert result.failures[0].explanation.startswith("One of these lines runs on every pass")
+    assert result.failures[0].explanation.startswith("`num = 0` runs on every pass")
 
 
 def test_the_line_that_set_a_returned_attribute_is_suspected(task_called):

@@ -30,6 +30,10 @@ FORMS = {
     ),
     "a list that is handed on": (FILL, DOOR.format("all = []", "fill(self.all)")),
     "a seeded generator": ("import random", DOOR.format("r = random.Random(1)", "self.r.random()")),
+    "its subclasses": (
+        "",
+        DOOR.format("n = 1", "type('New', (Door,), {}) and len(Door.__subclasses__())"),
+    ),
     "a cache": (
         f"from functools import cache\n{FILL}\n@cache\ndef shared():\n    return []",
         DOOR.format("n = 1", "fill(shared())"),
@@ -110,3 +114,22 @@ def test_trying_out_a_class_method_in_a_lower_cell_costs_nothing(tmp_path):
     mine = f"{reference}\n    @classmethod\n    def set(cls, n):\n        cls.n = n"
     result = judge_in_cells(task, tmp_path, mine, "Door.set(5)").mark("Door")
     assert result.status == "passed" and "`Door.set(5)`" in result.notes[0]
+
+
+def test_trying_out_a_helper_above_the_answer_costs_nothing(tmp_path):
+    task = task_of("Door", "", DOOR.format("all = []", "self.all.append(1) or len(self.all)"))
+    task["cases"] = [["Door().open()", ""]]
+    mine = DOOR.format("n = 1", "log.write(1)")
+    result = judge_in_cells(task, tmp_path, f"{LOG}\nlog = Log()", "log.write(0)", mine).mark(
+        "Door"
+    )
+    assert result.status == "passed" and "`log.write(0)`" in result.notes[0]
+
+
+def test_a_cell_that_was_run_twice_does_not_reset_the_live_class(tmp_path):
+    door = "class Door:\n    def open(self):\n        Door.n += 1\n        return Door.n\n"
+    task = task_of("Door", "", door.replace(":\n", ":\n    n = 0\n", 1), "Door().open()")
+    judge = judge_in_cells(task, tmp_path, f"{door}Door.n = 0", f"{door}Door.n = 0")
+    (live := judge.loaded.namespace["Door"]).n = 7
+    assert judge.mark("Door").status == "passed"
+    assert live.n == 7

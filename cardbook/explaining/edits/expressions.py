@@ -132,6 +132,8 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
                     continue  # between two counts it could only happen to serve
                 if found[0] == "==" and new[0] in "<>" and _has_text(scope, operands):
                     continue  # nor could the order of the alphabet
+                if new in "&|" and any(isinstance(each, ast.Compare) for each in operands):
+                    continue  # it would bind before the comparison
                 new = new.replace("_", " ")
                 spaced = f" {new} " if new[0].isalpha() and gap == found.span() else new
                 yield (edit := Edit(*found.span(), spaced, cost + 0.7 * rank))

@@ -11,7 +11,7 @@ _FIRST_VALUES = {
     r"\.(append|extend|insert)\(": ["[]"],
     r"\.add\(": ["set()"],
     r"\[": ["{}", "[]"],
-    r" *\*=": ["1"],
+    r" *\*=| = \w+ \*": ["1"],
     r"\.": [],
     "": ["0", "[]", "None", "False", '""', "True", "1"],
 }
@@ -51,7 +51,9 @@ def first_values(scope: Scope, name: str) -> Iterator[Edit]:
 def _likely_values(scope: Scope, name: str) -> list[str]:
     source = scope.draft.source
     return next(
-        v for use, v in _FIRST_VALUES.items() if re.search(rf"\b{name}{use}", f"{source} {name}")
+        v
+        for use, v in _FIRST_VALUES.items()
+        if re.search(rf"\b{name}(?:{use})", f"{source} {name}")
     )
 
 
@@ -61,7 +63,8 @@ def other_first_values(scope: Scope, site: Site) -> Iterator[Edit]:
     if isinstance(site.node, ast.Assign) and site.changes in scope.names and later:
         for rank, value in enumerate(_likely_values(scope, site.changes)[:2]):
             span = scope.draft.span(site.node.value)
-            yield Edit(*span, value, 2 + rank, "wrong-first-value", site.changes)
+            cost = 0.8 if (value, site.words[-1]) == ("1", "0") else 2 + rank  # for a product
+            yield Edit(*span, value, cost, "wrong-first-value", site.changes)
 
 
 def updates(scope: Scope) -> Iterator[Edit]:
@@ -139,9 +142,11 @@ def ending_edits(scope: Scope) -> Iterator[Edit]:
             edit = added(top[-1].rows[1], f"{indent}return {value}\n", cost, top[-1])
             yield edit._replace(kind="missing-return", at=(_last_line(scope, top[-1]),))
     for name in (name for name in sized if top and not scope.seen[name]):
+        near = next((site for site in scope.sites if f"{name}[" in site.text), top[0])
+        cost = 1 if f"{name}[0]" in near.text and not near.loops else 2
         for value in ("0", name, "[]", "None", "False", "True", '""'):
             guard = f"{indent}if not {name}:\n{indent}{scope.step_in}return {value}\n"
-            yield added(top[0].rows[0], guard, 2, top[0])._replace(kind="empty-case", part=name)
+            yield added(top[0].rows[0], guard, cost, near)._replace(kind="empty-case", part=name)
 
 
 def _last_line(scope: Scope, site: Site) -> int:

@@ -68,6 +68,9 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
             yield f"max({name}, default=0)", 2.4, ATOM
         case ast.Call(ast.Name(name), [_, _, *_], []) if name in _TAKE_ONE:
             yield f"{name}({text.removeprefix(name)})", 0.8, ATOM
+        case ast.Call(ast.Attribute(_, "append" | "add") as method, [_, _, *_], []):
+            called = scope.draft.text(method)
+            yield f"{called}({text.removeprefix(called)})", 0.4, ATOM
         case ast.BinOp(
             ast.List([ast.Call() | ast.List() | ast.BinOp() as item]), ast.Mult(), count
         ):

@@ -5,7 +5,9 @@ import builtins
 import re
 from collections.abc import Iterator
 
+from cardbook.base.text import shorten
 from cardbook.explaining.drafts import (
+    BACKWARDS,
     CONSTRUCTORS,
     IN_PLACE,
     LOOPS,
@@ -52,6 +54,15 @@ def other_error(scope: Scope, site: Site, wanted: type) -> Iterator[Edit]:
         case ast.Raise(ast.Call(ast.Name() as raised) | (ast.Name() as raised)):
             if not scope.unknown(wanted.__name__):
                 yield Edit(*scope.draft.span(raised), wanted.__name__, 0.4)
+
+
+def other_result(scope: Scope, site: Site, empty: object) -> Iterator[Edit]:
+    """For the `return` of a special case, the empty value of the type that the step expects."""
+    value = site.node.value if isinstance(site.node, ast.Return) else None
+    if value and site.outer and isinstance(site.outer.node, ast.If):
+        cost = 1.6 if any(isinstance(each, ast.Name) for each in ast.walk(value)) else 0.4
+        part, new = shorten(scope.draft.text(value)), repr(empty).replace("'", '"')
+        yield Edit(*scope.draft.span(value), new, cost, "wrong-result", part)
 
 
 def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
@@ -118,7 +129,7 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
             if not site.function and isinstance(value, ast.Constant):
                 line = f"{text(target)}: {type(value.value).__name__} = {text(value)}"
                 yield Edit(start, end, line, 1.2, "not-a-field", text(target))
-            if isinstance(value, ast.UnaryOp) and (found := re.search(r"=([-+]) ", site.text)):
+            if isinstance(value, ast.UnaryOp) and (found := BACKWARDS.search(site.text)):
                 line = site.text.replace(found[0], f"{found[1]}= ", 1)
                 yield Edit(start, end, line, 0.2, "operator-backwards", found[0].strip())
             if isinstance(value, ast.Name | ast.Attribute | ast.Subscript):
