@@ -153,6 +153,7 @@ def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[
     """Which of the student's own names come in, and go out."""
     if stored := [each for each in _stores(mended) if each not in _stores(site)]:
         is_known = "." in stored[0] or stored[0] in tokens(site.draft.source)
+        is_known = is_known and not isinstance(site.node, ast.For)
         if is_known and type(old) is type(new) and set(_stores(site)) < set(_stores(mended)):
             yield Cause("missing-update", part=stored[0])
         return

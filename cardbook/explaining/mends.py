@@ -160,8 +160,9 @@ class Change:
         """
         (draft, edit), *others = self.edits
         here, lines = draft.site_at(self.line), edit.at if edit.kind in _MOVES else ()
-        if here and isinstance(here.node, ast.AugAssign) and not edit.kind:
-            lines = (self.line,) * (edit.end <= draft.span(here.node.target)[1])
+        match here and here.node:
+            case ast.AugAssign(target) | ast.Assign([target]) if not edit.kind:
+                lines = (self.line,) * (edit.end <= draft.span(target)[1])
         for site in map(draft.site_at, () if others else lines):
             if site and len(site.block) > 1:
                 gone = removal(site)._replace(kind="extra-statement", at=(site.line,))

@@ -101,16 +101,24 @@ def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]
             doubt += 2 * is_matched
             if site.line in survey.error_lines[-1:] and is_error_class(mismatch.wanted):
                 yield _plan(doubt, 0.4, statements.other_error, scope, site, mismatch.wanted)
-            if site.line in survey.trace.endings[:1] and type(mismatch.wanted) in _HAVE_AN_EMPTY:
-                is_inner = len(survey.trace.endings) > 1  # such as the base case of a recursion
-                if is_inner or not mismatch.wanted:
-                    empty = type(mismatch.wanted)()
-                    yield _plan(doubt + is_inner, 0.4, statements.other_result, scope, site, empty)
+            for more, result in _fixed_results(survey, site):
+                yield _plan(doubt + more, 0.4, statements.other_result, scope, site, result)
             if slips:
                 yield Plan(doubt, 0.6, scope, partial(texts.text_edits, site, slips))
             yield _plan(doubt + strange, 0, pieces.statement_pieces, scope, site)
             yield _plan(doubt, 0.3, expressions.expression_edits, scope, site)
             yield _plan(doubt + strange, 1, pieces.expression_pieces, scope, site)
+
+
+def _fixed_results(survey: Survey, site: Site) -> Iterator[tuple[float, object]]:
+    """What the line that ended the failing call may have been meant to give, and a cost for it."""
+    endings, wanted = survey.trace.endings, survey.outcome.run.mismatch.wanted
+    if site.line not in endings[:1] or type(wanted) not in _HAVE_AN_EMPTY:
+        return
+    if len(endings) > 1:  # such as the base case of a recursion
+        yield 1, type(wanted)()
+    elif not wanted or site.words[-1].strip("'\"") == str(wanted):
+        yield 0, wanted
 
 
 def _may_be_too_deep(survey: Survey, scope: Scope, site: Site) -> bool:

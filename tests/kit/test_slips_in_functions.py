@@ -31,6 +31,9 @@ def judged(task_called):
             "arguments-not-packed",
             "((entry[0], wait))",
         ),
+        ("late_titles", "reverse=True)\n    temp.sort(", "too-late", "t[0])\n    temp.sort("),
+        ("to_base", "str(q % 2)", "wrong-type", 'return "0"'),
+        ("to_snake", "name = name.lower()\n    final", "extra-statement", "):\n    final ="),
         ("persistence", "moves =+ 1", "operator-backwards", "moves += 1"),
         ("persistence", "total = 0\n    for i in str", "product-of-zero", "total = 1"),
         ("persistence", 'if letter != "0"', "needless-test", "in word:\n            n = n *"),
@@ -55,6 +58,19 @@ def test_a_list_is_not_shown_as_it_seems_in_mid_sort(judged):
 
 def test_a_local_list_that_has_to_be_a_tuple_needs_no_copy(judged):
     assert judged("late_trains", "pool.remove(worst)", True).failures[0].cause != "not-copied"
+
+
+@pytest.mark.parametrize(
+    ("stem", "sign", "lucky"),
+    [("to_base", "in range(8)", "str(range(8))"), ("late_titles", "x = loans.sort(", "a[2] - 1")],
+)
+def test_no_mend_only_happens_to_serve(judged, stem, sign, lucky):
+    assert lucky not in judged(stem, sign, True).mended
+
+
+def test_a_function_that_returns_something_is_not_said_to_give_none(judged):
+    result = judged("to_base", "        '-' + res\n")
+    assert result.mended and "None" not in result.failures[0].explanation
 
 
 def test_a_lone_function_is_not_said_to_hold_its_own_fault(judged):

@@ -36,7 +36,8 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
         for side in (parent.left, *parent.comparators):
             if (key := scope.key_of(side)) and not text.endswith(key):
                 yield tight + key, 1 if type(value) is not type(scope.value_of(side)) else 3, ATOM
-    if value is None or is_number:
+    is_tested = field == "test" or isinstance(parent, ast.BoolOp)  # where `- 1` stands for `not`
+    if (value is None or is_number) and not is_tested:
         counts = is_number or text.startswith("len(") or isinstance(parent, ast.Slice)
         counts = counts or getattr(getattr(parent, "func", None), "id", "") == "range"
         for sign in "+-":
@@ -48,6 +49,8 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
     for name, cost in _WRAPS.items():
         if name == "set" and field == "iter":
             continue  # the order of its items is a matter of chance
+        if name == "str" and text.startswith("range("):
+            continue  # a loop over that only happens to have enough passes
         if name in ("dict", "set") and name == type(value).__name__:
             cost = _WRAPS["list"]  # it only makes a copy
         if not is_number or name in ("str", "int", "abs"):

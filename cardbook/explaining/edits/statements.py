@@ -56,12 +56,12 @@ def other_error(scope: Scope, site: Site, wanted: type) -> Iterator[Edit]:
                 yield Edit(*scope.draft.span(raised), wanted.__name__, 0.4)
 
 
-def other_result(scope: Scope, site: Site, empty: object) -> Iterator[Edit]:
-    """For the `return` of a special case, the empty value of the type that the step expects."""
+def other_result(scope: Scope, site: Site, result: object) -> Iterator[Edit]:
+    """A fixed result for the `return` of a special case."""
     value = site.node.value if isinstance(site.node, ast.Return) else None
     if value and site.outer and isinstance(site.outer.node, ast.If):
         cost = 1.6 if any(isinstance(each, ast.Name) for each in ast.walk(value)) else 0.4
-        part, new = shorten(scope.draft.text(value)), repr(empty).replace("'", '"')
+        part, new = shorten(scope.draft.text(value)), repr(result).replace("'", '"')
         yield Edit(*scope.draft.span(value), new, cost, "wrong-result", part)
 
 
@@ -215,6 +215,9 @@ def _put_to_use(scope: Scope, site: Site, value: ast.expr) -> Iterator[Edit]:
     idle = 0 if not isinstance(value, ast.Call) else 1.2
     if _is_last(site):
         kind = "falls-through" if _gives_no_result(scope, value) else "missing-return"
+        last = site.function.body[-1] if site.function else None
+        if kind == "missing-return" and isinstance(last, ast.Return) and last.value:
+            kind = "result-not-returned"  # something else is returned, and not None
         yield Edit(start, start, "return ", 0.8 + idle * 0.7, kind)
     # Any other function would only be kept from running, until someone asked for its items.
     if scope.name == "__iter__" or any("yield" in s.words for s in [*scope.sites, *scope.theirs]):
