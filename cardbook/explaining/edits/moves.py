@@ -78,7 +78,8 @@ def _moved(scope: Scope, run: list[Site]) -> Iterator[Edit]:
             edit = Edit(gone.start, end, gone.text + text, 1.5 + cost)
         else:
             cost += 2.1 + len(passed) / 5 + 0.6 * (not is_level and near.loops == site.loops)
-            cost += 0.3 * (len(near.loops) > len(site.loops))  # there it may only be done sooner
+            # In a loop above, it may serve only by being done sooner.
+            cost += 0.3 * (offset < start and len(near.loops) > len(site.loops))
             edit = together(scope, [gone, Edit(offset, offset, text, 0)], cost)
         kind = _kind(run, near, offset)
         beside = [each.line for each in passed if is_level and each.block is site.block]
