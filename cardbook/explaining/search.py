@@ -73,7 +73,9 @@ class Search:
         self._getting_past: list[Change] = []
         self._may_swell = may_swell(survey.draft.source)
         self._limit = self._budget = 0.0
-        self._has_looked = False
+        self._reward = _GETTING_ON / (len(survey.failing) + len(survey.passing))
+        """For getting further in a step. With few steps, nothing else shows a gain."""
+        self._may_be_hasty = self._reward > 1
 
     def run(self, budget: float, trials: float) -> None:
         """Search until there is a mend, or so much is spent, or so many `trials` are made."""
@@ -201,9 +203,7 @@ class Search:
             if not start.stopped_within(edit) and not self._undoes_a_trap(change):
                 is_first = step is self.survey.step
                 cost += 1.2 + (1.5 * self._comparer.shortfall(change) if is_first else 1)
-                # Few edits get a call right by luck, and with few steps nothing else shows a gain.
-                steps = len(self.survey.failing) + len(self.survey.passing)
-                cost -= _GETTING_ON / steps * (outcome.progress > start.outcome.progress)
+                cost -= self._reward * (outcome.progress > start.outcome.progress)
         self._later(cost, partial(self._go_on, start.survey, change, cost))
 
     def _go_on(self, before: Survey, change: Change, cost: float) -> None:
@@ -232,8 +232,8 @@ class Search:
             is_unwritten = isinstance(survey.outcome.run.error, NotImplementedError)
             self._stop_after(0 if is_unwritten else 2 * _PATIENCE)
         gets_on = survey.step is before.step and survey.outcome.progress > before.outcome.progress
-        if gets_on and len(change.edits) == 1 and change.is_borrowed and not self._has_looked:
-            self._has_looked = True
+        if gets_on and len(change.edits) == 1 and change.is_borrowed and self._may_be_hasty:
+            self._may_be_hasty = False  # a plainer edit of that line may not have had its turn
             self._look_closer(change.line)
         self._plan(Start(survey, change, cost))
 
