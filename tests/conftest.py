@@ -52,3 +52,15 @@ def task_called(tmp_path_factory):
         return task, lambda code: checker.check(checker.book.chapter(20), task["name"], code)[0]
 
     return load
+
+
+@pytest.fixture
+def judged(task_called):
+    """Checks the one wrong program of a task that has some text in it."""
+
+    def judge(stem, sign, handout=False):
+        task, check = task_called(stem, handout)
+        (program,) = [each for each in task["wrong"] if sign in each]
+        return check(program)
+
+    return judge

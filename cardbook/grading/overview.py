@@ -74,10 +74,11 @@ def people(term: Term, scores: Scores) -> list[Person]:
 
 def term_csv(term: Term, scores: Scores) -> str:
     """A row for each student, and a column for each assignment."""
+    maxima = _maxima(scores)
     rows = [["student", "id", *(term.assignments[id].name for id in scores), "total", "max_points"]]
     for person in people(term, scores):
         grades = ["EX" if id in person.excused else figure(person.points(id)) for id in scores]
-        sums = map(figure, (person.total(scores), person.most(_maxima(scores))))
+        sums = map(figure, (person.total(scores), person.most(maxima)))
         rows.append([printable(person.name), printable(person.id), *grades, *sums])
     return "\ufeff" + csv_text(rows)
 

@@ -74,6 +74,7 @@ def test_a_grade_that_has_no_row_to_go_in_is_mentioned():
 def test_an_excused_student_is_not_given_zero():
     export(NAMES, excused=[4])
     grade(download(), *FIRST, "--missing", "zero")
+    assert column_of(OUT / "term.csv", "chapter-1")[DI] == "EX"
     assert points_in(OUT)[DI] is None
     export(NAMES)
     grade()

@@ -6,16 +6,6 @@ The tasks and their wrong programs are model-written.
 import pytest
 
 
-@pytest.fixture
-def judged(task_called):
-    def judge(stem, sign):
-        task, check = task_called(stem)
-        (program,) = [each for each in task["wrong"] if sign in each]
-        return check(program)
-
-    return judge
-
-
 @pytest.mark.parametrize(
     "stem", ["clock_time", "parcel", "printer", "shopping_list", "capped_card"]
 )

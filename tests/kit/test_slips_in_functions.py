@@ -7,16 +7,6 @@ from benchmarks.explaining import checker_for
 BOTH = pytest.mark.parametrize("handout", [False, True])
 
 
-@pytest.fixture
-def judged(task_called):
-    def judge(stem, sign, handout=False):
-        task, check = task_called(stem, handout)
-        (program,) = [each for each in task["wrong"] if sign in each]
-        return check(program)
-
-    return judge
-
-
 @BOTH
 @pytest.mark.parametrize(
     ("stem", "sign", "cause", "mended"),
