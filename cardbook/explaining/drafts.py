@@ -19,8 +19,8 @@ LEAVING = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 LOOPS = (ast.For, ast.While)
 TESTS = ("test", "ifs", "guard")
 """The fields of the tree that hold a condition."""
-BACKWARDS = re.compile(r"(?<= )=([-+]) ")
-"""`=+`, as it is written where `+=` is meant."""
+BACKWARDS = re.compile(r"=(\+|-(?= )) ?")
+"""`=+`, as it is written where `+=` is meant. `=-1` is more often a negative number."""
 CONSTRUCTORS = ("__init__", "__post_init__")
 IN_PLACE = ("append", "extend", "insert", "remove", "clear", "sort", "reverse", "update")
 """The methods that change a collection and give None."""

@@ -157,14 +157,16 @@ class _Count(int):
 
 
 class _Repeated:
-    """A text or a list that refuses to be repeated a vast number of times."""
-
-    def __init__(self, items: Any) -> None:
-        self._items = items
+    """Makes a text, a list or a tuple refuse to be repeated a vast number of times."""
 
     def __rmul__(self, count: Any) -> Any:
-        _limit_product(self._items, count)
-        return count * self._items
+        items = type(self).__bases__[-1](self)
+        _limit_product(items, count)
+        return count * items
+
+
+# Each is still of its own kind, since an answer's `__mul__` may be handed one.
+_GUARDED = {int: _Count} | {k: type(k.__name__, (_Repeated, k), {}) for k in (list, tuple, str)}
 
 
 def _limit_product(value: Any, count: Any) -> None:
@@ -208,9 +210,7 @@ class Ticker:
 
     def __pow__(self, operand: Any) -> Any:
         """An exponent or a factor that refuses to make something vast."""
-        if type(operand) is int:
-            return _Count(operand)
-        return _Repeated(operand) if type(operand) in _GROWING else operand
+        return _GUARDED[type(operand)](operand) if type(operand) in _GUARDED else operand
 
     __xor__ = __pow__  # which binds loosely enough to take in all that follows a `*=`
 

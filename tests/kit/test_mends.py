@@ -166,6 +166,8 @@ def test_a_cause_that_the_mend_contradicts_is_not_given(chapter, name, code, lin
         ("for s in b:| if s > a:|  n += 1|return n", ["for s in b:"], "missing-update"),
         ("n = 0|for s in b:| if s > a:|  print(s)|return n", ["print(s)"], "missing-update"),
         ("n = 0|for s in b:| if s > a:|  n =+ 1|return n", ["n =+ 1"], "operator-backwards"),
+        ("n = 0|for s in b:| if s > a:|  n=+ 1|return n", ["n=+ 1"], "operator-backwards"),
+        ("n = 0|for s in b:| if s > a:|  n =+1|return n", ["n =+1"], "operator-backwards"),
         ("n = 0|for s in b:| if s > a:|  n += n|return n", ["n += n"], "value-differs"),
         ("n = 0|for s in b:| if s > a:|  n += n * 2|return n", ["n += n * 2"], "does-not-belong"),
         ("n = 0|for s in b:| up = s > a|k = int(up)|n += k|return n", ["k = int(up)", "n += k"], "outside-loop"),

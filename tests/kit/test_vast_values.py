@@ -49,6 +49,8 @@ def test_a_vast_product_is_stopped(code):
         "x = (lambda *a, **k: a)(*[n], n*n)",
         "def f():\n    return *[n], n\nx = f()",
         "from math import *\nx = [a for *a, b in [(1, 2)]]",
+        "class Row:\n    def __mul__(self, by):\n        return sum(by)\nx = Row() * [n, 1]",
+        "x = n * 'ab', n * (1,), type(n * [1])",
         "x = n * 2 + len('a * b')  # c * d",
     ],
 )
