@@ -29,7 +29,10 @@ def stored_sheet(term: Term, assignment: Assignment) -> Sheet | None:
 
 
 def keep_sheet(term: Term, assignment: Assignment, sheet: Sheet | None) -> None:
-    """Store the sheet that an assignment fills in, or that it has none."""
+    """Store the sheet that an assignment fills in, or that it has none, and take its extensions."""
+    for student in assignment.students:
+        seat = sheet and sheet.seats.get(student.id)
+        student.extension = seat.extension if seat else ""
     if sheet is None:
         term.file(assignment.id, _NAME).unlink(missing_ok=True)
     elif sheet != stored_sheet(term, assignment):  # its time tells whether an export is later

@@ -100,4 +100,6 @@ def _among(student: Student, names: Iterable[str]) -> list[str]:
 
 
 def _extension(student: Student, rules: Late) -> str:
-    return max((rules.extensions[name] for name in _among(student, rules.extensions)), default="")
+    """The later of the sheet's and the settings'."""
+    named = (rules.extensions[name] for name in _among(student, rules.extensions))
+    return max([student.extension, *named])

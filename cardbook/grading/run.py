@@ -114,8 +114,8 @@ def rebuild(request: Request) -> Report:
                 )
             if is_chosen:
                 assignment.missing_asked = request.missing or assignment.missing_asked
+                keep_sheet(term, chosen, sheet)
             term.save(assignment, current=is_chosen)
-        keep_sheet(term, chosen, sheet)
         return publisher.publish(request.why or "hand marks or settings changed", warnings)
 
 
@@ -167,8 +167,8 @@ class _Run:
         if intake.sheet:
             sheet = with_other_sections(intake.sheet, stored_sheet(term, assignment), assignment)
             keep_sheet(term, assignment, sheet)
-        elif not where.adds:
-            keep_sheet(term, assignment, None)
+        else:
+            keep_sheet(term, assignment, stored_sheet(term, assignment) if where.adds else None)
         term.save(assignment, current=True)
         term.drop_unused_work(before)
         how = "added" if where.adds else "regraded from" if where.earlier else "graded from"

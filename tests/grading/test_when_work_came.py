@@ -42,6 +42,25 @@ def test_moodles_later_worksheet_neither_penalises_old_files_nor_gives_zero_for_
     assert points_in(OUT)["Cy"] == 32.2
 
 
+def test_an_extension_that_was_granted_in_moodle_counts():
+    write(Path("cardbook.toml"), BY_THE_DAY)
+    files = {f"{name}_assignsubmission_file/a.ipynb": LESS for name in ("Ann_1", "Bob_2")}
+
+    def sheet(*until):
+        head, *rows = worksheet(LATE, LATE, "-").read_text(encoding="utf-8").splitlines()
+        said = [f"Graded - Extension granted until: {each} - " * bool(each) for each in until]
+        rows = [f'{row},"{status}"' for row, status in zip(rows, said, strict=True)]
+        return write(Path("sheet.csv"), "\n".join([f"{head},Status", *rows]))
+
+    running = "Friday, 1 January 2100, 9:00 AM"
+    grade(write_zip(Path("1.zip"), files), "--sheet", sheet(LATE, "", running))
+    assert points_in(OUT) == {"Ann": 43, "Bob": 30.1, "Cy": None}
+    grade("--sheet", sheet(LATE, "Sunday, 17 January 2027, 11:59 PM", ""))
+    assert points_in(OUT) == {"Ann": 43, "Bob": 38.7, "Cy": 0}
+    grade(write(Path("a.ipynb"), notebook()), "--student", "Ann")
+    assert points_in(OUT)["Ann"] == 46
+
+
 def test_a_mistyped_time_can_be_corrected_beside_another_chapter():
     write(Path("cardbook.toml"), BY_THE_DAY)
     names = ((user, number) for user in ("ann", "bob", "cy") for number in (1, 2))

@@ -91,6 +91,8 @@ class Student:
     handed_in: str = ""
     stamps: dict[str, Stamp] = field(default_factory=dict)
     """The same two, for each chapter."""
+    extension: str = ""
+    """Their own due time, if the course system's sheet gives one."""
     address: str = ""
     """Where their page goes in feedback.zip."""
     owner: str = ""

@@ -53,6 +53,7 @@ class Seat:
     groups: tuple[str, ...] = ()
     source: str = ""
     """The file that it is from, if that is another section's than the sheet's own."""
+    extension: str = ""
 
 
 @dataclass(frozen=True)

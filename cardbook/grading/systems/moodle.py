@@ -29,6 +29,7 @@ from cardbook.grading.tables import Table, is_amount, is_total, plain
 from cardbook.marking.entries import Entry
 
 _PARTICIPANT = re.compile(r"\s*[^\W\d][^\d]*?(\d+)\s*")
+_EXTENSION = re.compile(r"Extension granted until: (.*?)(?: - |\n|$)")
 _TIMES = [
     f"%A, {day}, {time}" for day in ("%d %B %Y", "%B %d, %Y") for time in ("%I:%M %p", "%H:%M")
 ]
@@ -110,6 +111,7 @@ class Moodle(System):
             if not (participant := _PARTICIPANT.fullmatch(row[at.ids])):
                 why = f'"{row[at.ids]}" is not an identifier like "Participant 12"'
                 raise CardbookError(f"{table.path}, line {line}: {why}")
+            extended = None if status is None else _EXTENSION.search(row[status])
             seat = Seat(
                 number,
                 " ".join(row[at.ids if at.names is None else at.names].split()),
@@ -117,6 +119,7 @@ class Moodle(System):
                 late=status is not None and "late" in words(row[status]),
                 handed_in="" if times is None else _time(row[times]),
                 groups=tuple(row[n] for n in at.groups if row[n].strip()),
+                extension=_time(extended[1].rstrip(" -")) if extended else "",
             )
             add_seat(table, seats, participant[1], seat, line)
         source, header, rows = str(table.path), table.header, table.rows
