@@ -10,7 +10,7 @@ from cardbook.checking.obstacles import NOT_ATTEMPTED, is_reference, obstacle_to
 from cardbook.course.chapters import Chapter
 from cardbook.results.exercises import ExerciseResult, Failure, Status, StepResult
 from cardbook.running.guard import Guard
-from cardbook.running.loading import Loaded, load_for, load_only
+from cardbook.running.loading import MODULE, Loaded, load_for, load_only
 from cardbook.running.restarts import Restart, restart_for
 from cardbook.running.script import Script
 from cardbook.running.spoilers import in_a_file, none
@@ -42,6 +42,10 @@ def _best_of(result: ExerciseResult, other: ExerciseResult) -> ExerciseResult:
         steps[first] = replace(steps[first], state="failed")
     status: Status = "passed" if all(step.passed for step in steps) else "failed"
     return replace(result, status=status, steps=tuple(steps))
+
+
+def _is_stale(result: ExerciseResult) -> bool:
+    return result.obstacle is not None and result.obstacle.cause == "stale-parent"
 
 
 def _left_out(name: str, statements: list[Statement], is_corrected: bool) -> str:
@@ -125,11 +129,13 @@ class Judge:
         result, first = self._examine(name, self.loaded)
         if first:
             self.examinations[name] = first
-        stale = result.obstacle is not None and result.obstacle.cause == "stale-parent"
-        if result.status != "failed" or stale or name not in self.script.answers:
+        if result.status != "failed" or name not in self.script.answers:
             return result
-        if apart := self._unspoilt(name, result):
+        is_live = self.loaded.namespace["__name__"] != MODULE
+        if not (is_live and _is_stale(result)) and (apart := self._unspoilt(name, result)):
             return apart
+        if _is_stale(result):
+            return result
         used = first.used if first else set()
         used.update(*(s.uses for s in self.script.needed_for(used | {name})))
         if first and first.restart:  # another answer may be reached through a registry
@@ -139,6 +145,9 @@ class Judge:
         faulty = [n for n in order[: order.index(name)] if n in used and self._is_faulty(n)]
         if not faulty:
             return result
+        for other in map(self.mark, faulty) if is_live else ():
+            if other.obstacle and _is_stale(other):  # it is finished, and has only to be run again
+                return not_checked(self.script.owners[name], name, other.obstacle)
         if first:
             first.unfinished = faulty
         if replaced := [each for each in faulty if not self.script.owners[each].withheld]:

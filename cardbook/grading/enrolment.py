@@ -221,6 +221,7 @@ class Enrolment:
         key = old.key if old else submission.key
         while not old and key in self._students:
             key += "+"
+        handed = records.handed[submission.key]
         return Student(
             key,
             submission.student,
@@ -229,7 +230,8 @@ class Enrolment:
             owner="" if submission.id else owner_of(submission.student, self._book),
             group=submission.group,
             doubt=submission.doubt,
-            handed=records.handed[submission.key],
+            answers=old.answers if old and handed and old.handed == handed else {},
+            handed=handed,
             checks=self._assignment.checks,
         )
 
@@ -255,7 +257,9 @@ class Enrolment:
             student.reason = student.doubt
         student.earned = earned(self._assignment, marked)
         asked = {question.key for question in self._assignment.questions}
-        student.answers = {k: each for k, each in answer_digests(marked).items() if k in asked}
+        # The same files keep their digests, though a corrected lesson makes more seem their own.
+        digests = answer_digests(marked)
+        student.answers = {k: student.answers.get(k, digests[k]) for k in digests if k in asked}
         self._likeness.add(student, marked)
 
 

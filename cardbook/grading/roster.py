@@ -51,7 +51,11 @@ def name_additions(
         if len({submission.id for submission in submissions}) > 1:
             raise CardbookError("--student is for one student's files, and these are several")
         if not (student := roster.called(typed)):
-            raise CardbookError(f"--student: {assignment.name} has no student {typed}")
+            advice = "export the sheet again, and give it with --sheet and no submissions"
+            if not any(each.id for each in assignment.students):
+                advice = f"put their files in late/{typed}, and grade late with --add"
+            lacking = f"--student: {assignment.name} has no student {typed}"
+            raise CardbookError(f"{lacking}. If they are new to the class, {advice}")
         only = replace(submissions[0], student=student.name, id=student.id, entries=entries)
         return [only if submissions[0].id == student.id != "" else replace(only, address="")]
     for submission in submissions:

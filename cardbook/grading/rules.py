@@ -33,7 +33,16 @@ def describe(assignment: Assignment, chapters: Sequence[Chapter], marker: Marker
 
 def _checks(assignment: Assignment, settings: Settings) -> str:
     private = [(check.chapter.number, check.source, check.points) for check in settings.private]
-    return digest(assignment.chapters, [each for each in private if each[0] in assignment.titles])
+    own = [c for c in settings.book.chapters if c.folder in settings.book.extra]
+    private = [each for each in private if each[0] in assignment.titles]
+    editions = [_edition(chapter) for chapter in own if chapter.number in assignment.titles]
+    return digest(assignment.chapters, private, *editions)
+
+
+def _edition(chapter: Chapter) -> str:
+    """What decides the marks in an instructor's chapter: its code, and not its prose."""
+    code = [path.read_bytes().split() for path in sorted(chapter.folder.glob("*.py"))]
+    return digest(code, [statement.source for statement in chapter.lesson.given])
 
 
 def apply(assignment: Assignment, policy: Policy, settings: Settings) -> None:
@@ -58,7 +67,7 @@ def apply_to_stored(
     for student in assignment.students if weights != assignment.weights else ():
         student.earned = earned(assignment, term.work(student))
     is_same = assignment.checks == _checks(assignment, settings)
-    return [] if is_same else [f"The {PRIVATE} have changed; {advice}."]
+    return [] if is_same else [f"Your chapters or {PRIVATE} have changed; {advice}."]
 
 
 def would_change(assignment: Assignment, policy: Policy, settings: Settings) -> bool:

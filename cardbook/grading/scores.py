@@ -113,7 +113,7 @@ def _add_up(score: Score, assignment: Assignment, rubric: Rubric) -> None:
         waits.append(Query(f"has no mark for {', '.join(lacking)}; type that too"))
     if student.earned and student.checks != assignment.checks:
         advice = "grade the download again" + ", and add their file again" * bool(student.replaced)
-        waits.append(Query(f"was graded with other chapters or private checks; {advice}"))
+        waits.append(Query(f"was graded with other chapters or checks; {advice}"))
     timing = lateness(student, assignment.late, score.mark("late"))
     score.late, score.days_late = timing.late, timing.days
     adjustment = score.number("adjustment") or 0

@@ -80,8 +80,10 @@ def load_only(
 
 
 def load_for(script: Script, guard: Guard, name: str) -> Loaded:
-    """Define one answer afresh, and the lesson's classes that its steps may hand to it."""
-    return load_only(script, guard, {name, *script.owners[name].given_classes})
+    """Define one answer afresh, with the classes and earlier answers that its steps may use."""
+    chapter = script.owners[name]
+    earlier = chapter.lesson.names[: chapter.lesson.names.index(name)]
+    return load_only(script, guard, {name, *earlier, *chapter.given_classes})
 
 
 def load_into(

@@ -14,7 +14,7 @@ from cardbook.source.exports import is_filled_in
 from cardbook.source.hooks import registrations
 from cardbook.source.magics import RUN, file_written_by
 from cardbook.source.parsing import Broken, parse_cell
-from cardbook.source.statements import Statement, as_cell, needed_for, what_each_sets
+from cardbook.source.statements import Statement, as_cell, needed_by, needed_for, what_each_sets
 from cardbook.source.trees import evaluated
 
 
@@ -67,21 +67,28 @@ class Script:
         kept = {s for s in self.written if (s.cell, s.line, s.source) not in gone}
         bound = set[str]().union(*(s.binds for s in kept))
         due = [s for s in self.lost_from_the_lesson if s.binds.isdisjoint(bound)]
-        other.written = []
+        other.written, sets = [], what_each_sets(tuple(self.written))
         for s in self.written:
             if s in kept:
                 other.written.append(s)
-            elif back := needed_for(s.binds, due):
-                other.written += back
-                due = [each for each in due if each not in back]
+            elif back := [each for each in due if not sets[s].isdisjoint(self.lessons_sets[each])]:
+                chosen = needed_by(back, due).union(back)
+                other.written += [each for each in due if each in chosen]
+                due = [each for each in due if each not in chosen]
         return other
+
+    @cached_property
+    def lessons_sets(self) -> dict[Statement, set[str | None]]:
+        """The statements that the lessons give, with the names that each binds or changes."""
+        given = (s for c in self.lessons if not c.settings.get("open") for s in c.lesson.given)
+        return {s: names - {None} for s, names in what_each_sets(tuple(given)).items()}
 
     @cached_property
     def lost_from_the_lesson(self) -> list[Statement]:
         """The statements that the lesson gives and this file lacks, as after a correction."""
         present = {s.source for s in self.written}
-        given = (s for c in self.lessons if not c.settings.get("open") for s in c.lesson.given)
-        return [s for s in given if s.source not in present and s.binds.isdisjoint(self.owners)]
+        given = (s for s in self.lessons_sets if s.binds.isdisjoint(self.owners))
+        return [s for s in given if s.source not in present]
 
     @cached_property
     def statements(self) -> list[Statement]:

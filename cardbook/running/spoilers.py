@@ -42,12 +42,11 @@ def of_the_lesson(script: Script) -> set[Statement]:
 
 def unlike_the_lesson(script: Script, name: str) -> list[Statement]:
     """The file's own versions of what both the lesson and the reference give an answer."""
-    chapter, lost = script.owners[name], script.lost_from_the_lesson
-    if not (names := chapter.reference.names.keys() & set().union(*(s.binds for s in lost))):
-        return []
-    cells = {answer.cell for answer in script.answers.values()}
-    needed = set(script.needed_for([name, *chapter.given_classes])).intersection(script.own)
-    return [s for s in script.own if s in needed and s.binds & names and s.cell not in cells]
+    chapter, sets = script.owners[name], what_each_sets(tuple(script.statements))
+    given = set[str | None]().union(*script.lessons_sets.values())
+    names = given.intersection(chapter.reference.names).difference(script.owners)
+    needed, cell = set(script.needed_for([name, *chapter.given_classes])), script.answers[name].cell
+    return [s for s in script.own if s in needed and sets[s] & names and s.cell is not cell]
 
 
 def hiding_a_builtin(script: Script) -> set[Statement]:
@@ -61,15 +60,29 @@ def hiding_a_builtin(script: Script) -> set[Statement]:
 
 def _choices(script: Script, name: str) -> Iterator[list[Statement]]:
     """The fewest cells first, since a lower cell may also finish an answer."""
-    yield unlike_the_lesson(script, name)
     needed, cell = script.needed_for([name]), script.answers[name].cell
+    yield _new_parents(script, needed)
+    yield from _some_cells(unlike_the_lesson(script, name))
     found = {s for each in needed if each in script.answers.values() for s in _below(script, each)}
     found.update(_in_place_of_an_import(script, needed))
     found.update(_tried_out(script, name))
-    spoilers = [s for s in script.statements if s in found and s.cell is not cell]
+    yield from _some_cells([s for s in script.statements if s in found and s.cell is not cell])
+
+
+def _some_cells(spoilers: list[Statement]) -> Iterator[list[Statement]]:
     cells = [list(group) for _, group in groupby(spoilers, attrgetter("cell"))]
     for size in range(1 if len(cells) <= _MOST_CELLS else len(cells), len(cells) + 1):
         yield from ([s for each in some for s in each] for some in combinations(cells, size))
+
+
+def _new_parents(script: Script, needed: list[Statement]) -> list[Statement]:
+    """The classes that are defined again below a class that extends them, as by a pasted copy."""
+    extended, found = set[str](), []
+    for s in needed:
+        if s.defines in extended and s.defines not in script.owners:
+            found.append(s)
+        extended.update(getattr(base, "id", "") for base in getattr(s.node, "bases", ()))
+    return found
 
 
 def _tried_out(script: Script, name: str) -> list[Statement]:

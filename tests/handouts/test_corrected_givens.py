@@ -13,7 +13,8 @@ from cardbook.running.guard import Guard
 from cardbook.running.loading import load
 from cardbook.running.script import Script
 from cardbook.source.cells import parse_cells
-from support import graded
+from gradebooks import type_into
+from support import graded, write
 
 OLD = ["EXTRA = 1", "class Rule:\n    points = 0", "class Nobs(Rule):\n    points = 1"]
 CORRECTIONS = {
@@ -49,12 +50,12 @@ def notebook(course, code=BONUS):
     return editions.solved(Book([course.folder]).chapter(21), {"bonus": code})
 
 
-def verdict(course, saved):
+def verdict(course, saved, name="bonus"):
     book, guard = Book([course.folder]), Guard()
     chapter = book.chapter(21)
     cells = parse_cells(json.dumps(saved).encode(), "saved.ipynb")
     script = Script(cells, book.owners(chapter), [chapter])
-    return Judge(script, load(script, guard), guard, Explainer()).verdict("bonus")
+    return Judge(script, load(script, guard), guard, Explainer()).verdict(name)
 
 
 @pytest.mark.parametrize("corrected", CORRECTIONS.values(), ids=CORRECTIONS)
@@ -78,6 +79,39 @@ def test_what_an_answers_own_cell_sets_is_the_students(course):
     assert result.status == "failed" and "EXTRA = 5" in result.lines
 
 
+@pytest.mark.parametrize(
+    "given", ["Rule.points = {}", "TABLE = {{}}\nTABLE['x'] = {}\nEXTRA = TABLE['x']"]
+)
+def test_a_correction_may_be_of_a_line_that_only_changes_something(new_course, given):
+    old, new = ([*OLD[1:], *OLD[:1] * ("EXTRA" not in given), given.format(n)] for n in (5, 6))
+    saved = notebook(giving(new_course("old"), old))
+    assert verdict(giving(new_course("new"), new), saved).status == "passed"
+
+
+def test_an_old_copy_that_an_update_kept_below_the_correction_costs_nothing(course):
+    saved = notebook(giving(course, CORRECTIONS["a constant"]))
+    at = [cell.source for cell in saved.cells].index("EXTRA = 2")
+    saved.cells.insert(at + 1, nbformat.v4.new_code_cell(OLD[0]))
+    assert verdict(course, saved).status == "passed"
+
+
+def test_a_helper_in_a_given_class_outlives_the_correction_of_a_constant(new_course):
+    given = [OLD[0], f"{OLD[1]}\n    def worth(self):\n        return self.points", OLD[2]]
+    saved = notebook(giving(new_course("old"), given), BONUS.replace(".points", ".worth()"))
+    assert verdict(giving(new_course("new"), CORRECTIONS["a constant"]), saved).status == "passed"
+
+
+def test_a_given_class_that_is_pasted_below_its_subclass_costs_nothing(course):
+    given = ["EXTRA = 1", OLD[1]]
+    nobs = "class Nobs(Rule):\n    def __init__(self):\n        self.points = 1"
+    course.cells += [*given, "class Nobs(Rule):\n    raise NotImplementedError", 'check("Nobs")']
+    course.append("answers.py", "\n".join([*given, nobs]))
+    course.append("checks.py", 'nobs = Exercise("Nobs")\n@nobs.step("is one")\ndef test_it(probe):')
+    course.append("checks.py", '    probe.agrees("Nobs().points, isinstance(Nobs(), Rule)")')
+    saved = notebook(giving(course, []), f"{OLD[1]}\n{BONUS}")
+    assert verdict(course, saved, "Nobs").status == "passed"
+
+
 def test_an_experiment_is_left_out_without_losing_the_given_classes(course):
     saved = notebook(giving(course, OLD))
     saved.cells.append(nbformat.v4.new_code_cell("EXTRA = 9"))
@@ -90,3 +124,44 @@ def test_grading_gives_full_marks(new_course, tmp_path):
     new = giving(new_course("new"), CORRECTIONS["all of them"])
     marks = graded(tmp_path / "sam.ipynb", tmp_path / "marks", "--settings", new.settings)
     assert [(each["points"], each["max_points"]) for each in marks.values()] == [(5, 5)]
+
+
+@pytest.fixture
+def a_class_graded(course, tmp_path):
+    """Grades some files into a folder that has three right hand-ins."""
+    saved = notebook(giving(course, OLD))
+    for name in ("ann", "bob", "cy"):
+        write(tmp_path / "class" / name / "a.ipynb", saved)
+
+    def grade(source="class", *options):
+        return graded(
+            tmp_path / source, tmp_path / "marks", "--settings", course.settings, *options
+        )
+
+    grade()
+    return grade
+
+
+def test_old_points_are_not_set_beside_those_of_corrected_checks(course, a_class_graded):
+    course.replace("checks.py", "points=2", "points=12")
+    marks = a_class_graded("class/ann/a.ipynb", "--student", "ann")
+    assert [each["points"] for each in marks.values()] == [15, None, None]
+    assert "grade the download again" in marks["bob"]["queries"][0]
+    assert [each["points"] for each in a_class_graded().values()] == [15, 15, 15]
+
+
+def test_a_correction_of_the_prose_needs_no_regrade(course, a_class_graded):
+    course.cells[0] += " Ranks are numbers."
+    course.save()
+    marks = a_class_graded("class/ann/a.ipynb", "--student", "ann")
+    assert [each["points"] for each in marks.values()] == [5, 5, 5]
+
+
+def test_a_correction_does_not_make_hand_marks_look_old(course, a_class_graded, tmp_path):
+    type_into(tmp_path / "marks" / "grades.csv", ann={"adjustment": "-1"})
+    a_class_graded()
+    course.cells[course.cells.index(OLD[0])] = "EXTRA = 2"
+    course.save()
+    course.replace("answers.py", OLD[0], "EXTRA = 2")
+    ann = a_class_graded()["ann"]
+    assert (ann["points"], ann["queries"]) == (4, [])

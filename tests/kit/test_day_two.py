@@ -246,3 +246,19 @@ def test_a_helper_that_was_saved_half_typed_is_not_said_to_be_gone(reopen, run):
     chip = edited("Chip", "* count", "* count * one()")
     reopen(notebook(Chip=chip, first=["def one(): return 2 -"]))
     assert "no cell defined" not in run("def one(): return 2 - 1", chip, "check('Chip')")
+
+
+MELD = edited("is_meld", "isinstance(card, Natural)", "not isinstance(card, Wild)", 12)
+
+
+def test_a_saved_answer_is_tried_beside_the_earlier_answers_that_its_steps_use(reopen, run):
+    reopen(notebook(12, is_meld=MELD))
+    said = run(answer("Wild", 12), "check('is_meld')")
+    assert "all 5 steps pass" in said and "last saved" not in said
+
+
+def test_an_answer_is_not_blamed_for_another_whose_parent_was_run_again(reopen, run):
+    reopen(notebook(12, is_meld=MELD))
+    said = run(*(answer(name, 12) for name in ("Joker", "Wild")), "check('is_meld')")
+    assert "Joker still extends an earlier version of Wild" in said
+    assert "all 5 steps pass" in run(answer("Joker", 12), "check('is_meld')")
