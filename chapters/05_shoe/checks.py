@@ -157,7 +157,7 @@ def deal(probe: Probe, arguments: str) -> tuple[Faces, Faces]:
     probe.start(f"shoe = Shoe({arguments}, rng=random.Random(2))")
     probe.run("random.Random(3).shuffle(shoe.cards)")
     cards = faces(probe["shoe"].cards)
-    dealt = faces(probe.value("iter(shoe)", {TypeError: "not-an-iterator"}))
+    dealt = faces(probe.value("iter(shoe)"))
     probe.setup.append("dealt = list(shoe)")
     expect_cards(probe, "shoe.cards", cards, "dealing-changes-cards")
     return cards, dealt

@@ -148,8 +148,7 @@ def test_total(probe: Probe) -> None:
 
 @scorer.step("keeps its table to itself", points=2)
 def test_own_table(probe: Probe) -> None:
-    probe.start("table = {7: 1}\nfirst = Scorer(table)")
-    probe.run("second = Scorer({7: 50, 8: 50})")
+    probe.start("table = {7: 1}\nfirst, second = Scorer(table), Scorer({7: 50, 8: 50})")
     probe.equal("first.points(Card(7, '♣')), first.points(Card(8, '♣'))", (1, 0), "shared-table")
     probe.run("table[7] = 99")
     probe.equal("first.points(Card(7, '♣'))", 1, {99: "table-not-copied"})

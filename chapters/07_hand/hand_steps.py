@@ -64,9 +64,9 @@ def test_size(probe: Probe) -> None:
             text += " 2♢"
 
 
-@hand.step("is not changed by being scored")
+@hand.step("is not changed by being scored or shown")
 def test_scoring_is_pure(probe: Probe) -> None:
-    for method, text in product(SCORING, ("A♡ K♣ 5♢ A♠", "A♡ K♣")):
+    for method, text in product([*SCORING, "__str__"], ("A♡ K♣ 5♢ A♠", "A♡ K♣")):
         start_hand(probe, text)
         before = probe.value("faces(hand.cards)")
         probe.run(f"first = hand.{method}()")
@@ -125,7 +125,7 @@ def test_busted(probe: Probe) -> None:
 
 @hand.step("shows its cards")
 def test_str(probe: Probe) -> None:
-    for text in ("A♡ 6♣", "10♢ K♠ 2♣"):
+    for text in ("A♡ 6♣", "10♢ K♠ 2♣", "8♣ 8♡"):
         start_hand(probe, text)
         got = probe.value("str(hand)")
         if not all(face in got for face in text.split()):

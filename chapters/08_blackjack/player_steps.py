@@ -5,13 +5,13 @@ from itertools import product
 from cardbook.authoring import Exercise, Probe
 
 player = Exercise("Player")
+SPLIT = "player.make('split', wager, dealing({}))"
 
 
 def seat(probe: Probe, text: str, flags: str = "", *, money: int = 100, others: int = 0) -> None:
     probe.start(f"player = Player(Strategy(), Money({money}))")
-    probe.run(f"wager = wager_on({text!r}, 10{flags})")
     more = ", wager_on('K 9')" * others
-    probe.run(f"player.wagers = [wager{more}]")
+    probe.run(f"wager = wager_on({text!r}, 10{flags})\nplayer.wagers = [wager{more}]")
 
 
 def expect_move(probe: Probe, move: str, cause: str | None = None, rules: str = "") -> None:
@@ -82,7 +82,7 @@ def test_double(probe: Probe) -> None:
 def test_split(probe: Probe) -> None:
     seat(probe, "8♣ 8♡")
     probe.run("player.wagers = [wager_on('K♣ 9♣'), wager, wager_on('K♢ 9♢')]")
-    probe.run("player.make('split', wager, dealing('2♠ 3♠ 4♠'))")
+    probe.run(SPLIT.format("'2♠ 3♠ 4♠'"))
     wanted = ["K♣ 9♣", "8♣ 2♠", "8♡ 3♠", "K♢ 9♢"]
     probe.equal("[faces(w.hand) for w in player.wagers]", wanted)
     probe.equal("player.wagers[1] is wager", True, "wager-replaced")
@@ -90,10 +90,12 @@ def test_split(probe: Probe) -> None:
     probe.equal("player.money.balance", 90, {100: "not-staked"})
     probe.equal("[w.split for w in player.wagers[1:3]]", [True, True], "split-not-marked")
     probe.agrees("[(w.split, w.done) for w in player.wagers]")
+    seat(probe, "8♣ 8♡", others=2)
+    probe.agrees(f"{SPLIT}\n[(faces(w.hand), w.done) for w in player.wagers]", ["A♠ 3♠", "3♠ A♠"])
 
 
 @player.step("gives split aces one card each")
 def test_split_aces(probe: Probe) -> None:
     seat(probe, "A♣ A♡")
-    probe.run("player.make('split', wager, dealing('2 A 4'))")
+    probe.run(SPLIT.format("'2 A 4'"))
     probe.equal("[w.done for w in player.wagers]", [True, True], "split-aces-play-on")

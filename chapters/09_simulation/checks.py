@@ -177,11 +177,11 @@ def test_rounds(probe: Probe) -> None:
 
 @gain.step("shuffles, and leaves the held-back cards unseen", points=2)
 def test_real_shoe(probe: Probe) -> None:
-    probe.start("counter, shoe, twin = HiLo(), Shoe(2, rng=Random(1)), Shoe(2, rng=Random(1))")
-    probe.run("twin.shuffle(); dealt = len(list(twin))")
-    probe.run("counts = []\ndef edge(count): counts.append(count); return 0")
-    probe.run("expected_gain(counter, shoe, edge)")
-    same_order = "list(map(str, shoe.cards)) == list(map(str, twin.cards))"
-    probe.equal(same_order, True, "not-shuffled")
-    probe.equal("counter.unseen", 104 - probe["dealt"], {0: "held-back-cards"})
-    probe.equal("len(counts)", math.ceil(probe["dealt"] / 5), "rounds-without-cards")
+    for seed in (1, 2):  # a shoe that is dealt more than once may happen to be cut alike
+        probe.start(f"shoe, twin = Shoe(2, rng=Random({seed})), Shoe(2, rng=Random({seed}))")
+        probe.run("twin.shuffle(); dealt = len(list(twin))\ncounter, counts = HiLo(), []")
+        probe.run("expected_gain(counter, shoe, lambda count: counts.append(count) or 0)")
+        same_order = "list(map(str, shoe.cards)) == list(map(str, twin.cards))"
+        probe.equal(same_order, True, "not-shuffled")
+        probe.equal("counter.unseen", 104 - probe["dealt"], {0: "held-back-cards"})
+        probe.equal("len(counts)", math.ceil(probe["dealt"] / 5), "rounds-without-cards")
