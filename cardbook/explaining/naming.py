@@ -195,7 +195,8 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
         case ast.BoolOp(op, a), ast.BoolOp(other, b) if type(op) is type(other) and len(a) != len(
             b
         ):
-            yield "condition-lacks" if len(a) < len(b) else "condition-extra"
+            yield from ["condition-lacks"] * (len(a) < len(b))
+            yield from ["condition-extra"] * (set(theirs) < set(ours))
         case ast.BoolOp(_, a), ast.BinOp(c, _, d) if _dump(*a) == _dump(c, d):
             yield "wrong-arithmetic"
         case ast.BinOp(_, ast.BitXor()), ast.BinOp(_, ast.Pow()):

@@ -45,7 +45,8 @@ def replay(
                 value = recorder.run(statement, namespace)
                 if isinstance(statement, ast.Expr) and (is_last or value is not None):
                     outcome = f"gave {brief(value, 70)}"
-                    variables |= {"result": value} if is_last else {}
+                    is_named = re.fullmatch(r"[\w.]+", ast.unparse(statement))  # and so is drawn
+                    variables |= {"result": value} if is_last and not is_named else {}
         except (Exception, Stopped, SystemExit) as error:
             outcome, is_last = f"raised {describe(error)}", True
         most, unseen = _SHOWN if is_last else _SHOWN_OF_SETUP, max(0, recorder.lines - _RECORDED)

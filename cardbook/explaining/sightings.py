@@ -29,7 +29,8 @@ def run_again(survey: Survey, watcher: Watcher, edit: Edit | None = None) -> Run
 def turn_that_differs(survey: Survey, change: Change, line: int) -> int:
     """Which run of a line in the failing call is the last before the mend makes a difference."""
     draft, edit = change.edits[0]
-    if survey.trace.last.count(line) < 2 or not survey.is_followed:
+    has_raised = line in survey.error_lines[-1:] and not survey.is_endless
+    if survey.trace.last.count(line) < 2 or not survey.is_followed or has_raised:
         return -1
     ours, theirs = (_course(survey, line, each) for each in (None, edit))
     events = list(enumerate(ours))

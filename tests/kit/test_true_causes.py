@@ -137,3 +137,20 @@ def test_a_constant_result_is_traced_to_what_its_test_reads():
     return "black"
 """
     assert 'reds = ["Diamonds", "Hearts"]' in judged(7, "card_color", code).lines
+
+
+def test_the_values_of_a_line_that_raised_are_those_of_that_turn():
+    code = """def fair_shuffle(items, rng):
+    for i in range(len(items)):
+        j = rng.randrange(i + 1, len(items))
+        items[i] = items[j]
+        items[j] = items[i]"""
+    assert "i was 19" in judged(4, "fair_shuffle", code).failures[0].quotes[0].values
+
+
+def test_a_condition_that_is_written_anew_is_not_said_to_have_a_part_too_many():
+    code = answer("is_meld", 12).replace(
+        "all(card.safe_discard() for card in cards)", "not wilds and naturals[0].safe_discard()"
+    )
+    result = judged(12, "is_meld", code)
+    assert result.mended and "does not belong" not in result.failures[0].explanation

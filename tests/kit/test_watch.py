@@ -46,6 +46,12 @@ def test_hands_with_lists_of_their_own_share_nothing():
     assert replay.scenes[-1].outcome == "gave 0"
 
 
+@pytest.mark.parametrize("last", ["a", "a.cards"])
+def test_a_variable_is_not_shown_to_share_with_itself(last):
+    replay = watched(7, "Hand", answer("Hand", 7), f"a = Hand()\n{last}")
+    assert replay.boxes and not any(box.sharing for box in replay.boxes)
+
+
 def test_an_error_ends_the_replay_at_its_line():
     replay = watched(1, "Chip", edited("Chip", "self.value * count", "value * count"))
     assert replay.scenes[-1].moments[-1].did == "raises NameError"
