@@ -2,6 +2,7 @@
 
 import ast
 import os
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -19,7 +20,8 @@ from cardbook.source.cells import Cell, parse_cells
 from cardbook.source.statements import Statement, needed_for, what_each_sets
 
 _LIMITS = Limits(cell_seconds=0.5)
-_cells_in = lru_cache(maxsize=1)(parse_cells)  # every check looks, and saves are rarer
+_COARSEST_CLOCK = 2  # seconds: on some disks, two saves this close together get the same time
+_parsed = lru_cache(maxsize=1)(parse_cells)
 
 
 def saved_cells(chapter: Chapter, namespace: dict[str, Any]) -> list[Cell] | None:
@@ -31,14 +33,30 @@ def saved_cells(chapter: Chapter, namespace: dict[str, Any]) -> list[Cell] | Non
     told = namespace.get("__vsc_ipynb_file__") or namespace.get("__session__")
     told = Path(str(told or os.environ.get("JPY_SESSION_NAME", "")))
     places = (told, Path(told.name)) if told.suffix == ".ipynb" else ()
-    named = next(filter(Path.is_file, places), None)
+    for path in places:
+        with suppress(OSError):
+            return _cells_in(path, "")
     found = []
-    for path in [named] if named else Path().glob("*.ipynb"):
-        with suppress(UnreadableError, OSError):
-            data = path.read_bytes()
-            if named or f'begin(\\"{chapter.name}'.encode() in data:
-                found.append(_cells_in(data, str(path)))
+    for path in Path().glob("*.ipynb"):
+        with suppress(OSError):
+            found += filter(None, [_cells_in(path, f'begin(\\"{chapter.name}')])
     return found[0] if len(found) == 1 else None
+
+
+def _cells_in(path: Path, mark: str) -> list[Cell] | None:
+    """The cells of a notebook that has `mark`. Every check asks, and saves are far rarer."""
+    stat = path.stat()
+    is_settled = time.time() - stat.st_mtime > _COARSEST_CLOCK
+    version = (stat.st_ino, stat.st_mtime_ns, stat.st_size) if is_settled else object()
+    return _read(path, mark, version)
+
+
+@lru_cache(maxsize=64)
+def _read(path: Path, mark: str, version: object) -> list[Cell] | None:
+    with suppress(UnreadableError):
+        if mark.encode() in (data := path.read_bytes()):
+            return _parsed(data, str(path))
+    return None
 
 
 class SavedWork:

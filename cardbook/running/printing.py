@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from weakref import WeakSet
 
@@ -19,16 +19,21 @@ def remember(stdout: object) -> None:
 @contextmanager
 def printed() -> Iterator[io.StringIO]:
     """What the block writes to `sys.stdout`, or to any stream that has had that name."""
-    remember(sys.stdout)
-    with ExitStack() as stack:
-        output = stack.enter_context(redirect_stdout(io.StringIO()))
+    remember(stdout := sys.stdout)
+    output, patched = io.StringIO(), []
+    try:
+        sys.stdout = output
         for stream in list(_stdouts):
             own = getattr(stream, "__dict__", {})
-            if "write" in own:  # IPython has put its own there
-                stack.callback(own.update, write=own["write"])
-            stack.callback(own.pop, "write", None)
+            patched.append((own, own.get("write")))  # IPython has put its own there
             own["write"] = partial(_write, output, getattr(stream, "write", len))
         yield output
+    finally:
+        sys.stdout = stdout
+        for own, write in patched:
+            own.pop("write", None)
+            if write:
+                own["write"] = write
 
 
 def _write(output: io.StringIO, otherwise: Callable[[str], int], text: str) -> int:
