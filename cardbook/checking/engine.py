@@ -24,6 +24,8 @@ from cardbook.running.restarts import Restart
 from cardbook.running.script import Script
 from cardbook.running.tracebacks import describe, locate, student_frames
 
+_MOST_OUTLINED = 10
+
 
 @dataclass(frozen=True)
 class Run:
@@ -41,7 +43,9 @@ class Run:
     def outline(self) -> tuple[object, ...]:
         """Enough to tell whether two runs failed in the same way."""
         got = self.mismatch.got
-        plain = shorten(str(got)) if type(got) in (str, int, bool) else type(got).__name__
+        parts = got[:_MOST_OUTLINED] if type(got) is tuple else [got]
+        is_plain = all(type(each) in (str, int, bool) for each in parts)
+        plain = shorten(" ".join(map(str, parts))) if is_plain else type(got).__name__
         return self.mismatch.call, type(self.error), plain
 
 

@@ -272,6 +272,8 @@ def _attributes(scene: Scene) -> Iterator[Cause]:
     for parent in getattr(scene.model, "__mro__", ())[1:] if owner is scene.answer else ():
         if name in vars(parent) and parent.__name__ not in kin:
             yield Cause("parent-missing", name=name, parent=parent.__name__)
+    if not scene.frame and _is_stored(f"_{name}", error.obj):
+        yield Cause("only-private", name=name)
     if not scene.frame:
         yield Cause("missing-attribute", owner=owner.__name__, name=name)
 

@@ -2,8 +2,8 @@
 
 The others are made by changing one literal in a line. They stay near what the steps give, since a
 brief often promises something of its inputs: a number keeps within the range of those seen, and a
-list only loses items, so that it stays sorted, or free of repeats. Lists that stand side by side,
-as the rows of a grid do, stay alike in length unless some step has them otherwise.
+list only loses items, so that it stays sorted, or free of repeats. No list is left empty, and
+the rows of a grid stay alike in length, unless some step has them otherwise.
 """
 
 import ast
@@ -127,7 +127,8 @@ def _others(literal: str, pool: list[str], beside: list[int]) -> list[str]:
         steps = [*beside[:1], *beside[-1:], value + 1, value - 1, *beside]
         near += [n for n in steps if min(numbers) <= n <= max(numbers)]
     elif isinstance(value, list | tuple) and len({len(str(each).split(",")) for each in seen}) > 1:
-        near += [value[1:], value[:-1], value[:1], value[::2]] if value else []
+        fewer = [value[1:], value[:-1], value[:1], value[::2]] if value else []
+        near += [each for each in fewer if each or not all(seen)]
     mixed = zip_longest(map(repr, near), dict.fromkeys(pool[::-1]))
     return [new for pair in mixed for new in pair if new and new != literal][:10]
 
@@ -158,6 +159,8 @@ def _plain(value: Any) -> Any:
         items = list(islice(value, _LONGEST))
         are_objects = items and type(items[0]).__module__ != "builtins"  # and so slow to show
         return [len(items), *map(_plain, items[: 6 if are_objects else None])]
+    if isinstance(value, dict) and type(value).__name__ != "OrderedDict":  # in any order
+        return {show(key): _plain(value[key]) for key in islice(value, _LONGEST)}
     if type(value).__name__ == "Decimal":
         return value
     return show(value) if type(value).__module__ == "builtins" else Shown(show(value))

@@ -1,16 +1,15 @@
 """What is learnt of a failure by trying changes: a mend, the lines, and which cause is true."""
 
 import ast
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from math import inf
 
 from cardbook.checking.engine import Examination
 from cardbook.course.exercises import Step
 from cardbook.explaining import sorts
+from cardbook.explaining.anchors import anchor_of, named_line
 from cardbook.explaining.causes import Claim
 from cardbook.explaining.contrasts import behind_a_stand_in, contrast, only_converts, stale_store
 from cardbook.explaining.drafts import CONSTRUCTORS, Draft
@@ -20,17 +19,16 @@ from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.models import adapted
 from cardbook.explaining.naming import VAGUE
 from cardbook.explaining.origins import origin_of
-from cardbook.explaining.quoting import (
-    bare_quote,
-    quote,
-    quotes_for,
-    quotes_for_a_rival,
-)
+from cardbook.explaining.quoting import quote, quotes_for, quotes_for_a_rival
 from cardbook.explaining.search import BUDGET, Search
-from cardbook.explaining.sharing import changed_under_a_loop, needless_sharing
+from cardbook.explaining.sharing import changed_argument, changed_under_a_loop, needless_sharing
 from cardbook.explaining.stops import cause_of_stop
 from cardbook.explaining.surveys import Survey
-from cardbook.explaining.suspects import quotes_from_the_run, quotes_without_a_mend
+from cardbook.explaining.suspects import (
+    quotes_at_a_stop,
+    quotes_from_the_run,
+    quotes_without_a_mend,
+)
 from cardbook.explaining.traps import Trap, traps_in
 from cardbook.explaining.trials import ENDLESS, workshop_for
 from cardbook.explaining.undoing import needless_change
@@ -57,7 +55,7 @@ def findings_on(
     """
     if examination.exercise.name.lower().startswith("test"):
         # Tests are judged by a session of pytest, which is too slow to be run on changes to them.
-        quotes = _named_line(Draft(examination.source), claim) if claim else []
+        quotes = named_line(Draft(examination.source), claim) if claim else []
         return Findings((claim,), tuple(quotes)) if claim and quotes else None
     failing = [step for step in steps if step.id in examination.runs]
     with workshop_for(examination) as workshop:
@@ -68,15 +66,20 @@ def findings_on(
             return None
         traps = traps_in(survey)
         if claim and claim.cause.id in sorts.SETTLED:
-            return Findings((claim,), tuple(_named_line(draft, claim)))
+            return Findings((claim,), tuple(named_line(draft, claim)))
         is_known = traps or (claim and (claim.is_own or _is_firm(claim)))
         proofs = () if is_known else (changed_under_a_loop, needless_change, needless_sharing)
         undone = next(filter(None, (proof(survey) for proof in proofs)), None)
-        search = Search(survey, [trap.line for trap in ([undone] if undone else traps)])
+        suspects = [trap.line for trap in ([undone] if undone else traps)]
+        if claim and claim.cause.id in sorts.OF_A_DEF:
+            suspects += [line for each in named_line(draft, claim) for line in each.numbers]
+        search = Search(survey, suspects)
         search.run(BUDGET, _trials_for(claim, survey))
         change = search.mend or search.partial
         if undone:
             return _with_an_undoing(survey, undone, change)
+        if not change and not is_known and (altered := changed_argument(survey)):
+            return _with_an_undoing(survey, altered, None)
         if change:
             found = _with_a_mend(survey, change, traps, claim)
             is_fitted = any(each.cause.id in sorts.FITTED for each in found.claims)
@@ -159,6 +162,9 @@ def _with_a_mend(
         claims = [claim, *more] if claim.cause.id in sorts.SYMPTOMS else [claim]
         if claim.cause.id == "has-no-such" and more:  # it says the least
             claims = more
+        quoted = [number for each in quotes for number in each.numbers]
+        if (anchor := anchor_of(survey, claim)) and anchor[0] not in quoted:
+            quotes = [quote(survey, [*anchor, *quoted][:MOST_LINES])]
     return Findings(tuple(claims), tuple(quotes), change)
 
 
@@ -178,7 +184,8 @@ def _claims_of(change: Change, causes: list[Cause]) -> list[Claim]:
         if at not in change.revisions and (cause.id != "missing-return" or place not in emptied):
             elsewhere, about = place * (place != first), draft.rows[line - 1].strip()
             claims.setdefault(cause.id, Claim(cause, elsewhere=elsewhere, line=about))
-        if cause.id in ("extra-statement", "returns-early"):
+        had_a_return = "return" in draft.source[edit.start : edit.end]
+        if cause.id == "extra-statement" or (had_a_return and "return" not in edit.text):
             emptied.add(place)
     return list(claims.values())
 
@@ -214,12 +221,14 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         return Findings((*firm, Claim(traps[0].cause)), (shown,))
     if not (claim and _is_firm(claim)) and (stop := cause_of_stop(survey)):
         claims = [each for each in claims if each.cause.id != "has-no-such"]  # the stop says that
-        return Findings((Claim(stop), *claims), (quote(survey, survey.error_lines[-1:]),))
+        return Findings((Claim(stop), *claims), tuple(quotes_at_a_stop(survey)))
     if not (claim and _is_firm(claim)) and survey.lets_through:
         cause, quotes = not_refused(survey, culprits)
         claims.insert(0, Claim(cause))
         if quotes or cause.id != "not-refused":
             return Findings(tuple(claims), tuple(quotes))
+    elif claim and claim.cause.id == "missing-self":  # any caller that does without it would pass
+        return Findings((claim,), tuple(named_line(survey.draft, claim)))
     elif len(culprits) == 1 and culprits[0] != exercise and len(survey.draft.functions) > 1:
         scopes = map(survey.scope, survey.draft.functions)
         has_helpers = any(not scope.twin and survey.ran(scope) for scope in scopes)
@@ -232,8 +241,8 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         is_at_error = (
             survey.error_lines and not claim.is_own and claim.cause.id not in sorts.OF_A_NAME
         )
-        at_error = [quote(survey, survey.error_lines[-1:])] if is_at_error else []
-        quotes = at_error or _named_line(survey.draft, claim)
+        lines = anchor_of(survey, claim) or (survey.error_lines[-1:] if is_at_error else [])
+        quotes = [quote(survey, lines)] if lines else named_line(survey.draft, claim)
     # A general rule that has no line to show has not found the fault where a ranking would look.
     if not quotes and not (claim and _is_firm(claim) and not claim.is_own):
         quotes = quotes_without_a_mend(search)
@@ -296,16 +305,3 @@ def _gave_a_value(survey: Survey) -> bool:
     """Whether the answer is one function, which did return something, though the wrong thing."""
     got, is_alone = survey.outcome.run.mismatch.got, len(survey.draft.functions) == 1
     return is_alone and got is not None and _ends_with_results(survey)
-
-
-def _named_line(draft: Draft, claim: Claim) -> list[Quote]:
-    """The line with the piece of the student's code that a cause names, such as a `def`."""
-    fields = [each for each in claim.cause.fields.values() if isinstance(each, str) and each[1:]]
-    if claim.cause.id == "parameter-order":
-        fields = ["__init__", *reversed(draft.functions)]
-    patterns = [rf"^def {re.escape(each)}\(" for each in fields]
-    if claim.cause.id in ("attribute-hides-method", "kept-on-objects"):
-        patterns = [rf"^\w+\.{re.escape(each)}\b.*=" for each in fields]
-    patterns += [rf"^{re.escape(each)}(?!\w)" for each in fields if claim.is_own]
-    lines = (site.line for each in patterns for site in draft.sites if re.search(each, site.text))
-    return [bare_quote(draft, [line]) for line in islice(lines, 1)]

@@ -47,7 +47,11 @@ def not_refused(survey: Survey, culprits: Collection[str]) -> tuple[Cause, list[
         is_fixed = mismatch.wanted is AttributeError
         if is_fixed or (stores and survey.is_followed and not ran and not setters):
             cause = Cause("not-read-only" if is_fixed else "unchecked-attribute", name=name)
-            return cause, [bare_quote(draft, [site.line]) for site in stores[:1]]
+            spans = (range(draft.line_at(site.rows[0]), site.line + 1) for site in stores[:1])
+            return cause, [bare_quote(draft, lines) for lines in spans]  # with any decorator
+    for site in filter(None, map(draft.site_at, ran)):
+        if site.text.startswith("print(") and site.outer and isinstance(site.outer.node, ast.If):
+            return Cause("not-an-error"), [quote(survey, [site.line])]
     guards = (s.outer for s in draft.sites if s.words == ("raise", mismatch.wanted.__name__))
     tests = {site.line for site in guards if site and site.function and site.line in ran}
     tests = {line for line in tests if not culprits or draft.place(line) in culprits}

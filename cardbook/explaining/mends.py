@@ -154,7 +154,7 @@ class Change:
         return all(Scope(self.draft, name, self.model, {}, {}).is_copy for name in names)
 
     def removals(self) -> Iterator["Change"]:
-        """Each statement that it moves, or gives another target, taken out instead.
+        """Each statement that it moves, gives another target or has sort otherwise, taken out.
 
         That statement, or its value, may only have gone where it does nothing.
         """
@@ -163,6 +163,8 @@ class Change:
         match here and here.node:
             case ast.AugAssign(target) | ast.Assign([target]) if not edit.kind:
                 lines = (self.line,) * (edit.end <= draft.span(target)[1])
+            case ast.Expr(ast.Call(ast.Attribute(_, "sort" | "reverse"))) if not edit.kind:
+                lines = (self.line,)
         for site in map(draft.site_at, () if others else lines):
             if site and len(site.block) > 1:
                 gone = removal(site)._replace(kind="extra-statement", at=(site.line,))

@@ -42,7 +42,7 @@ _NEXT_YIELDS = re.compile(
     r"(?m)^( *)def __(?:next|getitem)__\(.*\n(?:(?:\1 .*| *)\n)*?\1 .*\byield\b"
 )
 _LAZY = re.compile(r"(?:self|(?:iter|islice|super\(\)\.__iter__)\(.*)\)?")
-_HOLDS_A_LAZY = re.compile(rf"(?m)^ *(.+?) = {_LAZY.pattern}$")
+_HOLDS_A_LAZY = re.compile(rf"(?m)^ *+(.+?) = {_LAZY.pattern}$")
 
 
 class Exhausted(Stopped):
@@ -63,9 +63,10 @@ def may_swell(source: str) -> bool:
     >>> may_swell("rest = self\\nself.cards.extend(rest)"), may_swell("self.cards += self.more")
     (True, False)
     """
-    for added in _ADDS_ITEMS.findall(source):
-        if _LAZY.fullmatch(added) or added.removesuffix(")") in _HOLDS_A_LAZY.findall(source):
-            return True
+    additions = _ADDS_ITEMS.findall(source)
+    holders = _HOLDS_A_LAZY.findall(source) if additions else ()
+    if any(_LAZY.fullmatch(each) or each.removesuffix(")") in holders for each in additions):
+        return True
     return "yield" in source and bool(_NEXT_YIELDS.search(source))
 
 

@@ -50,6 +50,8 @@ def cause_of(draft: Draft, edit: Edit) -> Cause:
         kind == "result-not-returned" and isinstance(old.node, ast.Assign) and is_used
     ):
         return Cause("wrong-statement")
+    if kind == "returned-for-stored" and "." not in new.changes:  # no object is concerned
+        return Cause("returns-early" if old.loops else "wrong-statement")
     if kind and (not kind.startswith("result") or set(old.reads) <= set(new.reads)):
         return Cause(kind, part=old.text.partition("=")[0].rstrip())
     if (test := _guard_of_a_verdict(old)) and _varies(getattr(new.node, "value", None) or new.node):
@@ -144,6 +146,9 @@ def _causes(old: ast.AST, new: ast.AST, site: Site, around: ast.AST) -> Iterator
     part = text_of(site, old)
     within = f" in `{text_of(site, around)}`" if isinstance(around, ast.expr) else ""
     for kind in _kinds(old, new, site):
+        is_counted = getattr(getattr(around, "func", None), "id", "") in ("len", "sorted", "list")
+        if kind == "not-converted" and is_counted and ast.unparse(new).startswith("set("):
+            kind = "has-repeats"
         if kind in ("wrong-name", "whole-for-part") and old is getattr(around, "func", None):
             kind = "wrong-function"
         elif kind == "wrong-name" and isinstance(old, ast.Attribute):
@@ -327,7 +332,7 @@ def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
             yield "class-for-instance" if name[0].isupper() or name == "cls" else "not-called"
         case ast.Call(func, []) if _dump(func) == _dump(old):
             yield "not-called"
-        case ast.Call(ast.Name("sorted")):
+        case ast.Call(ast.Name("sorted" | "reversed")):
             yield "not-sorted"
         case ast.Call(ast.Name(name)):
             is_kept = name in _COPIES and isinstance(old, ast.Name | ast.Attribute | ast.Subscript)
@@ -335,6 +340,8 @@ def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
             yield "not-copied" if is_kept else "not-converted"
         case ast.Attribute():
             yield "whole-for-part"
+        case ast.Subscript(_, ast.Slice(step=None)) if ast.unparse(new)[-3:] != "[:]":
+            yield "items-too-many"
         case ast.BinOp(_, ast.Add() | ast.Sub(), ast.Constant(1)):
             yield "off-by-one"
         case ast.UnaryOp(op):

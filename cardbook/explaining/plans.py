@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from cardbook.explaining.drafts import LEAVING, Edit, Function, Site
+from cardbook.explaining.drafts import CONSTRUCTORS, LEAVING, Edit, Function, Site
 from cardbook.explaining.edits import expressions, members, omissions, pieces, statements, texts
 from cardbook.explaining.edits.scopes import SIZED, Scope
 from cardbook.explaining.surveys import Survey
@@ -47,12 +47,15 @@ def plans_for(
     """The plans for a draft, given its `culprits`, and `suspects`: lines that hold a trap."""
     error, call = survey.outcome.run.error, survey.outcome.run.mismatch.call
     make = omissions.stores if isinstance(error, AttributeError) else omissions.first_values
+    trust = 0.3 if _may_store_otherwise(survey, culprits) else 1
     for name in survey.draft.functions:
         scope = survey.scope(name)
-        cost = _doubt_of(name, scope, culprits)
-        yield _plan(cost + 1.5 * (not survey.ran(scope)), 0, members.function_edits, scope)
+        cost = trust * _doubt_of(name, scope, culprits)
+        is_named = survey.draft.functions[name].line in suspects
+        of_the_def = -1 if is_named else cost + 1.5 * (not survey.ran(scope))
+        yield _plan(of_the_def, 0, members.function_edits, scope)
         if survey.ran(scope):
-            yield from _within(survey, scope, cost, suspects)
+            yield from _within(survey, scope, cost, suspects, 1 if name in culprits else trust)
             if survey.lacking and f".{survey.lacking}(" not in call:  # no value is a method
                 yield _plan(0, 0, make, scope, survey.lacking)
     outside = survey.scope(None)
@@ -60,7 +63,13 @@ def plans_for(
         if isinstance(site.node, ast.ClassDef):
             yield _plan(0.4, 0, members.class_edits, outside, site)
             yield _plan(0.4, 0, members.parents, outside, site, call)
-    yield from _within(survey, outside, 0, suspects)
+    yield from _within(survey, outside, 0, suspects, 1)
+
+
+def _may_store_otherwise(survey: Survey, culprits: Collection[str]) -> bool:
+    """Whether the data may have another form, so that the reference's methods prove little."""
+    starts = [name for name in survey.draft.functions if name.endswith(CONSTRUCTORS)]
+    return set(culprits) <= set(starts) and not all(survey.scope(name).is_copy for name in starts)
 
 
 def _doubt_of(name: str, scope: Scope, culprits: Mapping[str, bool]) -> float:
@@ -71,8 +80,11 @@ def _doubt_of(name: str, scope: Scope, culprits: Mapping[str, bool]) -> float:
     return 2.2 if scope.twin else 0.7  # a culprit may only be the caller of a faulty helper
 
 
-def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]) -> Iterator[Plan]:
-    cost += 3 * scope.is_copy
+def _within(
+    survey: Survey, scope: Scope, cost: float, suspects: Collection[int], trust: float
+) -> Iterator[Plan]:
+    """`trust` is how much it counts, from 0 to 1, that the reference has the same code."""
+    cost += 3 * trust * scope.is_copy
     strange = 1.5 * (1 - scope.likeness)  # the pieces of another design seldom fit
     mismatch = survey.outcome.run.mismatch
     slips = texts.slips_between(mismatch.got, mismatch.wanted)
@@ -98,7 +110,7 @@ def _within(survey: Survey, scope: Scope, cost: float, suspects: Collection[int]
                 continue  # how it is written can make no difference
             if isinstance(site.node, ast.ExceptHandler) and not survey.error_lines:
                 continue  # to catch some other error would only keep the handler from running
-            doubt += 2 * is_matched
+            doubt += 2 * trust * is_matched
             if site.line in survey.error_lines[-1:] and is_error_class(mismatch.wanted):
                 yield _plan(doubt, 0.4, statements.other_error, scope, site, mismatch.wanted)
             for more, result in _fixed_results(survey, site):

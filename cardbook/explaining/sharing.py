@@ -16,6 +16,12 @@ from cardbook.explaining.traps import Trap
 from cardbook.results.causes import Cause
 
 _MOST_REWRITES = 3
+_PART = r"(?:\.\w+|\[[^]:]*\])"
+# For a name: a statement that changes what it leads to, and one that gives that another name.
+_ALTERS = (
+    rf"(?<![\w.]){{0}}{_PART}*\.(?:{'|'.join(ALTERING)})\(|^del {{0}}\b|^{{0}}{_PART}+ *\S?=[^=]"
+)
+_NAMES = rf"(?:^\w+ =|^for .* in) {{0}}{_PART}*(?:\.(?:items|values)\(\))?$"
 _GIVE_THEMSELVES = ("__iter__", "__enter__")
 
 
@@ -24,6 +30,12 @@ def needless_sharing(survey: Survey) -> Trap | None:
     if not survey.is_followed:
         return None
     found = [*_returned_as_new(survey), *_kept_on_the_class(survey)][:_MOST_REWRITES]
+    return next((trap for trap, rewrite in found if _is_proven(survey, rewrite)), None)
+
+
+def changed_argument(survey: Survey) -> Trap | None:
+    """The lines that change a caller's object, if the failure goes away once they get a copy."""
+    found = list(_altering_an_argument(survey))[:_MOST_REWRITES] if survey.is_followed else []
     return next((trap for trap, rewrite in found if _is_proven(survey, rewrite)), None)
 
 
@@ -66,10 +78,31 @@ def _returned_as_new(survey: Survey) -> Iterator[tuple[Trap, Edit]]:
         if returns and not isinstance(mine, type) and scope.name not in _GIVE_THEMSELVES:
             steps = [site for site in ran if site.stores or names.intersection(site.sets)]
             first, *others = (site.line for site in [*steps[: MOST_LINES - 1], returns[-1]])
-            at, indent = scope.sites[0].rows[0], scope.sites[0].indent
-            copying = f"{indent}{scope.me} = __import__('copy').deepcopy({scope.me})\n"
             cause = Cause("returns-itself", name=scope.name)
-            yield Trap(first, cause, tuple(others)), Edit(at, at, copying, 0)
+            yield Trap(first, cause, tuple(others)), _on_a_copy(scope, str(scope.me))
+
+
+def _altering_an_argument(survey: Survey) -> Iterator[tuple[Trap, Edit]]:
+    """Each function that altered what a parameter leads to, and the same at work on a copy."""
+    for scope in map(survey.scope, survey.draft.functions):
+        ran = [site for site in scope.sites if site.line in survey.scene_lines]
+        for name in scope.parameters[bool(scope.me) :]:
+            names, naming, altering = {name}, list[int](), list[int]()
+            for site in ran:
+                if any(re.search(_ALTERS.format(each), site.text) for each in names):
+                    altering.append(site.line)
+                elif any(re.search(_NAMES.format(each), site.text) for each in names):
+                    names.update(site.sets)
+                    naming += [site.line] * isinstance(site.node, ast.Assign)
+            if altering:
+                first, *others = [*altering[: MOST_LINES - 1], *naming][:MOST_LINES]
+                cause = Cause("changes-its-argument", name=scope.name, part=name)
+                yield Trap(first, cause, tuple(others)), _on_a_copy(scope, name)
+
+
+def _on_a_copy(scope: Scope, name: str) -> Edit:
+    at, indent = scope.sites[0].rows[0], scope.sites[0].indent
+    return Edit(at, at, f"{indent}{name} = __import__('copy').deepcopy({name})\n", 0)
 
 
 def _kept_on_the_class(survey: Survey) -> Iterator[tuple[Trap, Edit]]:

@@ -5,6 +5,7 @@ from cardbook.explaining.naming import VAGUE
 # General causes that give way to a chapter's own, which knows what lies behind them.
 GIVE_WAY = {"missing-attribute", "iter-returns-collection", "has-no-such", "other-of-any-kind"}
 GIVE_WAY |= {"parent-missing", "missing-special", "missing-setter", "wrong-parameters"}
+GIVE_WAY |= {"only-private"}
 # General causes that tell what happened, to which a mend can add why.
 SYMPTOMS = {"endless", "out-of-memory", "recursion", "spacing", "wrong-type", "missing-return"}
 SYMPTOMS |= {"missing-attribute", "has-no-such", "wrong-error", "never-stops"}
@@ -35,13 +36,14 @@ SLIPS |= {"needs-nonlocal", "power-before-division", "iterator-as-test", "iterat
 SLIPS |= {"class-for-instance", "kept-from-parent", "error-returned", "not-raised"}
 SLIPS |= {"variable-for-attribute", "variable-for-class", "always-true", "operator-backwards"}
 SLIPS |= {"one-pass-only", "unreachable", "compared-with-itself", "method-as-test", "no-f-prefix"}
-SLIPS |= {"product-of-zero"}
+SLIPS |= {"product-of-zero", "one-for-two-names", "loop-variable-set", "default-not-stored"}
+SLIPS |= {"never-equal", "class-as-value", "leaves-before"}
 # Causes that tell only the shape of one mend among many, and add nothing to a cause that is known.
 SHAPES = {"does-too-much", "step-left-out", "not-converted", "wrong-items", "wrong-slice"}
 SHAPES |= {"missing-argument", "extra-argument", "wrong-arithmetic", "fixed-value", "off-by-one"}
 SHAPES |= {"takes-no-account", "does-not-belong", "wrong-format", "wrong-attribute"}
 SHAPES |= {"needless-attribute", "needless-index", "same-in-every-case", "wrong-collection"}
-SHAPES |= {"not-sorted", "wrong-result"}
+SHAPES |= {"not-sorted", "wrong-result", "has-repeats", "rounded-wrongly", "below-zero"}
 # Causes whose mend can be made to suit almost any one call.
 FITTED = {*SHAPES, *VAGUE, "wrong-constant", "not-asked", "not-copied", "wrong-grouping"}
 FITTED |= {"reversed-test", "wrong-sign"}
@@ -49,4 +51,5 @@ FITTED |= {"reversed-test", "wrong-sign"}
 WRONG_RETURNS = ("returns-in-loop", "return-for-yield", "prints-for-yield")
 EARLY_EXITS = ("one-pass-only", "unreachable")
 OF_A_NAME = ("misspelt-method", "attribute-hides-method", "setter-misnamed")  # far from the error
+OF_A_DEF = ("missing-self", "method-for-property", "property-for-method")
 SETTLED = ("outside-class", "nested-method")  # proven already, and too long to be a mend

@@ -50,7 +50,7 @@ def cause_of_stop(survey: Survey) -> Cause | None:
 def _causes(survey: Survey, site: Site) -> Iterator[Cause]:
     error = survey.outcome.run.error
     assert error is not None
-    node, is_innermost = _failing_node(error, site)
+    node, is_innermost = failing_node(error, site)
     if isinstance(error, UnboundLocalError):
         yield Cause("no-first-value", part=survey.lacking)
     if isinstance(error, AttributeError) and isinstance(node, ast.Attribute) and is_innermost:
@@ -63,7 +63,7 @@ def _causes(survey: Survey, site: Site) -> Iterator[Cause]:
             yield Cause(id, part=part, **dict(groups))
 
 
-def _failing_node(error: BaseException | None, site: Site) -> tuple[ast.expr | None, bool]:
+def failing_node(error: BaseException | None, site: Site) -> tuple[ast.expr | None, bool]:
     """The expression that the answer was working out, and whether no other code had been called."""
     entry, last = getattr(error, "__traceback__", None), None
     while entry:

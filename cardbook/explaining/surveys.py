@@ -24,6 +24,7 @@ FOLLOWED = 5000
 _GLIMPSE, _GLIMPSES = 150, 4  # enough of the other steps to see which lines they run
 _COSTLY, _FEW_TICKS = 25_000, 150
 _COST_OF_A_CHARACTER = 1.2
+_DEEP = 100  # calls: a trace may end before a recursion has reached the limit
 
 
 class Unbuildable(Exception):
@@ -104,7 +105,8 @@ class Survey:
         ):
             self.trace(frame, "return", None)  # one that was stopped has not been seen to return
             self.error_lines += [line] * (frame.f_code.co_filename == FILE and bool(line))
-        if isinstance(self.outcome.run.error, RecursionError) and self.error_lines:
+        is_recursion = isinstance(self.outcome.run.error, RecursionError)
+        if len(self.error_lines) > (0 if is_recursion else _DEEP):
             # The line at which the room ran out is a matter of chance.
             self.error_lines.append(Counter(self.error_lines).most_common(1)[0][0])
         self.is_followed = not isinstance(self.outcome.run.error, Exhausted)

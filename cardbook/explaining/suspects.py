@@ -6,7 +6,7 @@ from typing import Any
 
 from cardbook.checking.probe import NOTHING
 from cardbook.checking.values import show
-from cardbook.explaining.drafts import Edit, tokens
+from cardbook.explaining.drafts import Edit, Site, tokens
 from cardbook.explaining.edits.pieces import whole_body
 from cardbook.explaining.mends import MOST_LINES
 from cardbook.explaining.origins import Origin
@@ -14,6 +14,7 @@ from cardbook.explaining.quoting import bare_quote, guard_of, quote
 from cardbook.explaining.search import Search
 from cardbook.explaining.sightings import run_again
 from cardbook.explaining.slices import lines_behind
+from cardbook.explaining.stops import failing_node
 from cardbook.explaining.surveys import Survey
 from cardbook.results.exercises import Quote
 
@@ -41,9 +42,15 @@ def quotes_without_a_mend(search: Search) -> list[Quote]:
     quotes = [quote(survey, wrong, "The fault first shows at {}")] if wrong else []
     if likely and is_narrow:
         quotes.append(quote(survey, likely, "The reason may lie in {}"))
-    elif wrong and (sources := _sources_of(survey, wrong[0])):
-        quotes.append(quote(survey, sources, "What happens there depends on {}"))
+    elif wrong:
+        quotes += _quotes_of_sources(survey, wrong[0], culprit)
     return quotes
+
+
+def quotes_at_a_stop(survey: Survey) -> list[Quote]:
+    """The line that Python could not carry out, and those that gave it its values."""
+    line = survey.error_lines[-1]
+    return [quote(survey, [line]), *_quotes_of_sources(survey, line)]
 
 
 def quotes_from_the_run(search: Search, origin: Origin) -> list[Quote]:
@@ -66,15 +73,32 @@ def _only_hands_back(survey: Survey, line: int) -> bool:
     return isinstance(returned, ast.Name) and type(mismatch.got) is type(mismatch.wanted)
 
 
-def _sources_of(survey: Survey, line: int) -> list[int]:
-    """The test that led to a line, and the last statement to set a variable that either reads."""
-    site, tests = survey.draft.site_at(line), guard_of(survey, line)
-    if not site or not site.function:
-        return []
-    words = {word for at in (line, *tests) for word in tokens(survey.draft.rows[at - 1])}
-    ran = [each for each in survey.draft.bodies[site.function] if each.line in survey.trace.last]
-    setting = [each.line for each in ran if each.line < line and words.intersection(each.sets)]
-    return [*tests, *setting[::-1]][: MOST_LINES - 1]
+def _quotes_of_sources(survey: Survey, line: int, culprit: str | None = None) -> list[Quote]:
+    site = survey.draft.site_at(line)
+    sources = _sources_of(survey, site) if site and site.function else []
+    sources = [n for n in sources if culprit in (None, survey.draft.place(n))][: MOST_LINES - 1]
+    return [quote(survey, sources, "What happens there depends on {}")] if sources else []
+
+
+def _sources_of(survey: Survey, site: Site) -> list[int]:
+    """The tests that led to a line, and the last statement to set each value that it rests on.
+
+    Where Python stopped in one expression of the line, only the values in that one count.
+    """
+    node = failing_node(survey.outcome.run.error, site)[0] if survey.error_lines else None
+    tests = [] if node else guard_of(survey, site.line)
+    texts = [ast.unparse(node)] if node else [survey.draft.rows[n - 1] for n in (site.line, *tests)]
+    wanted = {word for text in texts for word in tokens(text)} - {"self"}
+    loops = (each for each in site.loops if isinstance(each.node, ast.While))
+    found = [*tests, *(each.line for each in loops if wanted.intersection(each.reads))]
+    for each in filter(None, map(survey.draft.site_at, reversed(survey.scene_lines))):
+        own = {*each.sets, each.changes} if each.function is site.function else set()
+        if each is not site and (given := wanted & (own | each.stores)):
+            found.append(each.line)
+            wanted -= given
+    if node and wanted.intersection(survey.scope_at(site.line).parameters):
+        found += survey.error_lines[-2:-1]  # the call that handed it in
+    return [line for line in dict.fromkeys(found) if line != site.line]
 
 
 def _suspicion(search: Search, culprit: str | None, wrong: list[int]) -> dict[int, float]:

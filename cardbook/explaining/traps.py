@@ -19,6 +19,7 @@ from cardbook.explaining.drafts import (
     tokens,
 )
 from cardbook.explaining.edits.scopes import Scope
+from cardbook.explaining.misreadings import misreadings_in
 from cardbook.explaining.surveys import Survey
 from cardbook.results.causes import Cause
 
@@ -46,6 +47,7 @@ def traps_in(survey: Survey) -> list[Trap]:
         sites = [site for site in scope.sites if not ran.isdisjoint(site.lines)]
         for site in sites:
             causes = [*_of_statement(scope, site, ran), *_of_expressions(scope, site)]
+            causes += misreadings_in(scope, site)
             found += [Trap(site.line, cause, _exits(site, cause, sites)) for cause in causes[:1]]
         found += _shared(scope, survey.scope(None), sites, ran)
     found += _swallowed(survey)
@@ -220,7 +222,7 @@ def _of_expressions(scope: Scope, site: Site) -> Iterator[Cause]:
             case ast.Attribute(owner, name) if field in ("test", "operand", "values"):
                 if _is_a_method(scope, owner, name):
                     yield Cause("method-as-test", part=text(node))
-            case ast.Attribute(owner, name) if isinstance(parent, ast.Compare):
+            case ast.Attribute(owner, name) if isinstance(parent, ast.Compare | ast.FormattedValue):
                 yield from [Cause("not-called")] * _is_a_method(scope, owner, name)
 
 
@@ -258,7 +260,8 @@ def _is_made_anew(name: str, sites: list[Site]) -> bool:
 
 
 def _is_a_method(scope: Scope, owner: ast.expr, name: str) -> bool:
-    value = scope.value_of(owner)
+    is_parent = scope.draft.text(owner) == "super()"
+    value = scope.seen.get(scope.me or "") if is_parent else scope.value_of(owner)
     is_hidden = name in getattr(value, "__dict__", ())
     return not is_hidden and isinstance(getattr(type(value), name, None), _METHODS)
 

@@ -36,7 +36,7 @@ def saved_cells(chapter: Chapter, namespace: dict[str, Any]) -> list[Cell] | Non
     for path in places:
         with suppress(OSError):
             return _cells_in(path, "")
-    found = []
+    found: list[list[Cell]] = []
     for path in Path().glob("*.ipynb"):
         with suppress(OSError):
             found += filter(None, [_cells_in(path, f'begin(\\"{chapter.name}')])

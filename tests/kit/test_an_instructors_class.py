@@ -32,14 +32,19 @@ def test_the_first_fault_is_shown_though_another_keeps_the_step_failing(judged, 
     ("stem", "line", "cause"),
     [
         ("parcel", "if self.grams < 1 and self.grams > 20000:", "and-or"),
-        ("parcel", "return 300\n        c=", "returns-early"),
         ("shopping_list", "self.contents[name] += 1", "fixed-value"),
     ],
 )
 def test_a_change_that_gets_one_more_call_right_is_built_on(judged, stem, line, cause):
     result = judged(stem, line)
-    assert (result.lines[0], result.failures[0].cause) == (line.partition("\n")[0], cause)
+    assert (result.lines[0], result.failures[0].cause) == (line, cause)
     assert result.mended
+
+
+def test_a_return_that_has_to_go_is_shown_with_its_test(judged):
+    result = judged("parcel", "return 300\n        c=")
+    assert result.lines[:2] == ("if self.grams<=1000:", "return 300")
+    assert result.failures[0].cause == "returns-early" and result.mended
 
 
 @pytest.mark.parametrize(

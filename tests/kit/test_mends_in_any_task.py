@@ -79,7 +79,7 @@ def test_lines_that_a_mend_leaves_unused_are_pointed_at(judged):
 
 def test_a_trap_whose_line_was_never_reached_is_not_the_cause(judged):
     result = judged("big_spenders", "a[1] += b[1]")
-    assert result.lines == ("a[1] += b[1]",)
+    assert result.lines == ("a[1] += b[1]", "for a in purchases:")  # and where `a` comes from
     assert "tuple" in result.failures[0].explanation
 
 

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from cardbook.explaining.drafts import Edit, Site, Slot
-from cardbook.explaining.edits import conditions, extensions, names, shapes
+from cardbook.explaining.edits import amounts, conditions, extensions, names, shapes
 from cardbook.explaining.edits.scopes import ATOM, Option, Scope, together
 
 # Each operator's likeliest replacement comes first.
@@ -30,6 +30,7 @@ def expression_edits(scope: Scope, site: Site) -> Iterator[Edit]:
     for slot in site.slots:
         yield from _operators(scope, slot.node)
         yield from conditions.spelt_out(scope, slot)
+        yield from amounts.amount_edits(scope, slot)
         yield from (edits := list(_lists(scope, slot.node)))
         yield from _in_its_twin_too(scope, site, slot, edits)
         if isinstance(slot.node, ast.JoinedStr | ast.Constant):
@@ -140,6 +141,10 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 likeliest += [edit] * (rank == 0)
     if isinstance(node, ast.BoolOp) and len(likeliest) > 1:  # every `or` for `and`, or the reverse
         yield together(scope, likeliest, 0.9)
+    if isinstance(node, ast.BoolOp):  # one slip in each of its comparisons
+        firsts = [next(_operators(scope, v), None) for v in operands if isinstance(v, ast.Compare)]
+        bounds = [each for each in firsts if each and each.text[0] in "<>"]
+        yield from [together(scope, bounds, 1.6)] if len(bounds) > 1 else ()
 
 
 def _has_sets_or_bits(scope: Scope, operand: ast.expr) -> bool:
@@ -166,6 +171,8 @@ def _lists(scope: Scope, node: ast.expr) -> Iterator[Edit]:
         yield from _keys_apart(scope, node)
     elif isinstance(node, ast.BinOp | ast.Compare):
         items = [node.left, node.right if isinstance(node, ast.BinOp) else node.comparators[0]]
+    elif isinstance(node, ast.BoolOp) and "[" in scope.draft.text(node.values[0]):
+        items = node.values[:2]  # a position is tested only after it has been used
     elif isinstance(node, ast.IfExp):
         items = [node.body, node.orelse]
     spans = [scope.draft.span(item) for item in items[:_LONGEST_DISPLAY]]
@@ -206,10 +213,14 @@ def _arguments_added(scope: Scope, call: ast.Call, spans: list[tuple[int, int]])
         extras |= {stars + each.arg: 2.4 for stars, each in spread if each}
     if called == "pop" and not spans:
         extras = {"0": 1.6}
+    if called == "replace" and len(spans) == 2:
+        extras = {"1": 1.6}
     if called in ("sorted", "sort"):
         extras = {"reverse=True": 1.6}
     if called in ("sorted", "sort", "min", "max"):
         extras |= {"default=0": 1.8} if called[0] == "m" and len(spans) == 1 else {}
+        items = scope.value_of(call.args[0]) if len(call.args) == 1 else None
+        extras |= {"key=len": 2.4} if isinstance(items, list) and _all_sized(items) else {}
         extras |= {f"key=lambda item: item{key}": 2 for key in scope.keys}
         extras |= {f"key=lambda item: item{key}, reverse=True": 2.6 for key in scope.keys}
     elif called in ("len", "str", "list", "super", "append", "remove", "extend", "print"):
@@ -224,6 +235,10 @@ def _arguments_added(scope: Scope, call: ast.Call, spans: list[tuple[int, int]])
         yield Edit(end, end, f", {text}" if spans else text, cost)
         if spans and "=" not in text:
             yield Edit(spans[0][0], spans[0][0], f"{text}, ", cost + 0.6)
+
+
+def _all_sized(items: list[object]) -> bool:
+    return all(isinstance(each, list | str) for each in items)
 
 
 def _formats(scope: Scope, node: ast.JoinedStr | ast.Constant) -> Iterator[Edit]:

@@ -75,6 +75,9 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
     if field == "iter":
         for new in (f"range({text})", f"range(len({text}))", f"enumerate({text})"):
             yield new, 2.4, ATOM
+        for end, rest in (("0", "1:"), ("-1", ":-1")):  # one item has been dealt with apart
+            if any(f"{text}[{end}]" in each.text for each in scope.sites):
+                yield f"{tight}[{rest}]", 2.4, ATOM
     if not is_number:
         yield from ((f"{tight}[{index}]", 4, ATOM) for index in ("0", "1", "-1", "::-1"))
         yield f"[{text}]", 3.8, ATOM

@@ -61,7 +61,8 @@ def class_edits(scope: Scope, site: Site) -> Iterator[Edit]:
             if model and name not in model.functions:
                 body = [each.line for each in scope.draft.bodies.get(member.node, [])]
                 kind = "not-read-only" if name.endswith("'") else "extra-method"
-                yield Edit(*member.rows, "", 3, kind, member.node.name, (member.line, *body))
+                opening = range(scope.draft.line_at(member.rows[0]), member.line + 1)
+                yield Edit(*member.rows, "", 3, kind, member.node.name, (*opening, *body))
     yield from _types_for_values(scope, members)
     if twin and members:
         yield from _lacking(scope, site, members, twin)

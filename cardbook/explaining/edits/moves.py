@@ -83,8 +83,24 @@ def _moved(scope: Scope, run: list[Site]) -> Iterator[Edit]:
             edit = together(scope, [gone, Edit(offset, offset, text, 0)], cost)
         kind = _kind(run, near, offset)
         beside = [each.line for each in passed if is_level and each.block is site.block]
-        at = [each.line for each in run] + (beside[-1:] if offset > start else beside[:1])
-        yield edit._replace(kind=kind, at=tuple(at))
+        at = (*_lines(run), *(beside[-1:] if offset > start else beside[:1]))
+        if cut := _return_that_cuts_off(scope, run, passed if is_level else []):
+            yield edit._replace(kind="leaves-before", part=cut[1].text, at=_lines(cut))
+        else:
+            yield edit._replace(kind=kind, at=at)
+
+
+def _return_that_cuts_off(scope: Scope, run: list[Site], passed: list[Site]) -> list[Site]:
+    """A `return` in a branch, and the change below it, if the two are made to change places."""
+    moved = [each for each in scope.sites if run[0].rows[0] <= each.rows[0] < run[-1].rows[1]]
+    above, below = sorted([moved, passed or moved], key=lambda sites: sites[0].line)
+    returns = [s for s in above if isinstance(s.node, ast.Return)]
+    is_cut = passed and returns and not returns[-1].loops and len(below) == 1 and below[0].changes
+    return [returns[-1], below[0]] if is_cut and len(returns) == 1 else []
+
+
+def _lines(sites: list[Site]) -> tuple[int, ...]:
+    return tuple(site.line for site in sites)
 
 
 def _kind(run: list[Site], near: Site, offset: int) -> str:

@@ -49,6 +49,11 @@ def constants(scope: Scope, value: object) -> Iterator[Option]:
         yield 'float("inf")', 3, ATOM
     for name in scope.names[:8]:
         yield name, 4, ATOM
+    held = (
+        getattr(scope.seen.get(scope.me or ""), "__dict__", {}) if scope.name != "__init__" else {}
+    )
+    alike = [name for name in held if type(held[name]) is type(value) and "__" not in name]
+    yield from ((f"{scope.me}.{name}", 3.4, ATOM) for name in alike[:4] if type(value) is int)
 
 
 def _quoted(text: str) -> str:
@@ -84,8 +89,9 @@ def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
             yield other, (2 if alike else 3.8) + more, ATOM
     if slot.field == "func" and callable(value):  # a function that was passed in, and is unused
         yield from ((n, 1, ATOM) for n in sorted(scope.unused) if callable(scope.seen.get(n)))
+    sorts_a_set = name == "sorted" and "set(" in scope.draft.source  # or its order is chance
     for group in map(str.split, _MIXED_UP):
-        for other in group if name in group else ():
+        for other in group if name in group and not sorts_a_set else ():
             yield from [(other, 2, ATOM)] * (not scope.unknown(other))
     if not is_local and isinstance(slot.parent, ast.Attribute):  # `random.choice` for `rng.choice`
         wanted = slot.parent.attr

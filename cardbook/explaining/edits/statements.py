@@ -111,7 +111,14 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
                 yield Edit(start, end, line, 0.8, "adds-its-parts", text(value))
             line = f"{text(target)} = {text(target)} {sign} {scope.operand(value, 13)}"
             yield Edit(start, end, line, 3, "changed-in-place", text(target))
+        case ast.Assign([_, _, *_] as targets, ast.List() | ast.Dict() as value) if site.indent:
+            lines = f"\n{site.indent}".join(f"{text(each)} = {text(value)}" for each in targets)
+            yield Edit(start, end, lines, 0.4, "one-for-two-names", text(value))
         case ast.Assign([target], value):
+            if site.loops and type(scope.value_of(target)) in (int, float):
+                for name in () if site.builds_on_itself else ("max", "min"):
+                    line = f"{text(target)} = {name}({text(target)}, {text(value)})"
+                    yield Edit(start, end, line, 2.2, "keeps-the-last", text(target))
             signs = {"+": 1.8, "-": 3, "*": 3.4, "|": 3.4, "&": 3.6}
             is_flag = isinstance(scope.value_of(target), bool) and not isinstance(
                 value, ast.Constant
@@ -243,9 +250,14 @@ def _put_to_use(scope: Scope, site: Site, value: ast.expr) -> Iterator[Edit]:
 def _dropped(scope: Scope, site: Site) -> Iterator[Edit]:
     node = site.node
     if (node.end_lineno or 0) - site.line < 3:
-        yield removal(site)._replace(
-            cost=2.4 + 1.5 * isinstance(node, LOOPS), kind=_kind_of_needless(site), at=(site.line,)
+        # A test and the one statement under it go together, whichever of them is taken out.
+        is_guarded = site.outer and isinstance(site.outer.node, ast.If) and len(site.block) == 1
+        other = (
+            site.outer if is_guarded else next((s for s in scope.sites if s.outer is site), None)
         )
+        at = (site.line, other.line) if other else (site.line,)
+        cost = 2.4 + 1.5 * isinstance(node, LOOPS)
+        yield removal(site)._replace(cost=cost, kind=_kind_of_needless(site), at=at)
     if isinstance(node, ast.If):
         if node.orelse and (rest := scope.draft.site_at(node.orelse[0].lineno)) and rest.is_elif:
             yield Edit(
