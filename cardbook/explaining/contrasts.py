@@ -10,6 +10,7 @@ from cardbook.base.text import shorten
 from cardbook.checking.values import show
 from cardbook.explaining.drafts import Edit, Site, resemblance, tokens
 from cardbook.explaining.edits.names import are_mixed_up
+from cardbook.explaining.edits.pieces import whole_body
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.mends import Change
 from cardbook.explaining.models import parameters
@@ -22,6 +23,7 @@ from cardbook.results.causes import Cause
 _ALIKE = 0.4
 _SAID_IN_FULL = ("true-too-often", "wrong-case", "wrong-approach")
 _OF_ONE_LINE = ("wrong-condition", "wrong-value", "wrong-statement")
+_OWN_ATTRIBUTE = re.compile(r"\bself\.(\w+)")
 _ROUND = str.maketrans("[]", "()")
 _NOTE = "__note__"
 _MOST_NOTED, _LONGEST_SHOWN = 300, 30
@@ -85,7 +87,10 @@ def _only_stands_in(survey: Survey, scope: Scope, old: ast.AST, new: ast.AST) ->
 
 
 def stale_store(survey: Survey, change: Change) -> Trap | None:
-    """The line that last stored an attribute, if a mend works the value out and does without it."""
+    """The line that last stored an attribute, if a mend works the value out and does without it.
+
+    With it goes any later change to what the value is worked out from, which has left it behind.
+    """
     (draft, edit), here = change.edits[0], survey.draft.site_at(change.line)
     if not here or not survey.model or not change.is_vague:
         return None
@@ -94,14 +99,23 @@ def stale_store(survey: Survey, change: Change) -> Trap | None:
     others = [site for site in draft.sites if site.function is not here.function]
     # One that another method gives out may be right in itself, and only the wrong one to read.
     given = {name for site in others if site.text.startswith("return") for name in site.reads}
-    for name in re.findall(r"\bself\.(\w+)", draft.source[edit.start : edit.end]):
+    ran = [site for site in map(draft.site_at, survey.scene_lines) if site and site in others]
+    for name in _OWN_ATTRIBUTE.findall(draft.source[edit.start : edit.end]):
         is_kept = re.search(rf"(\.|def ){name}\b", edit.text + survey.model.source)
         if is_kept or name in given or name in here.stores:
             continue
-        stores = {site.line for site in others if name in site.stores}
-        if ran := [line for line in survey.scene_lines if line in stores]:
-            return Trap(ran[-1], Cause("stored-goes-wrong", part=f"self.{name}"))
+        if stores := [at for at, site in enumerate(ran) if name in site.stores]:
+            last, sources = ran[stores[-1]], _OWN_ATTRIBUTE.findall(edit.text)
+            later = (site for site in ran[stores[-1] :] if site.function is not last.function)
+            behind = [site.line for site in later if site.stores.intersection(sources)][-1:]
+            return Trap(last.line, Cause("stored-goes-wrong", part=f"self.{name}"), (*behind,))
     return None
+
+
+def stale_store_in(survey: Survey, culprit: str) -> Trap | None:
+    """The same for a method whose reference version passes. It may only read what others spoil."""
+    edit = whole_body(survey.scope(culprit))
+    return stale_store(survey, Change().then(survey.draft, edit)) if edit else None
 
 
 def only_converts(survey: Survey, change: Change, at: int) -> bool:

@@ -21,6 +21,7 @@ _IDLE_FORMS = (
     r"[-+*|&]= (True|False)\b",
     r"len\([\w.]+\) (>= 0|< 0|> -1|== -1)\b",
     r"= [\w.]+\.(append|extend)\(",
+    r"^ *(del )?(dict|list|set|sorted)\([\w.]+\)[\[.]",
     r"@\w+\s+def __(post_)?init__",
     r"isinstance\(self,|for .* in iter\([\w.]+\)",
     r"(= |\()super\(\)\.__(post_)?init__|init__\([^()]*\)\.|\(super\(\)\.__str__\(\)\)",

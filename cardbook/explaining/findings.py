@@ -11,7 +11,13 @@ from cardbook.course.exercises import Step
 from cardbook.explaining import sorts
 from cardbook.explaining.anchors import anchor_of, named_line
 from cardbook.explaining.causes import Claim
-from cardbook.explaining.contrasts import behind_a_stand_in, contrast, only_converts, stale_store
+from cardbook.explaining.contrasts import (
+    behind_a_stand_in,
+    contrast,
+    only_converts,
+    stale_store,
+    stale_store_in,
+)
 from cardbook.explaining.drafts import CONSTRUCTORS, Draft
 from cardbook.explaining.evasions import happens_to_serve
 from cardbook.explaining.lacks import not_refused, only_inherited
@@ -136,7 +142,8 @@ def _with_a_mend(
     if trap:
         causes[0] = trap.cause
         if trap.line not in numbers:  # the mend only keeps that line from being reached
-            quotes = [quote(survey, [trap.line, *numbers][:MOST_LINES])]
+            lines = dict.fromkeys([trap.line, *numbers, *trap.others])
+            quotes = [quote(survey, [*lines][:MOST_LINES])]
     elif change.causes[0].id in VAGUE:
         causes[0] = stop or contrast(survey, change) or causes[0]
     elif stop and causes[0].id in ("not-copied", "not-converted"):  # the error says more
@@ -230,6 +237,8 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
     elif claim and claim.cause.id == "missing-self":  # any caller that does without it would pass
         return Findings((claim,), tuple(named_line(survey.draft, claim)))
     elif len(culprits) == 1 and culprits[0] != exercise and len(survey.draft.functions) > 1:
+        if not claims and (stale := stale_store_in(survey, culprits[0])):
+            return Findings((Claim(stale.cause),), (quote(survey, [stale.line, *stale.others]),))
         scopes = map(survey.scope, survey.draft.functions)
         has_helpers = any(not scope.twin and survey.ran(scope) for scope in scopes)
         helpers = ", or in a helper that it calls" * has_helpers

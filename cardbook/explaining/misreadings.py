@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from cardbook.explaining.drafts import Site
 from cardbook.explaining.edits.conditions import kind_asked_for
 from cardbook.explaining.edits.scopes import Scope
+from cardbook.explaining.edits.statements import copied_from
 from cardbook.explaining.values import kind_of
 from cardbook.results.causes import Cause
 
@@ -26,6 +27,8 @@ def _of_statement(scope: Scope, site: Site) -> Iterator[Cause]:
                 yield Cause("one-for-two-names", part=text(value))
         case ast.Assign([ast.Name(name)]) | ast.AugAssign(ast.Name(name)) if _is_lost(site, name):
             yield Cause("loop-variable-set", part=name)
+        case ast.AugAssign(ast.Name()) if origin := copied_from(scope, site):
+            yield Cause("changes-a-copy", part=origin)
         case ast.Assign([ast.Name(name)], value) if _gets_a_new_list(value):
             uses = [each for each in scope.sites if name in each.words and each is not site]
             is_kept = any(re.search(rf"(=|return) {name}\b", each.text) for each in uses)

@@ -6,7 +6,15 @@ from functools import partial
 from typing import NamedTuple
 
 from cardbook.explaining.drafts import CONSTRUCTORS, LEAVING, Edit, Function, Site
-from cardbook.explaining.edits import expressions, members, omissions, pieces, statements, texts
+from cardbook.explaining.edits import (
+    expressions,
+    members,
+    omissions,
+    outcomes,
+    pieces,
+    statements,
+    texts,
+)
 from cardbook.explaining.edits.scopes import SIZED, Scope
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.trials import Outcome
@@ -112,9 +120,11 @@ def _within(
                 continue  # to catch some other error would only keep the handler from running
             doubt += 2 * trust * is_matched
             if site.line in survey.error_lines[-1:] and is_error_class(mismatch.wanted):
-                yield _plan(doubt, 0.4, statements.other_error, scope, site, mismatch.wanted)
+                yield _plan(doubt, 0.4, outcomes.other_error, scope, site, mismatch.wanted)
             for more, result in _fixed_results(survey, site):
-                yield _plan(doubt + more, 0.4, statements.other_result, scope, site, result)
+                yield _plan(doubt + more, 0.4, outcomes.other_result, scope, site, result)
+            if site.line in survey.trace.endings[:1]:
+                yield _plan(doubt, 0.4, outcomes.argument_returned, scope, site, mismatch.wanted)
             if slips:
                 yield Plan(doubt, 0.6, scope, partial(texts.text_edits, site, slips))
             yield _plan(doubt + strange, 0, pieces.statement_pieces, scope, site)

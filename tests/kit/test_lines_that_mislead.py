@@ -34,6 +34,7 @@ BOTH = pytest.mark.parametrize("handout", [False, True])
         ("weigh_box", "inside += index", "recursion", "inside += weigh_box(box)"),
         ("colour", "@rgb.setter", "not-read-only", "@rgb.setter"),
         ("fuel_tank", "def set_level(self, value):", "missing-setter", "def set_level("),
+        ("stock_after", "have -= amount", "changes-a-copy", "have -= amount"),
         ("late_titles", "ans = ()", "no-such-position", "while i <= len(loans):"),
     ],
 )
@@ -52,6 +53,9 @@ def test_the_cause_is_shown_with_its_own_line(judged, handout, stem, sign, cause
         ("column_totals", "longest = max(table)", "max(table, key=len)"),
         ("word_tally", "return len(self.words)", "len(set(self.words))"),
         ("squash_runs", "chars[0] == current and len(chars) > 0", "> 0 and chars[0] == current"),
+        ("stock_after", "have -= amount", "stock[item] -= amount"),
+        ("hide_words", "banned == []", "banned == []:\n        return text"),
+        ("coin_purse", 'return ValueError("invalid coin")', 'raise ValueError("invalid coin")'),
         ("tile_rack", 'self._s.replace(ch, "")', 'replace(ch, "", 1)'),
         ("metronome", "(self.total - 1) % 4", "(self.total - 1) % self.beats"),
         ("tutors_by_subject", "todo = offers[who]", "todo = list(offers[who])"),
@@ -91,6 +95,12 @@ def test_a_sort_that_is_needless_is_taken_out_and_not_turned_round(judged, hando
             "def squash_runs(text):\n    out = []\n    for ch in text:\n        put(out, ch)\n"
             "    return ''.join(out)\n",
         ),
+        (  # the changed number is put back
+            "stock_after",
+            "def stock_after(stock, orders):\n    for item, n in orders:\n"
+            "        have = stock.get(item, 0)\n        have -= n\n"
+            "        stock[item] = have\n    return stock\n",
+        ),
         (  # the items are of several kinds
             "weigh_box",
             "def weigh_box(box):\n    total = 0\n    for item in box + [0]:\n"
@@ -102,6 +112,7 @@ def test_a_harmless_look_alike_is_no_trap(task_called, stem, program):
     result = task_called(stem, True)[1](program)
     assert result.failures
     assert result.failures[0].cause not in ("loop-variable-set", "result-dropped", "never-equal")
+    assert result.failures[0].cause != "changes-a-copy"
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks.explaining import checker_for
+from cardbook.rendering.report import message
 
 PURSE = """class Purse:
     def __init__(self, limit):
@@ -139,4 +140,7 @@ def test_a_stored_total_that_one_method_does_not_keep_up(tmp_path):
         ("return sum(self._coins)", "return self._total"),
         (kept, f"{kept}        self._total += coin\n"),
     )
-    assert told(result) == ("stored-goes-wrong", "return self._total", "self._total += coin")
+    cause, *lines = told(result)
+    assert cause == "stored-goes-wrong"
+    assert lines == ["return self._total", "self._total += coin", "self._coins.append(coin)"]
+    assert "Purse.offer" in message(result.failures[0])

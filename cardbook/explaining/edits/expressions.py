@@ -129,10 +129,8 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
             if found[0] in _MEMBERSHIP and _is_many(scope, after) > _is_many(scope, before):
                 others = f"{_MEMBERSHIP[found[0]]} {others}"
             for rank, new in enumerate(others.split()):
-                if (found[0], new) in _TO_BITWISE and not _has_sets_or_bits(scope, before):
-                    continue  # between two counts it could only happen to serve
-                if found[0] == "==" and new[0] in "<>" and _has_text(scope, operands):
-                    continue  # nor could the order of the alphabet
+                if _is_senseless(scope, found[0], new, [before, after]):
+                    continue
                 if new in "&|" and any(isinstance(each, ast.Compare) for each in operands):
                     continue  # it would bind before the comparison
                 new = new.replace("_", " ")
@@ -145,6 +143,19 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
         firsts = [next(_operators(scope, v), None) for v in operands if isinstance(v, ast.Compare)]
         bounds = [each for each in firsts if each and each.text[0] in "<>"]
         yield from [together(scope, bounds, 1.6)] if len(bounds) > 1 else ()
+
+
+def _is_senseless(scope: Scope, old: str, new: str, sides: list[ast.expr]) -> bool:
+    """Whether an operator does not suit these values, so that it could only happen to serve."""
+    if (old, new) in _TO_BITWISE:
+        return not _has_sets_or_bits(scope, sides[0])
+    if old == "==" and new[0] in "<>":
+        return _has_text(scope, sides)
+    if old in _MEMBERSHIP and new.startswith("is"):
+        return isinstance(sides[1], ast.List | ast.Tuple) or _has_text(scope, sides)
+    if old in ("in", "not in") and new in _MEMBERSHIP:  # one item is never equal to many
+        return type(scope.value_of(sides[0])) in (int, float, str) and _is_many(scope, sides[1])
+    return False
 
 
 def _has_sets_or_bits(scope: Scope, operand: ast.expr) -> bool:

@@ -27,6 +27,8 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
         method = getattr(type(scope.value_of(getattr(node, "value", node))), text.split(".")[-1], 0)
         yield f"{text}()", 0.8 if callable(method) or callable(value) else 2.8, ATOM
     for name in members_of(value) if value is not None else scope.attributes[:8]:
+        if name.startswith("_") and name not in scope.draft.source:
+            continue  # it is private to a library
         call = "()" if callable(getattr(type(value), name, None)) else ""
         cost = 2.4 if value is not None else 4.4
         yield f"{tight}.{name}{call}", cost + is_base + (name not in scope.attributes), ATOM

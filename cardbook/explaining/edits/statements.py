@@ -5,7 +5,6 @@ import builtins
 import re
 from collections.abc import Iterator
 
-from cardbook.base.text import shorten
 from cardbook.explaining.drafts import (
     BACKWARDS,
     CONSTRUCTORS,
@@ -23,6 +22,7 @@ from cardbook.explaining.edits.omissions import loop_endings, other_first_values
 from cardbook.explaining.edits.scopes import Scope, together
 
 _GIVE_A_RESULT = {*dir(str), "items", "keys", "values", "get", "copy", "most_common", "elements"}
+_AN_ERROR = re.compile(r"\w*(Error|Exception)\b")
 _KEYWORDS: dict[str, list[tuple[str, float, str]]] = {
     "if": [("while", 2.4, "once-for-every"), ("elif", 2.2, "both-branches")],
     "elif": [("if", 2, "one-branch-only")],
@@ -48,23 +48,6 @@ def statement_edits(scope: Scope, site: Site) -> Iterator[Edit]:
         yield from loop_endings(scope, site)
 
 
-def other_error(scope: Scope, site: Site, wanted: type) -> Iterator[Edit]:
-    """A `raise` of the error that the step expects, where the answer has a name for that."""
-    match site.node:
-        case ast.Raise(ast.Call(ast.Name() as raised) | (ast.Name() as raised)):
-            if not scope.unknown(wanted.__name__):
-                yield Edit(*scope.draft.span(raised), wanted.__name__, 0.4)
-
-
-def other_result(scope: Scope, site: Site, result: object) -> Iterator[Edit]:
-    """A fixed result for the `return` of a special case."""
-    value = site.node.value if isinstance(site.node, ast.Return) else None
-    if value and site.outer and isinstance(site.outer.node, ast.If):
-        cost = 1.6 if any(isinstance(each, ast.Name) for each in ast.walk(value)) else 0.4
-        part, new = shorten(scope.draft.text(value)), repr(result).replace("'", '"')
-        yield Edit(*scope.draft.span(value), new, cost, "wrong-result", part)
-
-
 def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
     (start, end), node, text = site.head, site.node, scope.draft.text
     word = "".join(re.findall(r"^\w+", site.text))
@@ -72,6 +55,7 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
     for new, cost, kind in () if is_refusal else _KEYWORDS.get(word, ()):
         if (new != "elif" or _follows_an_if(site)) and site.text != "return":
             is_likely = new == "elif" and bool(getattr(node, "orelse", None))
+            is_likely = is_likely or (new == "raise" and bool(_AN_ERROR.search(site.text)))
             yield Edit(start, start + len(word), new, cost - 1.6 * is_likely, kind)
     match node:
         case ast.Expr(ast.Call(ast.Name("print"), [value])):
@@ -106,6 +90,8 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
                 line = f"{text(target)} {new}= {text(value)}"
                 yield Edit(start, end, line, 1.2 + rank, "wrong-operator", f"{sign}=")
             yield Edit(start, end, f"{text(target)} = {text(value)}", 2.4, "adds-for-sets")
+            if origin := copied_from(scope, site):
+                yield Edit(*scope.draft.span(target), origin, 0.4, "changes-a-copy", origin)
             if isinstance(scope.value_of(target), list):
                 line = f"{text(target)}.append({text(value)})"
                 yield Edit(start, end, line, 0.8, "adds-its-parts", text(value))
@@ -180,6 +166,23 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
         yield Edit(start, end, text(node.value), 3, _kind_of_needless(site))
 
 
+def copied_from(scope: Scope, site: Site) -> str:
+    """The item or attribute whose number a statement changes in a variable that nothing reads."""
+    name = site.changes
+    setters = [each for each in scope.sites if name in each.sets and each is not site]
+    if len(setters) != 1 or type(scope.seen.get(name)) not in (int, float):
+        return ""
+    others = (each for each in scope.sites if not setters[0].line <= each.line <= site.line)
+    if any(name in each.words for each in others) or setters[0].loops != site.loops:
+        return ""
+    match setters[0].node:
+        case ast.Assign([ast.Name()], ast.Subscript() | ast.Attribute() as origin):
+            return scope.draft.text(origin)
+        case ast.Assign([ast.Name()], ast.Call(ast.Attribute(holder, "get"), [key, *_])):
+            return f"{scope.draft.text(holder)}[{scope.draft.text(key)}]"
+    return ""
+
+
 def _follows_an_if(site: Site) -> bool:
     at = site.block.index(site.node)
     return at > 0 and isinstance(site.block[at - 1], ast.If)
@@ -230,7 +233,7 @@ def _put_to_use(scope: Scope, site: Site, value: ast.expr) -> Iterator[Edit]:
     if scope.name == "__iter__" or any("yield" in s.words for s in [*scope.sites, *scope.theirs]):
         yield Edit(start, start, "yield ", 3.4, "result-dropped")
     yield Edit(start, start, "assert ", 3.4, "result-dropped")
-    if re.match(r"\w*(Error|Exception)\b", site.text):
+    if _AN_ERROR.match(site.text):
         yield Edit(start, start, "raise ", 0.4, "not-raised")
     if isinstance(value, ast.Attribute | ast.Name):
         yield Edit(end, end, "()", 0.4, "not-called")

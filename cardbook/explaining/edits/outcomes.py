@@ -1,0 +1,36 @@
+"""Edits that go by what the failing call was to give: another error, or another result."""
+
+import ast
+from collections.abc import Iterator
+
+from cardbook.base.text import shorten
+from cardbook.checking.values import show
+from cardbook.explaining.drafts import Edit, Site
+from cardbook.explaining.edits.scopes import SIZED, Scope
+
+
+def other_error(scope: Scope, site: Site, wanted: type) -> Iterator[Edit]:
+    """A `raise` of the error that the step expects, where the answer has a name for that."""
+    match site.node:
+        case ast.Raise(ast.Call(ast.Name() as raised) | (ast.Name() as raised)):
+            if not scope.unknown(wanted.__name__):
+                yield Edit(*scope.draft.span(raised), wanted.__name__, 0.4)
+
+
+def other_result(scope: Scope, site: Site, result: object) -> Iterator[Edit]:
+    """A fixed result for the `return` of a special case."""
+    value = site.node.value if isinstance(site.node, ast.Return) else None
+    if value and site.outer and isinstance(site.outer.node, ast.If):
+        cost = 1.6 if any(isinstance(each, ast.Name) for each in ast.walk(value)) else 0.4
+        part, new = shorten(scope.draft.text(value)), repr(result).replace("'", '"')
+        yield Edit(*scope.draft.span(value), new, cost, "wrong-result", part)
+
+
+def argument_returned(scope: Scope, site: Site, wanted: object) -> Iterator[Edit]:
+    """The argument that is the very result wanted, in place of a special case's fixed one."""
+    value = site.node.value if isinstance(site.node, ast.Return) else None
+    if value and site.outer and not any(isinstance(each, ast.Name) for each in ast.walk(value)):
+        for name in scope.parameters:
+            if isinstance(wanted, SIZED) and wanted and show(scope.seen.get(name)) == show(wanted):
+                part = shorten(scope.draft.text(value))
+                yield Edit(*scope.draft.span(value), name, 0.4, "wrong-result", part)
