@@ -1,10 +1,12 @@
 import json
+import os
 import re
+import tempfile
 from functools import cache
 
 import jupytext
 import pytest
-from jupyter_client.manager import start_new_kernel
+from jupyter_client.manager import KernelManager
 
 from benchmarks.explaining import checker_for
 from browsers import *  # noqa: F403 (its fixtures)
@@ -34,11 +36,20 @@ def dice(tmp_path):
 
 @pytest.fixture(scope="module")
 def kernel(tmp_path_factory):
+    """A real kernel. It uses socket files where it can, since another test may take its ports."""
     folder = tmp_path_factory.mktemp("kernel")
-    manager, client = start_new_kernel(cwd=str(folder))
-    yield client, folder
-    client.stop_channels()
-    manager.shutdown_kernel(now=True)
+    with tempfile.TemporaryDirectory() as sockets:  # pytest's paths are too long for those
+        address = {} if os.name == "nt" else {"transport": "ipc", "ip": f"{sockets}/kernel"}
+        manager = KernelManager(kernel_name="python", **address)
+        manager.start_kernel(cwd=str(folder))
+        client = manager.client()
+        try:
+            client.start_channels()
+            client.wait_for_ready(timeout=60)
+            yield client, folder
+        finally:
+            client.stop_channels()
+            manager.shutdown_kernel(now=True)
 
 
 @pytest.fixture(scope="module")
