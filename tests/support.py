@@ -16,6 +16,7 @@ from cardbook.course.book import Book
 
 ROOT = Path(__file__).resolve().parent.parent
 BOOK = Book()
+BOTH = pytest.mark.parametrize("handout", [False, True])  # with the reference, and without
 
 
 def answer(name, chapter=1):

@@ -99,7 +99,8 @@ def stale_store(survey: Survey, change: Change) -> Trap | None:
     others = [site for site in draft.sites if site.function is not here.function]
     # One that another method gives out may be right in itself, and only the wrong one to read.
     given = {name for site in others if site.text.startswith("return") for name in site.reads}
-    ran = [site for site in map(draft.site_at, survey.scene_lines) if site and site in others]
+    sites = filter(None, map(draft.site_at, survey.scene_lines))
+    ran = [site for site in sites if site.function is not here.function]
     for name in _OWN_ATTRIBUTE.findall(draft.source[edit.start : edit.end]):
         is_kept = re.search(rf"(\.|def ){name}\b", edit.text + survey.model.source)
         if is_kept or name in given or name in here.stores:

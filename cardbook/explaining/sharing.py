@@ -6,6 +6,7 @@ The rewrites are not mends: nobody should be shown `self = deepcopy(self)`.
 import ast
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from cardbook.explaining.cures import gets_past
 from cardbook.explaining.drafts import ALTERING, Edit, Site
@@ -27,15 +28,16 @@ _GIVE_THEMSELVES = ("__iter__", "__enter__")
 
 def needless_sharing(survey: Survey) -> Trap | None:
     """The lines that share something, if the failure goes away once it is not shared."""
-    if not survey.is_followed:
-        return None
-    found = [*_returned_as_new(survey), *_kept_on_the_class(survey)][:_MOST_REWRITES]
-    return next((trap for trap, rewrite in found if _is_proven(survey, rewrite)), None)
+    return _first_proven(survey, chain(_returned_as_new(survey), _kept_on_the_class(survey)))
 
 
 def changed_argument(survey: Survey) -> Trap | None:
     """The lines that change a caller's object, if the failure goes away once they get a copy."""
-    found = list(_altering_an_argument(survey))[:_MOST_REWRITES] if survey.is_followed else []
+    return _first_proven(survey, _altering_an_argument(survey))
+
+
+def _first_proven(survey: Survey, rewrites: Iterator[tuple[Trap, Edit]]) -> Trap | None:
+    found = list(islice(rewrites, _MOST_REWRITES)) if survey.is_followed else []
     return next((trap for trap, rewrite in found if _is_proven(survey, rewrite)), None)
 
 

@@ -134,7 +134,7 @@ class Survey:
         """The first of the step's tries that prepared for the failing one."""
         return self.outcome.tries - len(self.outcome.run.probe.setup)
 
-    @property
+    @cached_property
     def scene_lines(self) -> list[int]:
         """The lines that ran from that try on, in order."""
         return [

@@ -1,14 +1,13 @@
 """An instructor's exercise that asks for a kind of exception."""
 
-import pytest
-
 from benchmarks.explaining import checker_for
+from support import BOTH
 
 PARENT = "class Refused(Exception):\n    pass"
 FORWARDS = "class Shut(Refused):\n    def __init__(self, why):\n        super().__init__(why)\n"
 
 
-@pytest.mark.parametrize("handout", [False, True])
+@BOTH
 def test_it_may_add_nothing_to_its_parent(tmp_path, handout):
     cases = [["isinstance(Shut('x'), Refused), str(Shut('x'))", ""]]
     task = {"name": "Shut", "given": PARENT, "reference": FORWARDS, "cases": cases}

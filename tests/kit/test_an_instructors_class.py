@@ -5,6 +5,8 @@ The tasks and their wrong programs are model-written.
 
 import pytest
 
+from support import BOTH
+
 
 @pytest.mark.parametrize(
     "stem", ["clock_time", "parcel", "printer", "shopping_list", "capped_card"]
@@ -173,7 +175,7 @@ def test_a_wrong_constant_of_the_class_itself_is_shown(task_called):
     assert result.lines == ("BASE = 301",)
 
 
-@pytest.mark.parametrize("handout", [False, True])
+@BOTH
 @pytest.mark.parametrize(
     ("stem", "number", "cause"),
     [
@@ -276,7 +278,7 @@ def test_the_line_that_set_a_returned_attribute_is_suspected(task_called):
     assert "self.stamps = 0  # new card" in check(task["wrong"][16]).lines
 
 
-@pytest.mark.parametrize("handout", [False, True])
+@BOTH
 @pytest.mark.parametrize(
     ("stem", "line", "cause"),
     [

@@ -12,8 +12,8 @@ from cardbook.proving.verify import judge_of
 from cardbook.source.cells import Cell
 from cardbook.source.parsing import parse_cell
 from cardbook.source.state import lasting_state
+from support import BOTH, write
 from support import code as code_cell
-from support import write
 
 SEAT = """class Seat:
     taken = set()
@@ -195,7 +195,7 @@ def test_state_is_what_a_function_changes_outside_its_objects(code, names):
 WAGE = "class Wage:\n    rate = 3\n\n    def of(self, hours):\n        return self.rate * hours\n"
 
 
-@pytest.mark.parametrize("handout", [False, True])
+@BOTH
 @pytest.mark.parametrize("order", [1, -1])
 def test_what_a_steps_own_lines_set_on_the_class_does_not_last(tmp_path, order, handout):
     cases = [["Wage().of(2)", ""], ["Wage.rate = 5\nWage().of(2)", ""]][::order]

@@ -2,8 +2,10 @@
 
 import pytest
 
+from support import BOTH
 
-@pytest.mark.parametrize("handout", [False, True])
+
+@BOTH
 @pytest.mark.parametrize(
     ("task", "sign", "senseless"),
     [

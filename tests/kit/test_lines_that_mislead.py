@@ -3,8 +3,7 @@
 import pytest
 
 from cardbook.explaining import experiments
-
-BOTH = pytest.mark.parametrize("handout", [False, True])
+from support import BOTH
 
 
 @BOTH

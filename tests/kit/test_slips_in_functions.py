@@ -3,8 +3,7 @@
 import pytest
 
 from benchmarks.explaining import checker_for
-
-BOTH = pytest.mark.parametrize("handout", [False, True])
+from support import BOTH
 
 
 @BOTH

@@ -10,6 +10,7 @@ from cardbook.running.guard import Guard
 from cardbook.running.loading import load
 from cardbook.running.script import Script
 from cardbook.source.cells import Cell
+from support import BOTH
 
 LOG = """class Log:
     def __init__(self):
@@ -40,7 +41,6 @@ FORMS = {
     ),
 }
 GROSS = "def gross(net):\n    return net + TAX\n"
-BOTH = pytest.mark.parametrize("handout", [False, True])
 
 
 def task_of(name, given, reference, *calls):

@@ -7,9 +7,9 @@ from cardbook.explaining.drafts import Edit, Slot
 from cardbook.explaining.edits.scopes import ATOM, Option, Scope
 
 
-def amount_edits(scope: Scope, slot: Slot) -> Iterator[Edit]:
+def amount_edits(scope: Scope, slot: Slot, text: str) -> Iterator[Edit]:
     """A quotient rounded up or to a few places, and a difference that stops at zero."""
-    node, text = slot.node, scope.draft.text(slot.node)
+    node = slot.node
     for new, cost, holds in _roundings(scope, slot, text):
         yield scope.replaced(slot, new, cost, holds)._replace(kind="rounded-wrongly", part=text)
     is_used = isinstance(slot.parent, ast.Assign | ast.Return | ast.BinOp)

@@ -28,14 +28,14 @@ def expression_edits(scope: Scope, site: Site) -> Iterator[Edit]:
     """Every edit of the expressions in one statement."""
     yield from _whole_items(scope, site)
     for slot in site.slots:
+        text = scope.draft.text(slot.node)
         yield from _operators(scope, slot.node)
         yield from conditions.spelt_out(scope, slot)
-        yield from amounts.amount_edits(scope, slot)
+        yield from amounts.amount_edits(scope, slot, text)
         yield from (edits := list(_lists(scope, slot.node)))
         yield from _in_its_twin_too(scope, site, slot, edits)
         if isinstance(slot.node, ast.JoinedStr | ast.Constant):
             yield from _formats(scope, slot.node)
-        text = scope.draft.text(slot.node)
         runs = _repeats(scope, site, slot, text)
         for new, cost, holds in _options(scope, slot, text):
             if new != text:

@@ -21,16 +21,23 @@ def other_result(scope: Scope, site: Site, result: object) -> Iterator[Edit]:
     """A fixed result for the `return` of a special case."""
     value = site.node.value if isinstance(site.node, ast.Return) else None
     if value and site.outer and isinstance(site.outer.node, ast.If):
-        cost = 1.6 if any(isinstance(each, ast.Name) for each in ast.walk(value)) else 0.4
-        part, new = shorten(scope.draft.text(value)), repr(result).replace("'", '"')
-        yield Edit(*scope.draft.span(value), new, cost, "wrong-result", part)
+        new = repr(result).replace("'", '"')
+        yield _in_place_of(scope, value, new, 0.4 if _is_fixed(value) else 1.6)
 
 
 def argument_returned(scope: Scope, site: Site, wanted: object) -> Iterator[Edit]:
     """The argument that is the very result wanted, in place of a special case's fixed one."""
     value = site.node.value if isinstance(site.node, ast.Return) else None
-    if value and site.outer and not any(isinstance(each, ast.Name) for each in ast.walk(value)):
-        for name in scope.parameters:
-            if isinstance(wanted, SIZED) and wanted and show(scope.seen.get(name)) == show(wanted):
-                part = shorten(scope.draft.text(value))
-                yield Edit(*scope.draft.span(value), name, 0.4, "wrong-result", part)
+    if value and site.outer and _is_fixed(value) and isinstance(wanted, SIZED) and wanted:
+        shown = show(wanted)
+        names = (name for name in scope.parameters if show(scope.seen.get(name)) == shown)
+        yield from (_in_place_of(scope, value, name, 0.4) for name in names)
+
+
+def _is_fixed(value: ast.expr) -> bool:
+    return not any(isinstance(each, ast.Name) for each in ast.walk(value))
+
+
+def _in_place_of(scope: Scope, value: ast.expr, new: str, cost: float) -> Edit:
+    part = shorten(scope.draft.text(value))
+    return Edit(*scope.draft.span(value), new, cost, "wrong-result", part)
