@@ -76,8 +76,14 @@ def test_a_default_that_is_filled_and_never_stored(judged):
 
 
 @BOTH
-def test_a_sort_that_is_needless_is_taken_out_and_not_turned_round(judged, handout):
-    assert ".sort(" not in judged("parcel", "self.stickers.sort()", handout).mended
+def test_a_sort_that_is_needless_is_taken_out_and_not_turned_round(task_called, handout):
+    task, check = task_called("parcel", handout)
+    (program,) = [each for each in task["wrong"] if "self.stickers.sort()" in each]
+    assert ".sort(" not in check(program).mended
+    # The order of its set varies from run to run, and so only without that is there one mend.
+    program = program.replace("list(set(", "list(tuple(")
+    mended = check(program).mended
+    assert mended.split() == program.replace("self.stickers.sort()", "").split()
 
 
 @pytest.mark.parametrize(
