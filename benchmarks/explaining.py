@@ -32,7 +32,7 @@ from cardbook.rendering.report import message
 from cardbook.results.exercises import ExerciseResult
 from cardbook.running.guard import Guard, Limits
 
-NO_CAUSE = ("", "in-method")
+NO_CAUSE = ("", "in-method", "likely-in-method")
 STEP = """from cardbook.authoring import Exercise
 task = Exercise({name!r})
 @task.step("gives the right results")
@@ -187,7 +187,8 @@ def whole_programs(path: Path, taken: slice, *, agrees: bool, handout: bool, sho
                 and checker.passes(chapter, name, result.mended),
             }
             labelled = {fault["line"] for fault in faults or ()}
-            found["a labelled line is shown"] = labelled.intersection(result.lines)
+            found["a labelled line is shown"] = is_shown = labelled.intersection(result.lines)
+            found["only other lines are shown"] = labelled and result.lines and not is_shown
             counts.update(key for key, holds in found.items() if holds)
             if show:
                 print(

@@ -30,11 +30,7 @@ from cardbook.explaining.search import BUDGET, Search
 from cardbook.explaining.sharing import changed_argument, changed_under_a_loop, needless_sharing
 from cardbook.explaining.stops import cause_of_stop
 from cardbook.explaining.surveys import Survey
-from cardbook.explaining.suspects import (
-    quotes_at_a_stop,
-    quotes_from_the_run,
-    quotes_without_a_mend,
-)
+from cardbook.explaining.suspects import quotes_at_a_stop, suspicion
 from cardbook.explaining.traps import Trap, traps_in
 from cardbook.explaining.trials import ENDLESS, workshop_for
 from cardbook.explaining.undoing import needless_change
@@ -244,7 +240,10 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         helpers = ", or in a helper that it calls" * has_helpers
         claims.append(Claim(Cause("in-method", name=culprits[0], helpers=helpers)))
     elif not claims and (member := only_inherited(survey)):
-        claims.append(Claim(Cause("missing-member", part=member), is_guess=True))
+        guess = Claim(Cause("missing-member", part=member), is_guess=True)
+        if not survey.error_lines:  # no line that is there can be blamed
+            return Findings((guess,))
+        claims.append(guess)
     quotes = []
     if claim and _is_firm(claim):
         is_at_error = (
@@ -252,13 +251,16 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         )
         lines = anchor_of(survey, claim) or (survey.error_lines[-1:] if is_at_error else [])
         quotes = [quote(survey, lines)] if lines else named_line(survey.draft, claim)
+    if quotes:
+        return Findings(tuple(claims), tuple(quotes))
+    origin = origin_of(survey)
+    if origin and origin.cause and not claim:
+        claims.insert(0, Claim(origin.cause))
     # A general rule that has no line to show has not found the fault where a ranking would look.
-    if not quotes and not (claim and _is_firm(claim) and not claim.is_own):
-        quotes = quotes_without_a_mend(search)
-    if not quotes and (origin := origin_of(survey)):
-        quotes = quotes_from_the_run(search, origin)
-        if not claim and origin.cause:
-            claims.insert(0, Claim(origin.cause))
+    if origin or not (claim and _is_firm(claim) and not claim.is_own):
+        quotes, function = suspicion(search, origin)
+        if function and not claims:
+            claims.append(Claim(Cause("likely-in-method", name=function)))
     return Findings(tuple(claims), tuple(quotes))
 
 

@@ -10,6 +10,7 @@ from cardbook.explaining.drafts import (
     Draft,
     Edit,
     Site,
+    changes,
     lines_changed,
     lines_gone,
     resemblance,
@@ -52,6 +53,12 @@ class Change:
         """The line that its first edit is about."""
         draft, edit = self.edits[0]
         return edit.at[0] if edit.at else draft.line_at(edit.start)
+
+    @property
+    def lines(self) -> list[int]:
+        """The lines of the first draft that its edits are about."""
+        first = self.edits[0][0]
+        return list(dict.fromkeys(n for each in self.edits for n in _lines_of(first, *each)))
 
     @cached_property
     def draft(self) -> Draft:
@@ -181,6 +188,29 @@ class Change:
         at = tuple(line - rows for line in edit.at)
         moved = edit._replace(start=edit.start - by, end=edit.end - by, at=at)
         return Change(model=self.model).then(first, moved)
+
+
+def _lines_of(first: Draft, draft: Draft, edit: Edit) -> list[int]:
+    """The lines of the `first` draft that an edit of it, or of a later one, is about."""
+    if edit.kind == "missing-member":
+        return []
+    found = list(edit.at)
+    if not found:
+        spans = changes(draft.source, draft.after(edit))
+        above = len(draft.source[: edit.start].rstrip().split("\n"))  # not a blank line
+        here = draft.line_at(edit.start)
+        found = [at + 1 for old, _ in spans for at in old]
+        found = found or [here if draft.rows[here - 1].strip() else above]
+    for old, new in reversed(changes(first.source, draft.source)) if draft is not first else ():
+        found = [
+            n + len(old) - len(new)
+            if n > new.stop
+            else min(n, max(old.stop, 1))
+            if n > new.start
+            else n
+            for n in found
+        ]
+    return [n for n in found if n < len(first.rows) and first.rows[n - 1].strip()]
 
 
 def _bypassed(draft: Draft, edit: Edit, model: Draft | None) -> Iterator[Site]:

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Sequence
+from operator import is_
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -17,14 +18,17 @@ from cardbook.results.causes import Cause
 
 
 class Origin(NamedTuple):
-    """The statement that gave the first wrong part of a result, or the attribute that held it."""
+    """The statement that gave the first wrong part of a result, or the attribute that held it.
+
+    It has neither where that part is Python's own doing, as an object's class is.
+    """
 
     got: object
     wanted: object
     site: Site | None = None
     attribute: str = ""
-    turn: int | None = None
-    """Which run of the statement it was, counted back from -1, if that can be told."""
+    call: "_Ending | None" = None
+    """The call that gave it, if that can be told."""
 
     @property
     def falls_off(self) -> bool:
@@ -63,7 +67,8 @@ class _Ending(NamedTuple):
     site: Site | None
     value: object
     is_in_the_failing_line: bool
-    turn: int
+    lines: list[int]
+    later_lines: list[int]
 
 
 def origin_of(survey: Survey) -> Origin | None:
@@ -90,6 +95,23 @@ def origin_of(survey: Survey) -> Origin | None:
     return None if not call or isinstance(wanted, type) else _of(call, got, wanted, endings)
 
 
+def turn_behind(survey: Survey, site: Site) -> int | None:
+    """The last run of a statement that has a part in the wrong result, counted back from -1.
+
+    It is not the very last where the example makes several calls, and a later one is right. It is
+    None if only such calls ran the statement.
+    """
+    is_of_parts = type(survey.outcome.run.mismatch.got) in (list, tuple)
+    origin = origin_of(survey) if is_of_parts and site.line in survey.trace.last else None
+    if not origin or not (call := origin.call):
+        return -1
+    later = call.later_lines.count(site.line)
+    is_entered = any(each.line in call.lines for each in survey.draft.bodies[site.function])
+    if site.line not in call.lines and (is_entered or later == survey.scene_lines.count(site.line)):
+        return None
+    return -1 - later
+
+
 def _endings_of(survey: Survey) -> tuple[Run | None, list[_Ending]]:
     """Another run of the step, and how each call in its failing scene ended."""
     lines, endings = list[int](), list[tuple[str, int, object, bool, int]]()
@@ -105,11 +127,11 @@ def _endings_of(survey: Survey) -> tuple[Run | None, list[_Ending]]:
             is_last = tries == survey.outcome.tries
             endings.append((code.co_name, frame.f_lineno, value, is_last, len(lines)))
 
-    run, found = run_again(survey, watcher), []
+    run, found, begun = run_again(survey, watcher), [], 0
     for name, line, value, is_last, done in endings:
-        site = survey.draft.site_at(line)
-        turn = -1 - lines[done:].count(site.line if site else line)
-        found.append(_Ending(name, site, value, is_last, turn))
+        site, own = survey.draft.site_at(line), lines[begun:done]
+        found.append(_Ending(name, site, value, is_last, own, lines[done:]))
+        begun = done
     return run, found
 
 
@@ -122,6 +144,9 @@ def _expression(call: str) -> ast.expr | None:
 
 def _of(node: ast.expr, got: Any, wanted: Any, endings: list[_Ending]) -> Origin | None:
     if (at := _first_difference(got, wanted)) is not None:
+        calls = [each for each in endings if each.is_in_the_failing_line]
+        if len(calls) == len(got) and all(map(is_, (each.value for each in calls), got)):
+            endings = [each for each in endings if not each.is_in_the_failing_line] + [calls[at]]
         if isinstance(node, ast.Tuple | ast.List) and len(node.elts) == len(got):
             return _of(node.elts[at], got[at], wanted[at], endings)
         if isinstance(node, ast.ListComp):
@@ -131,6 +156,9 @@ def _of(node: ast.expr, got: Any, wanted: Any, endings: list[_Ending]) -> Origin
         case ast.Name():
             giving = [each for each in giving if not each.is_in_the_failing_line]
             return _only(giving, got, wanted)
+        case ast.Call(ast.Name("isinstance"), [ast.Name(), _]):
+            is_only_made = all(each.is_in_the_failing_line for each in endings)
+            return Origin(got, wanted) if is_only_made else None
         case ast.Attribute(_, name) if name not in {each.name for each in endings}:
             return Origin(got, wanted, attribute=name)
         case ast.Attribute(_, name) | ast.Call(ast.Attribute(_, name)):
@@ -145,7 +173,7 @@ def _only(giving: Sequence[_Ending], got: object, wanted: object) -> Origin | No
     """The origin, unless several lines gave the very same value."""
     if len({each.site for each in giving}) != 1 or not (site := giving[0].site):
         return None
-    return Origin(got, wanted, site, turn=giving[0].turn if len(giving) == 1 else None)
+    return Origin(got, wanted, site, call=giving[0] if len(giving) == 1 else None)
 
 
 def _first_difference(got: Any, wanted: Any) -> int | None:

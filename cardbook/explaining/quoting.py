@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cardbook.base.text import shorten
-from cardbook.explaining.drafts import LEAVING, Draft, Edit, changes, tokens
+from cardbook.explaining.drafts import LEAVING, Draft, Edit, tokens
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.models import parameters
+from cardbook.explaining.origins import turn_behind
 from cardbook.explaining.search import Search
 from cardbook.explaining.sightings import turn_that_differs, values_at
 from cardbook.explaining.surveys import Survey
@@ -26,10 +27,14 @@ def bare_quote(draft: Draft, numbers: Sequence[int], lead: str = "") -> Quote:
     return Quote(f"{lead}:", tuple(shorten(line.rstrip()) for line in lines), tuple(numbers))
 
 
-def quote(survey: Survey, numbers: Sequence[int], lead: str = "", turn: int = -1) -> Quote:
-    """Some lines of the answer, with the values that the first saw on one `turn` through it."""
-    site = survey.draft.site_at(numbers[0])
-    values = values_at(survey, site, turn) if site and site.function else ""
+def quote(survey: Survey, numbers: Sequence[int], lead: str = "", turn: int | None = None) -> Quote:
+    """Some lines of the answer, with the values that the first saw on one `turn` through it.
+
+    Unless it is given, that is the last turn that has a part in the wrong result.
+    """
+    site, values = survey.draft.site_at(numbers[0]), ""
+    if site and site.function and (turn := turn or turn_behind(survey, site)):
+        values = values_at(survey, site, turn)
     return replace(bare_quote(survey.draft, numbers, lead), values=values)
 
 
@@ -38,8 +43,7 @@ def quotes_for(survey: Survey, change: Change, *, is_vague: bool, is_sure: bool)
 
     Where it `is_sure` that the changed line holds the fault, no other line is suspected.
     """
-    numbers = [n for draft, edit in change.edits for n in _lines_of(survey.draft, draft, edit)]
-    if not (numbers := list(dict.fromkeys(numbers))):
+    if not (numbers := change.lines):
         return []
     (draft, edit), lead = change.edits[0], ""
     adds_lines = edit.start == edit.end and edit.text.endswith("\n") and "@" not in edit.text
@@ -164,26 +168,3 @@ def _updates(survey: Survey, line: int) -> list[int]:
                 s.line for s in same if s.text.startswith(start) and s.line in survey.trace.lines
             ][:1]
     return []
-
-
-def _lines_of(first: Draft, draft: Draft, edit: Edit) -> list[int]:
-    """The lines of the `first` draft that an edit of it, or of a later one, is about."""
-    if edit.kind == "missing-member":
-        return []
-    found = list(edit.at)
-    if not found:
-        spans = changes(draft.source, draft.after(edit))
-        above = len(draft.source[: edit.start].rstrip().split("\n"))  # not a blank line
-        here = draft.line_at(edit.start)
-        found = [at + 1 for old, _ in spans for at in old]
-        found = found or [here if draft.rows[here - 1].strip() else above]
-    for old, new in reversed(changes(first.source, draft.source)) if draft is not first else ():
-        found = [
-            n + len(old) - len(new)
-            if n > new.stop
-            else min(n, max(old.stop, 1))
-            if n > new.start
-            else n
-            for n in found
-        ]
-    return [n for n in found if n < len(first.rows) and first.rows[n - 1].strip()]

@@ -60,8 +60,8 @@ class Search:
         self.rival: Change | None = None
         """Another mend, about as small, that is made to other lines."""
         self.culprits: dict[str, bool] = {}
-        self.helped = Counter[int]()
-        """For each line, how many edits of it made some headway."""
+        self.gains: list[tuple[Change, float]] = []
+        """Each change that gets past a failing call of the first step, and how far it then gets."""
         self._first = Start(survey, Change(model=survey.model))
         self._comparer = Comparer(survey)
         self._queue: list[tuple[float, int, Callable[[], None]]] = []
@@ -70,7 +70,6 @@ class Search:
         self._reached: dict[object, list[int]] = {}
         """For each failure that changes have got to, their sizes."""
         self._doubted: tuple[int, Change] | None = None
-        self._getting_past: list[Change] = []
         self._may_swell = may_swell(survey.draft.source)
         self._limit = self._budget = 0.0
         self._reward = _GETTING_ON / (len(survey.failing) + len(survey.passing))
@@ -90,7 +89,8 @@ class Search:
         if not self.mend and self._doubted:
             self.mend = self._doubted[1]
         if not self.mend and not self.partial and self.survey.is_followed:
-            likeliest = sorted(self._getting_past, key=lambda change: change.weight)[:_MOST_CURES]
+            single = (change for change, _ in self.gains if len(change.edits) == 1)
+            likeliest = sorted(single, key=lambda change: change.weight)[:_MOST_CURES]
             self.partial = next(filter(self._cures, likeliest), None)
             self.is_only_a_cure = self.partial is not None
             if not self.partial and not self.culprits:
@@ -149,9 +149,8 @@ class Search:
         for step in survey.failing:
             outcome = workshop.run(step, patiently=step is not survey.step)
             if not outcome.passed:
-                is_first = start is self._first and step is survey.step
-                if is_first and gets_past(start.outcome, outcome):
-                    self._getting_past.append(change)
+                if step is self.survey.step and gets_past(start.outcome, outcome):
+                    self.gains.append((change, outcome.progress))
                 is_due = self._undoes_a_trap(change)
                 if step is not survey.step or is_due or is_headway(start.outcome, outcome, cost):
                     self._note_headway(start, change, start.cost + cost / 2, step, outcome)
@@ -187,9 +186,7 @@ class Search:
         self, start: Start, change: Change, cost: float, step: Step, outcome: Outcome
     ) -> None:
         """Queue a version that gets further, unless others as small have met the same failure."""
-        draft, edit = change.edits[-1]
-        if not start.change.edits:
-            self.helped.update(edit.at[:1] or [draft.line_at(edit.start)])
+        edit = change.edits[-1][1]
         failure = step.id, outcome.progress, outcome.run.outline, show(outcome.run.mismatch.got)
         sizes = self._reached.setdefault(failure, [])
         before = sum(size <= change.size for size in sizes)

@@ -12,11 +12,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from inspect import isroutine
 from typing import Any, NamedTuple, NoReturn
 
 from cardbook.checking.engine import Examination, Run, names_for
-from cardbook.checking.probe import Probe
 from cardbook.course.exercises import Step
 from cardbook.explaining.compiling import Compiler, quick_dataclasses
 from cardbook.explaining.confinement import confined
@@ -36,6 +34,7 @@ from cardbook.explaining.meters import (
     with_small_numbers,
 )
 from cardbook.explaining.models import draft_of
+from cardbook.explaining.probes import Counting
 from cardbook.running.contents import Contents
 from cardbook.running.deadline import TimedOut
 from cardbook.running.guard import Guard
@@ -96,23 +95,6 @@ class _Price(NamedTuple):
         """The cost of a run. One that was too long to trace is given the higher estimate."""
         low, high = sorted((self.a_try * tries, self.a_tick * ticks))
         return min(high if self.is_long else low + (high - low) / 4, _DEAREST)
-
-
-class _Counting(Probe):
-    """A probe that lists the lines that it tries, and allows the answer its ticks anew for each."""
-
-    ticker: Ticker
-    tried: list[tuple[str, ...]]
-    lent: dict[str, object]
-
-    def let(self, **values: object) -> None:
-        self.lent.update((name, value) for name, value in values.items() if isroutine(value))
-        super().let(**values)
-
-    def _try(self, call: str, *arguments: Any, **options: Any) -> Any:
-        self.tried.append((*self.setup, call))
-        self.ticker.lap()
-        return super()._try(call, *arguments, **options)
 
 
 @contextmanager
@@ -253,12 +235,20 @@ class Workshop:
         """Whether a step passes, on a version that has passed the one that it was made for."""
         return self.run(step, patiently=True).passed
 
-    def traced(self, step: Step, watcher: Watcher, most: int, *, anew: bool = False) -> Outcome:
+    def traced(
+        self,
+        step: Step,
+        watcher: Watcher,
+        most: int,
+        *,
+        anew: bool = False,
+        kind: type[Counting] = Counting,
+    ) -> Outcome:
         """Follow a step line by line, for at most so many, on a version that does not tick.
 
         With `anew`, a trace that reaches the end overrules what the step has seemed to cost.
         """
-        tracer, probe = Tracer(self.namespace, watcher, most), self._probe()
+        tracer, probe = Tracer(self.namespace, watcher, most), self._probe(kind)
         error = self.ticked(lambda: tracer.run(lambda: step.test(probe)), _MOST_TICKS)
         self.spent += _RUN + _TRACED * (tracer.events + tracer.calls)
         foreign, own = _CALL * (tracer.calls + tracer.others / 3), tracer.events - tracer.others
@@ -310,9 +300,9 @@ class Workshop:
         self.spent += _TICK * MOST_ITEMS
         raise Exhausted("did not finish")
 
-    def _probe(self) -> Probe:
+    def _probe(self, kind: type[Counting] = Counting) -> Counting:
         examination = self.examination
-        probe = _Counting(
+        probe = kind(
             examination.exercise,
             self.names,
             self._memo,

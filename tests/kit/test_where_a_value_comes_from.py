@@ -89,10 +89,11 @@ def test_a_getter_is_traced_to_what_stored_its_value(failure_of):
     assert lines_of(failure_of(call, "self._eaten += count", wrong)) == [wrong]
 
 
-def test_no_line_is_blamed_where_another_method_may_have_left_something_out(failure_of):
+def test_a_method_that_left_an_update_out_is_suspected_though_it_feeds_nothing(failure_of):
     old = "        self._sweets -= count\n        self._eaten += count\n"
     call = "jar = Jar(90)\njar.eat(11)\njar.eat(26)\njar.share(7)"
-    assert lines_of(failure_of(call, old, "        self._eaten += 1\n        del count\n")) == []
+    lines = lines_of(failure_of(call, old, "        self._eaten += 1\n        del count\n"))
+    assert "self._eaten += 1" in lines and "self._sweets = sweets" not in lines
 
 
 def test_a_call_that_ends_after_a_getter_lacks_its_return_in_the_grader_too(tmp_path, monkeypatch):
