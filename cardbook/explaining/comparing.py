@@ -11,6 +11,9 @@ from cardbook.explaining.experiments import Experiment, Raised, Shown
 from cardbook.explaining.mends import Change
 from cardbook.explaining.surveys import Survey
 
+_ROUND = 30  # experiments
+_ENOUGH_STEPS = 4
+
 
 class Comparer:
     """Compares changes to a surveyed answer with the reference. With none, it finds no fault."""
@@ -19,6 +22,8 @@ class Comparer:
         self.survey, self.workshop = survey, survey.workshop
         self._expected: dict[Experiment, Any] = {}
         self._latest: list[Any] = []
+        self._more_rounds = max(0, _ENOUGH_STEPS - len(self.workshop.examination.exercise.steps))
+        """For a mend. The fewer steps an exercise has, the more easily a change fools them."""
 
     def disagreements(self, change: Change, steps: list[Step]) -> int | None:
         """On how many new inputs a change differs from the reference; None if that damns it.
@@ -34,7 +39,9 @@ class Comparer:
         free = self._wrong(tried, *change.edits[-1])  # the steps ask less of these than equality
         fixed = [each for at, each in enumerate(tried) if at not in free]
         open_kinds = {Raised} | {Shown}.difference(type(self._expected[each]) for each in fixed)
-        others = self._known(experiments.variations(fixed, 30))
+        more = self._more_rounds * change.is_whole
+        others = self._known(experiments.variations(fixed, _ROUND * (1 + more)), 1 + more)
+        others += self._known(experiments.rearrangements(fixed, _ROUND * more), more)
         others = [each for each in others if type(self._expected[each]) not in open_kinds]
         if not (now := self._wrong(others, *change.edits[-1])):
             return 0
@@ -71,11 +78,11 @@ class Comparer:
         self._latest = experiments.results(self.workshop, tried)
         return experiments.differences(self._latest, [self._expected[each] for each in tried])
 
-    def _known(self, tried: list[Experiment]) -> list[Experiment]:
+    def _known(self, tried: list[Experiment], rounds: int = 1) -> list[Experiment]:
         """As many of the experiments as it is affordable to make on the reference."""
         new = [each for each in tried if each not in self._expected]
         if new and self.workshop.reference:
             self.workshop.build(self.workshop.reference, is_ours=True)
-            results = experiments.results(self.workshop, new, experiments.AFFORDABLE)
+            results = experiments.results(self.workshop, new, rounds * experiments.AFFORDABLE)
             self._expected.update(zip(new, results, strict=False))
         return [each for each in tried if each in self._expected]

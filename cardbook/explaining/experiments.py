@@ -26,6 +26,7 @@ Experiment = tuple[str, ...]
 _ATOM = r"""(?<![\w.])-?\d+(?![\w.])|'[^'\\\n]*'|"[^"\\\n]*\""""
 _ITEM = rf"(?:{_ATOM}|\((?:{_ATOM}|[, ])*\))"
 _LITERAL = re.compile(rf"(?<![\w)\]])[(\[](?:{_ITEM}(?:, {_ITEM})*,?)?[)\]]|{_ATOM}")
+_A_CALL = re.compile(r"\w+\.\w+\(")
 _value_of = lru_cache(maxsize=2000)(ast.literal_eval)
 _COST = 60
 _LONGEST = 500
@@ -83,6 +84,29 @@ def variations(experiments: Sequence[Experiment], most: int) -> list[Experiment]
     if not any(map(_is_ragged, texts)):
         fresh = list(filterfalse(_is_ragged, fresh))
     return spread([tuple(text.split("\n\n")) for text in fresh], most)
+
+
+def rearrangements(experiments: Sequence[Experiment], most: int) -> list[Experiment]:
+    """Experiments that make the steps' own calls on an object, but in other orders.
+
+    >>> rearrangements([("s = S()", "s.a()", "s.b()", "s.c")], 2)
+    [('s = S()', 's.b()', 's.a()', 's.c'), ('s = S()', 's.b()', 's.c')]
+    """
+    scenes = [each for each in experiments if len(each) > 1] if most else []
+    each = [_rearranged(lines, scenes[at + 1 :] + scenes[:at]) for at, lines in enumerate(scenes)]
+    found = (lines for round in zip_longest(*each) for lines in round if lines)
+    return [lines for lines in dict.fromkeys(islice(found, 2 * most)) if lines not in scenes][:most]
+
+
+def _rearranged(lines: Experiment, others: list[Experiment]) -> Iterator[Experiment]:
+    calls = [at for at, line in enumerate(lines[:-1]) if _A_CALL.match(line)]
+    name = lines[0].partition(" = ")[0]
+    akin = [each for each in others if each[0].startswith(f"{name} = ")]
+    swapped = ((*lines[:at], lines[to], lines[at], *lines[to + 1 :]) for at, to in pairwise(calls) if to == at + 1)
+    joined = ((*lines[:-1], *other[1:]) for other in akin if calls)
+    dropped = ((*lines[:at], *lines[at + 1 :]) for at in calls)
+    doubled = ((*lines[: at + 1], *lines[at:]) for at in calls[::-1])
+    return (each for round in zip_longest(swapped, joined, dropped, doubled) for each in round if each)
 
 
 def _is_ragged(text: str) -> bool:
