@@ -116,7 +116,7 @@ def _of_the_trials(search: Search, sites: list[Site]) -> Iterator[Clues]:
 def _of_the_run(
     search: Search, scene: set[int], origin: Origin | None, sites: list[Site]
 ) -> Iterator[Clues]:
-    survey, end = search.survey, origin.site if origin else _first_wrong(search)
+    survey, end = search.survey, origin.site if origin else first_wrong(search)
     behind = sites_behind(survey, end, origin.attribute if origin else "")
     guards = guard_of(survey, end.line) if end else []
     idle = left_idle(survey, behind)
@@ -135,7 +135,7 @@ def _of_the_run(
         }
 
 
-def _first_wrong(search: Search) -> Site | None:
+def first_wrong(search: Search) -> Site | None:
     """Where the run stops, or else where the method at fault first parts from the reference."""
     survey, culprit = (
         search.survey,

@@ -1,7 +1,6 @@
 """Holding a change against the reference, since one may pass the steps and still be wrong."""
 
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 from cardbook.course.exercises import Step
@@ -49,13 +48,6 @@ class Comparer:
         before = self._wrong(others, self.survey.draft)
         are_few = len(now - raised) <= max(1, len(before) / 8) and len(raised) <= len(others) / 3
         return len(now) if now <= before and are_few else None
-
-    def spoils(self, change: Change) -> bool:
-        """Whether a change gets wrong what the answer had right, beyond where its step stops."""
-        tried = self.workshop.lines_tried(self.survey.step)
-        ends = [each for each, later in pairwise([*tried, ()]) if later[: len(each)] != each]
-        ends = self._known(experiments.spread(ends, 20))
-        return not self._wrong(ends, *change.edits[-1]) <= self._wrong(ends, self.survey.draft)
 
     def shortfall(self, change: Change) -> float:
         """How little a change gains, from 0 to 2, on all the lines of the first failing step."""

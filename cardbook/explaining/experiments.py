@@ -102,11 +102,17 @@ def _rearranged(lines: Experiment, others: list[Experiment]) -> Iterator[Experim
     calls = [at for at, line in enumerate(lines[:-1]) if _A_CALL.match(line)]
     name = lines[0].partition(" = ")[0]
     akin = [each for each in others if each[0].startswith(f"{name} = ")]
-    swapped = ((*lines[:at], lines[to], lines[at], *lines[to + 1 :]) for at, to in pairwise(calls) if to == at + 1)
+    swapped = (
+        (*lines[:at], lines[to], lines[at], *lines[to + 1 :])
+        for at, to in pairwise(calls)
+        if to == at + 1
+    )
     joined = ((*lines[:-1], *other[1:]) for other in akin if calls)
     dropped = ((*lines[:at], *lines[at + 1 :]) for at in calls)
     doubled = ((*lines[: at + 1], *lines[at:]) for at in calls[::-1])
-    return (each for round in zip_longest(swapped, joined, dropped, doubled) for each in round if each)
+    return (
+        each for round in zip_longest(swapped, joined, dropped, doubled) for each in round if each
+    )
 
 
 def _is_ragged(text: str) -> bool:

@@ -29,6 +29,15 @@ def is_headway(before: Outcome, after: Outcome, cost: float) -> bool:
     )
 
 
+def only_alters(before: Outcome, after: Outcome) -> bool:
+    """Whether a step fails at the same call as before, with another result of the right type."""
+    old, new = before.run.error, after.run.error
+    if not isinstance(old, Mismatch) or not isinstance(new, Mismatch):
+        return False
+    is_at_that_call = after.progress == before.progress
+    return is_at_that_call and type(new.got) is type(new.wanted) and show(new.got) != show(old.got)
+
+
 def nearness(mismatch: Mismatch) -> float:
     """How like the right one a result is, from 0 to 1: at most, it is only backwards."""
     got, wanted = mismatch.got, mismatch.wanted

@@ -5,7 +5,7 @@ from functools import wraps
 from inspect import isroutine
 from typing import Any, NamedTuple
 
-from cardbook.checking.probe import Probe
+from cardbook.checking.probe import Mismatch, Probe
 from cardbook.explaining.meters import Ticker
 
 
@@ -26,21 +26,32 @@ class Counting(Probe):
         return super()._try(call, *arguments, **options)
 
 
-class Expectation(NamedTuple):
-    """Whether one of a step's expectations was met, and how many lines had then been tried."""
+class Case(NamedTuple):
+    """One of a step's expectations: how many lines had then been tried, and what was wrong."""
 
-    is_met: bool
     tries: int
+    error: Exception | None
+
+
+class Tally(NamedTuple):
+    """The lines of the cases that go `right`, and of those that at least run to their end."""
+
+    right: frozenset[tuple[str, ...]]
+    ended: frozenset[tuple[str, ...]]
+
+    def keeps(self, other: "Tally") -> bool:
+        """Whether no case goes worse than in another."""
+        return self.right >= other.right and self.ended >= other.ended
 
 
 def _noted(expect: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(expect)
     def noting(probe: "Lenient", *arguments: Any, **options: Any) -> Any:
         try:
-            result, is_met = expect(probe, *arguments, **options), True
-        except Exception:
-            result, is_met = {}, False
-        probe.expectations += (Expectation(is_met, len(probe.tried)),)
+            result, error = expect(probe, *arguments, **options), None
+        except Exception as raised:
+            result, error = {}, raised
+        probe.cases += (Case(len(probe.tried), error),)
         return result
 
     return noting
@@ -49,9 +60,15 @@ def _noted(expect: Callable[..., Any]) -> Callable[..., Any]:
 class Lenient(Counting):
     """A probe that notes a wrong result, and lets the step go on to its other cases."""
 
-    expectations: tuple[Expectation, ...] = ()
+    cases: tuple[Case, ...] = ()
 
     _agree = _noted(Counting._agree)
     equal = _noted(Counting.equal)
     holds = _noted(Counting.holds)
     raises = _noted(Counting.raises)
+
+    @property
+    def tally(self) -> Tally:
+        errors = {self.tried[tries - 1]: error for tries, error in self.cases if tries}
+        ended = frozenset(k for k, error in errors.items() if isinstance(error, Mismatch | None))
+        return Tally(frozenset(lines for lines in ended if errors[lines] is None), ended)

@@ -26,7 +26,7 @@ from cardbook.explaining.evasions import (
     lines_lost,
     starves_a_loop,
 )
-from cardbook.explaining.headway import is_headway, nearness
+from cardbook.explaining.headway import is_headway, nearness, only_alters
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.meters import may_swell
 from cardbook.explaining.plans import Plan, culprits_in, finer_plans, plans_for
@@ -38,7 +38,7 @@ from cardbook.explaining.trimming import merged, rewritten_lines, trimmed
 BUDGET = 420_000
 _PATIENCE = 0.09  # of the budget: what may be spent on bettering a mend
 _HOPELESS = 7.5  # an edit that costs more is not worth a trial
-_BYPASSING = 1.5
+_BYPASSING, _GOING_THROUGH = 1.5, 2
 _GETTING_ON = 2.7
 _UNREHEARSED = 4  # many a search ends within so many trials
 _MOST_EDITS, _MOST_CURES = 3, 3
@@ -74,7 +74,7 @@ class Search:
         self._limit = self._budget = 0.0
         self._reward = _GETTING_ON / (len(survey.failing) + len(survey.passing))
         """For getting further in a step. With few steps, nothing else shows a gain."""
-        self._may_be_hasty = self._reward > 1
+        self._has_few_steps = self._may_be_hasty = self._reward > 1
 
     def run(self, budget: float, trials: float) -> None:
         """Search until there is a mend, or so much is spent, or so many `trials` are made."""
@@ -97,9 +97,10 @@ class Search:
                 self.culprits = first_culprits_in(self.survey)
 
     def _cures(self, change: Change) -> bool:
-        if not is_a_cure(self.survey, change) or self._comparer.spoils(change):
+        survey, workshop, before = self.survey, self.workshop, self._first.tally
+        if not is_a_cure(survey, change) or not workshop.build(*change.edits[-1]):
             return False
-        if not self.workshop.build(*change.edits[-1]) or not self._breaks_nothing(self.survey):
+        if not workshop.tally(survey.step).keeps(before) or not self._breaks_nothing(survey):
             return False
         return self._comparer.disagreements(change, [self.survey.step]) is not None
 
@@ -154,9 +155,29 @@ class Search:
                 is_due = self._undoes_a_trap(change)
                 if step is not survey.step or is_due or is_headway(start.outcome, outcome, cost):
                     self._note_headway(start, change, start.cost + cost / 2, step, outcome)
+                if (
+                    step is survey.step
+                    and self._has_few_steps
+                    and only_alters(start.outcome, outcome)
+                ):
+                    later_cases = partial(self._try_later_cases, start, change, cost)
+                    self._later(start.cost + cost + _GOING_THROUGH, later_cases)
                 return
         if self._breaks_nothing(survey) and self._is_small(change):
             self._weigh(change)
+
+    def _try_later_cases(self, start: Start, change: Change, cost: float) -> None:
+        """Where the failing case meets two faults, a later case may meet only the one."""
+        if self.mend or len(change.edits) >= _MOST_EDITS or not self._is_small(change):
+            return
+        before = start.tally
+        self.workshop.build(*change.edits[-1])
+        now = self.workshop.tally(start.survey.step)
+        gain = len(now.right - before.right)
+        if gain and now.keeps(before) and len(sizes := self._reached.setdefault(now, [])) < 2:
+            cost = start.cost + cost / 2 + 1 + 0.7 * len(sizes) - 0.2 * min(4, gain)
+            sizes.append(change.size)
+            self._later(cost, partial(self._go_on, start.survey, change, cost))
 
     def _undoes_a_trap(self, change: Change) -> bool:
         """Such an edit is needed, even if another fault hides the gain."""

@@ -44,6 +44,7 @@ def _cases(survey: Survey, step: Step) -> Iterator[tuple[bool, set[int]]]:
     if not workshop.build(survey.draft, ticks=False):
         return
     probe = cast(Lenient, workshop.traced(step, trace, FOLLOWED, kind=Lenient).run.probe)
-    for is_met, tries in probe.expectations:
+    for tries, error in probe.cases:
         start = next((at for at in range(tries, 0, -1) if len(probe.tried[at - 1]) == 1), 1)
-        yield is_met, {line for at in range(start, tries + 1) for line in trace.tries.get(at, ())}
+        ran = (trace.tries.get(at, ()) for at in range(start, tries + 1))
+        yield error is None, set[int]().union(*ran)

@@ -10,6 +10,7 @@ from cardbook.explaining.drafts import Edit, changes, lines_changed
 from cardbook.explaining.errors import meets_a_stranger
 from cardbook.explaining.headway import nearness
 from cardbook.explaining.mends import MOST_LINES, Change
+from cardbook.explaining.probes import Tally
 from cardbook.explaining.rehearsals import Rehearsal
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.trials import Outcome
@@ -36,6 +37,12 @@ class Start:
             return survey.outcome
         survey.workshop.build(survey.draft)
         return survey.workshop.run(survey.step)
+
+    @cached_property
+    def tally(self) -> Tally:
+        """How the cases of its first failing step go. It may leave another version at hand."""
+        self.survey.workshop.build(self.survey.draft)
+        return self.survey.workshop.tally(self.survey.step)
 
     def allows(self, edit: Edit) -> bool:
         """Whether an edit could lead to a mend, as far as can be told without trying it."""

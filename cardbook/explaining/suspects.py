@@ -3,12 +3,14 @@
 import ast
 from typing import NamedTuple
 
-from cardbook.explaining.clues import chances
+from cardbook.checking.probe import NOTHING
+from cardbook.explaining.clues import chances, first_wrong
 from cardbook.explaining.drafts import Draft, Site, tokens
 from cardbook.explaining.mends import MOST_LINES
 from cardbook.explaining.origins import Origin
 from cardbook.explaining.quoting import guard_of, quote
 from cardbook.explaining.search import Search
+from cardbook.explaining.slices import sites_behind
 from cardbook.explaining.stops import failing_node
 from cardbook.explaining.surveys import Survey
 from cardbook.results.exercises import Quote
@@ -34,13 +36,33 @@ def suspicion(search: Search, origin: Origin | None) -> Suspicion:
         return Suspicion([quote(survey, [origin.site.line], "The function ends after {}")])
     if origin and not (origin.site or origin.attribute):
         return Suspicion([])
-    stop, chance_of = survey.error_lines[-1:], chances(search, origin)
-    quotes = [quote(survey, stop, "The fault first shows at {}")] if stop else []
-    shown = [getattr(survey.draft.site_at(line), "line", line) for line in stop]
+    first, chance_of = (
+        survey.error_lines[-1:] or _of_another_type(search, origin),
+        chances(search, origin),
+    )
+    quotes = [quote(survey, first, "The fault first shows at {}")] if first else []
+    shown = [getattr(survey.draft.site_at(line), "line", line) for line in first]
     lines, chance = likeliest(chance_of, shown)
-    if lines and (stop or chance >= LIKELY):
+    if lines and (first or chance >= LIKELY or _is_narrowed(search, origin, lines)):
         quotes.append(quote(survey, lines, "The reason may lie in {}"))
     return Suspicion(quotes, "" if quotes else _likely_function(survey.draft, chance_of))
+
+
+def _is_narrowed(search: Search, origin: Origin | None, lines: list[int]) -> bool:
+    """Whether the lines are of a method that is proven at fault, or all that the value rests on."""
+    if search.culprits and len(search.survey.draft.functions) > 1:
+        return True
+    behind = sites_behind(search.survey, origin.site, origin.attribute) if origin else []
+    return bool(behind) and all(site.line in lines for site in behind)
+
+
+def _of_another_type(search: Search, origin: Origin | None) -> list[int]:
+    """The line that gave the result, if that is not even of the right type."""
+    mismatch = search.survey.outcome.run.mismatch
+    if not origin and mismatch.got is not NOTHING and mismatch.wanted is not NOTHING:
+        origin = Origin(mismatch.got, mismatch.wanted)
+        origin = origin._replace(site=first_wrong(search)) if origin.is_of_another_kind else None
+    return [origin.site.line] if origin and origin.site and origin.is_of_another_kind else []
 
 
 def _likely_function(draft: Draft, chances: dict[int, float]) -> str:

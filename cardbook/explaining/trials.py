@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, cast
 
 from cardbook.checking.engine import Examination, Run, names_for
 from cardbook.course.exercises import Step
@@ -34,7 +34,7 @@ from cardbook.explaining.meters import (
     with_small_numbers,
 )
 from cardbook.explaining.models import draft_of
-from cardbook.explaining.probes import Counting
+from cardbook.explaining.probes import Counting, Lenient, Tally
 from cardbook.running.contents import Contents
 from cardbook.running.deadline import TimedOut
 from cardbook.running.guard import Guard
@@ -231,6 +231,11 @@ class Workshop:
             return self.run(step)
         return outcome
 
+    def tally(self, step: Step) -> Tally:
+        """How all of a step's cases go on the version at hand."""
+        outcome = self._outcome(step, self._allowances.get(step, _TICKS), Lenient)
+        return cast(Lenient, outcome.run.probe).tally
+
     def passes(self, step: Step) -> bool:
         """Whether a step passes, on a version that has passed the one that it was made for."""
         return self.run(step, patiently=True).passed
@@ -315,8 +320,8 @@ class Workshop:
         random.seed(0)
         return probe
 
-    def _outcome(self, step: Step, allowance: int) -> Outcome:
-        probe = self._probe()
+    def _outcome(self, step: Step, allowance: int, kind: type[Counting] = Counting) -> Outcome:
+        probe = self._probe(kind)
         price, work = self._prices.get(step, _Price(is_rough=True)), partial(step.test, probe)
         if allowance == _MOST_TICKS and price.is_rough:
             sample = Sample(self._ticker)

@@ -208,9 +208,16 @@ def test_a_value_that_was_read_first_is_not_said_to_be_lost(judged):
     assert result.mended and result.failures[0].cause != "sets-for-adds"
 
 
-def test_a_number_that_suits_only_the_failing_call_is_given_as_a_guess(task_called):
-    task, check = task_called("phone_book", handout=True)
-    assert check(task["wrong"][23]).failures[0].explanation.startswith("A likely cause: `0`")
+def test_a_number_that_cures_only_the_failing_call_is_given_as_a_guess(task_called):
+    task, check = task_called("colour", handout=True)
+    assert check(task["wrong"][24]).failures[0].explanation.startswith("A likely cause: `1`")
+
+
+@BOTH
+def test_a_change_that_spoils_a_later_case_is_no_cure(task_called, handout):
+    task, check = task_called("hangman", handout=handout)
+    result = check(task["wrong"][23])
+    assert "if any(c in self.hits for c in self.word):" in result.lines
 
 
 @pytest.mark.parametrize(
@@ -304,3 +311,17 @@ def test_a_setter_is_no_misspelling_of_what_it_sets(task_called):
 def test_turning_a_test_round_to_suit_one_call_gives_only_a_guess(task_called):
     task, check = task_called("week_planner", True)
     assert check(task["wrong"][20]).failures[0].explanation.startswith("A likely cause")
+
+
+@pytest.mark.parametrize(
+    ("stem", "sign", "lucky"),
+    [
+        ("kettle", "elif self._ml + ml <= self.capacity:", "self._ml + self._ml"),
+        ("poll", "self.votes[max(self.votes)]", "min(self.votes)"),
+        ("triangle", "hash((self.__a, self.__b, self.__c))", "not hash("),
+        ("capped_card", "self.morning_balance - self.balance", "max(0, self.morning_balance"),
+    ],
+)
+def test_a_change_that_suits_only_the_calls_of_the_step_is_no_mend(judged, stem, sign, lucky):
+    result = judged(stem, sign)
+    assert result.lines and lucky not in result.improved

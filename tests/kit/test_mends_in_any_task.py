@@ -129,3 +129,15 @@ def test_a_missing_attribute_is_told_of_once(judged):
 def test_a_mend_is_written_plainly(judged):
     assert "items + (None,) *" in judged("split_into_rows", '("None",)').mended
     assert "return []" in judged("split_into_rows", "rows = rows.append").mended
+
+
+@pytest.mark.parametrize(
+    ("task", "sign", "mended"),
+    [
+        ("hide_words", "lst = text.lower().split()", ["lst = text.split()", "if x.lower() in"]),
+        ("column_totals", "z[a] += table[a][b]", ["z[b] += table[a][b]", "return list("]),
+    ],
+)
+def test_two_faults_that_spoil_one_case_are_told_apart_by_later_cases(judged, task, sign, mended):
+    result = judged(task, sign)
+    assert all(each in result.mended for each in mended)
