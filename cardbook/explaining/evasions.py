@@ -19,6 +19,7 @@ _IDLE_FORMS = (
     r"^ *(?!(pass|break|continue|return|raise|yield)$)[a-z_]\w*$|^ *\w+(\.\w+)+$",
     r"([^*][*/]=? 1|[-+]=? 0)(?![\w.])",
     r"[-+*|&]= (True|False)\b",
+    r"(if|and|or|return) (?P<side>[\w.]+(\[[^]]*\])?) ([<>]=?|[=!]=) (?P=side)(:|$| and | or )",
     r"len\([\w.]+\) (>= 0|< 0|> -1|== -1)\b",
     r"= [\w.]+\.(append|extend)\(",
     r"^ *(del )?(dict|list|set|sorted)\([\w.]+\)[\[.]",
@@ -95,7 +96,7 @@ def happens_to_serve(survey: Survey, change: Change) -> bool:
         ours, theirs = (tokens(each.source).count(number) for each in (draft, survey.model))
         if theirs and (is_of_a_test or ours <= theirs):  # one too many may be a slip in copying
             return True
-    is_moved_in = edit.kind == "outside-loop"
+    is_moved_in = edit.kind in ("outside-loop", "returns-too-late")
     lacked_an_item = isinstance(survey.outcome.run.error, LookupError)
     if is_moved_in and lacked_an_item and change.line in survey.error_lines[-1:]:
         return True  # an empty loop passes it by

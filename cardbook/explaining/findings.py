@@ -20,7 +20,7 @@ from cardbook.explaining.contrasts import (
 )
 from cardbook.explaining.drafts import CONSTRUCTORS, Draft
 from cardbook.explaining.evasions import happens_to_serve
-from cardbook.explaining.lacks import not_refused, only_inherited
+from cardbook.explaining.lacks import assigned_over, not_refused, only_inherited
 from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.models import adapted
 from cardbook.explaining.naming import VAGUE
@@ -239,6 +239,8 @@ def _without_a_mend(search: Search, traps: list[Trap], claim: Claim | None) -> F
         has_helpers = any(not scope.twin and survey.ran(scope) for scope in scopes)
         helpers = ", or in a helper that it calls" * has_helpers
         claims.append(Claim(Cause("in-method", name=culprits[0], helpers=helpers)))
+    elif not claims and (assigned := assigned_over(survey)):
+        return Findings((assigned,), tuple(named_line(survey.draft, assigned)))
     elif not claims and (member := only_inherited(survey)):
         guess = Claim(Cause("missing-member", part=member), is_guess=True)
         if not survey.error_lines:  # no line that is there can be blamed

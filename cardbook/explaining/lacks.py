@@ -2,9 +2,11 @@
 
 import ast
 import re
+import sys
 from collections.abc import Collection
 from types import FrameType
 
+from cardbook.explaining.causes import Claim
 from cardbook.explaining.drafts import Site
 from cardbook.explaining.meters import FILE
 from cardbook.explaining.models import parameters
@@ -15,7 +17,10 @@ from cardbook.results.exercises import Quote
 
 
 def only_inherited(survey: Survey) -> str | None:
-    """A method that the failing call runs in the reference's class, and that this one lacks."""
+    """A method that the failing call runs in the reference's class, and that this one lacks.
+
+    Without the reference, only the want of `__eq__` can be told.
+    """
     workshop, called = survey.workshop, list[str]()
 
     def watcher(frame: FrameType, event: str, value: object) -> None:
@@ -24,7 +29,7 @@ def only_inherited(survey: Survey) -> str | None:
             called.append(frame.f_code.co_qualname)
 
     if not workshop.reference or not workshop.build(workshop.reference, is_ours=True, ticks=False):
-        return None
+        return "__eq__" if _compares_by_identity(survey) else None
     workshop.traced(survey.step, watcher, FOLLOWED)
     lacking = workshop.reference.functions.keys() - survey.draft.functions.keys()
     names = (each.partition(".")[2] for each in reversed(called) if each in lacking)
@@ -34,6 +39,34 @@ def only_inherited(survey: Survey) -> str | None:
         ["", "__init__", "__post_init__"], ["__str__"] * ("__repr__" in survey.draft.setters)
     )
     return next((name for name in names if name not in had), None)
+
+
+def _compares_by_identity(survey: Survey) -> bool:
+    """Whether the failing call uses `==` on two objects of a class that leaves that to Python."""
+    workshop, tries = survey.workshop, list[int]()
+
+    def noting(ours: object, theirs: object) -> object:
+        is_asked = sys._getframe(1).f_code.co_filename in (FILE, "<step>")
+        tries.extend([len(workshop.tried)] * (is_asked and type(ours) is type(theirs)))
+        return NotImplemented
+
+    if not survey.is_followed or survey.error_lines or not workshop.build(survey.draft):
+        return False
+    cls = workshop.names[workshop.examination.exercise.name]
+    if isinstance(cls, type) and not any("__eq__" in vars(each) for each in cls.__mro__[:-1]):
+        setattr(cls, "__eq__", noting)  # noqa: B010
+        workshop.run(survey.step)
+    return survey.outcome.tries in tries
+
+
+def assigned_over(survey: Survey) -> Claim | None:
+    """A plain method that the failure's lines assign to, as they would to a property."""
+    names = re.findall(r"(?m)^\w+\.(\w+) = ", "\n".join(survey.last_tried))
+    for site in survey.draft.functions.values():
+        match site.node:
+            case ast.FunctionDef(name, decorator_list=[]) if site.owner and name in names:
+                return Claim(Cause("assigned-over", name=name))
+    return None
 
 
 def not_refused(survey: Survey, culprits: Collection[str]) -> tuple[Cause, list[Quote]]:

@@ -2,6 +2,8 @@
 
 import ast
 from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
 from operator import is_
 from types import FrameType
 from typing import Any, NamedTuple
@@ -55,9 +57,12 @@ class Origin(NamedTuple):
 
     @property
     def is_of_another_kind(self) -> bool:
-        """Whether the value is not even of the right type. Any two numbers are of one kind."""
-        are_numbers = {type(self.got), type(self.wanted)} <= {int, float}
-        return not are_numbers and type(self.got) is not type(self.wanted)
+        """Whether the value is not even of the right type. Any two numbers are of one kind.
+
+        None is of every kind, since it is so often the right result of another case.
+        """
+        are_numbers = {type(self.got), type(self.wanted)} <= {int, float, Decimal, Fraction}
+        return not are_numbers and self.got is not None and type(self.got) is not type(self.wanted)
 
 
 class _Ending(NamedTuple):

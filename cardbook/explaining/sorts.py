@@ -28,6 +28,7 @@ BORNE_OUT_BY = {
 # fit one unless the answer behaves as a sample of that cause does.
 SLIPS = {"missing-self-dot", "global-for-attribute", "result-dropped", "result-is-none"}
 SLIPS |= {"missing-return", "not-called", "needless-call", "whole-for-part", "argument-order"}
+SLIPS |= {"returns-too-late"}
 SLIPS |= {"inside-loop", "outside-loop", "returns-in-loop", "too-early", "too-late", "misnamed"}
 SLIPS |= {"wrong-block", "compares-for-stores", "sides-swapped", "wrong-name", "sets-for-adds"}
 SLIPS |= {"wrong-grouping", "wrong-attribute", "wrong-function", "parent-not-called"}

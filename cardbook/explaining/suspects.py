@@ -17,7 +17,7 @@ from cardbook.results.exercises import Quote
 
 LIKELY = 0.75
 """How likely it must be that the fault is in a place. A wrong place is worse than none."""
-_ENOUGH, _SLIGHT = 0.9, 0.05
+_ENOUGH, _FAIR, _SLIGHT = 0.94, 0.6, 0.05
 
 
 class Suspicion(NamedTuple):
@@ -43,14 +43,14 @@ def suspicion(search: Search, origin: Origin | None) -> Suspicion:
     quotes = [quote(survey, first, "The fault first shows at {}")] if first else []
     shown = [getattr(survey.draft.site_at(line), "line", line) for line in first]
     lines, chance = likeliest(chance_of, shown)
-    if lines and (first or chance >= LIKELY or _is_narrowed(search, origin, lines)):
+    if lines and (first or chance >= LIKELY or _is_narrowed(search, origin, lines, chance)):
         quotes.append(quote(survey, lines, "The reason may lie in {}"))
     return Suspicion(quotes, "" if quotes else _likely_function(survey.draft, chance_of))
 
 
-def _is_narrowed(search: Search, origin: Origin | None, lines: list[int]) -> bool:
+def _is_narrowed(search: Search, origin: Origin | None, lines: list[int], chance: float) -> bool:
     """Whether the lines are of a method that is proven at fault, or all that the value rests on."""
-    if search.culprits and len(search.survey.draft.functions) > 1:
+    if search.culprits and len(search.survey.draft.functions) > 1 and chance >= _FAIR:
         return True
     behind = sites_behind(search.survey, origin.site, origin.attribute) if origin else []
     return bool(behind) and all(site.line in lines for site in behind)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from cardbook.explaining.drafts import Draft, Edit, changes, lines_gone, resemblance, tokens
 from cardbook.explaining.mends import Change
@@ -15,18 +16,29 @@ def trimmed(change: Change, works: Callable[[Change], bool]) -> Change:
 
 
 def merged(change: Change) -> Change:
-    """A change whose last edit only alters what the one before wrote, with those two as one.
+    """A change in which an edit that reworks what the one before wrote is one with it.
 
     Otherwise a cause would name code that the student never wrote.
     """
-    if len(change.edits) < 2:
-        return change
-    *earlier, (draft, first), (_, last) = change.edits
-    start, end = last.start - first.start, last.end - first.start
-    if first.kind or not 0 <= start <= end <= len(first.text):
-        return change
-    both = first._replace(text=first.text[:start] + last.text + first.text[end:])
-    return merged(replace(change, edits=(*earlier, (draft, both))))
+    edits = change.edits
+    for at, ((draft, first), (_, then)) in enumerate(pairwise(edits)):
+        if not first.kind and (both := _as_one(first, then)):
+            return merged(replace(change, edits=(*edits[:at], (draft, both), *edits[at + 2 :])))
+    return change
+
+
+def _as_one(first: Edit, then: Edit) -> Edit | None:
+    """Two edits as one, if the second lies within what the first wrote, or replaces it all.
+
+    >>> _as_one(Edit(7, 8, "list(s)", 0), Edit(0, 14, "return sorted(s)", 0))[:3]
+    (0, 8, 'return sorted(s)')
+    """
+    start, end = then.start - first.start, then.end - first.start
+    if 0 <= start <= end <= len(first.text):
+        return first._replace(text=first.text[:start] + then.text + first.text[end:])
+    if first.text and not then.at and start <= 0 and end >= len(first.text):
+        return then._replace(end=first.end + end - len(first.text))
+    return None
 
 
 def rewritten_lines(draft: Draft, edit: Edit) -> range:

@@ -325,3 +325,38 @@ def test_turning_a_test_round_to_suit_one_call_gives_only_a_guess(task_called):
 def test_a_change_that_suits_only_the_calls_of_the_step_is_no_mend(judged, stem, sign, lucky):
     result = judged(stem, sign)
     assert result.lines and lucky not in result.improved
+
+
+@BOTH
+def test_a_class_that_leaves_equality_to_python_lacks_eq(task_called, handout):
+    task, check = task_called("dice_handful", handout=handout)
+    result = check(task["wrong"][9])
+    assert "no `__eq__` of its own" in result.failures[0].explanation and not result.lines
+
+
+@BOTH
+def test_a_plain_method_that_is_assigned_to_should_be_a_property(task_called, handout):
+    task, check = task_called("standing_desk", handout=handout)
+    result = check(task["wrong"][20])
+    assert (result.failures[0].cause, result.lines) == ("assigned-over", ("def height(self):",))
+
+
+def test_no_mend_compares_a_value_with_itself(task_called):
+    task, check = task_called("dice_handful")
+    assert 'if self.data["s"] != other.data["s"]:' in check(task["wrong"][29]).improved
+
+
+@pytest.mark.parametrize(
+    ("stem", "number", "handout", "untrue", "said"),
+    [
+        ("park_lorry", 7, False, "on every pass", "as soon as it is found"),
+        ("one_way_links", 4, False, "`list` is the wrong thing", "needs another order"),
+        ("clip_caption", 2, True, "never changes", "`max_len`"),
+    ],
+)
+def test_a_mend_s_cause_is_about_the_student_s_code(
+    task_called, stem, number, handout, untrue, said
+):
+    task, check = task_called(stem, handout=handout)
+    explanation = check(task["wrong"][number]).failures[0].explanation
+    assert untrue not in explanation and said in explanation

@@ -87,13 +87,22 @@ def test_a_method_is_named_where_none_of_its_lines_stands_out(failure_of):
 
 
 @pytest.mark.parametrize("order", ["abc", "bac", "acb"])
-def test_the_values_under_any_line_are_those_of_the_call_that_went_wrong(failure_of, order):
+def test_the_values_under_any_line_are_those_of_the_call_that_went_wrong(
+    failure_of, monkeypatch, order
+):
+    monkeypatch.setattr("cardbook.explaining.suspects.LIKELY", 0)
     setup = "x = Lockers()\nx.hire('a', 7)\nx.hire('b', 13)\nx.hire('c', 14)\n"
     call = ", ".join(f"x.owed({name!r})" for name in order)
     wrong = "extra = min(days % 7, abs(5)) * 170"
     failure = failure_of(LOCKERS, [f"{setup}({call})"], "extra = days % 7 * 170", wrong)
     assert wrong in lines_of(failure)
     assert failure.quotes[0].values == "where days was 13"
+
+
+def test_a_none_that_is_right_for_other_cases_is_not_blamed_alone(task_called):
+    task, check = task_called("park_lorry", handout=True)
+    assert "if wanted in lane:" in check(task["wrong"][4]).lines
+    assert check(task["wrong"][14]).lines != ("return None",)
 
 
 def test_each_clue_has_a_weight_and_each_weight_a_clue(failure_of, monkeypatch):

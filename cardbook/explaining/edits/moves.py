@@ -108,7 +108,7 @@ def _kind(run: list[Site], near: Site, offset: int) -> str:
     if len(near.loops) < len(site.loops):
         return "returns-in-loop" if isinstance(run[-1].node, ast.Return) else "inside-loop"
     if near.loops != site.loops:
-        return "outside-loop"
+        return "returns-too-late" if isinstance(site.node, ast.Return) else "outside-loop"
     if near.block is not site.block:
         return "wrong-block"
     return "too-early" if offset > site.rows[0] else "too-late"

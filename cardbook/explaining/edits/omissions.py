@@ -116,10 +116,12 @@ def loop_endings(scope: Scope, site: Site) -> Iterator[Edit]:
     """What a loop may lack to end: a `break` in a branch, or a count that moves."""
     if isinstance(site.node, ast.While):
         last = next(each for each in scope.sites if each.node is site.node.body[-1])
+        moved = {name for s in scope.sites if site in s.loops for name in (s.changes, *s.sets)}
+        kind = "loop-stands-still" if moved.isdisjoint(site.words) else "missing-statement"
         for name in dict.fromkeys(name for name in site.words if name in scope.names):
             for sign in "+-" if last.indent else "":
                 edit = added(site.rows[1], f"{last.indent}{name} {sign}= 1\n", 1.8, last)
-                yield edit._replace(kind="loop-stands-still", part=name)
+                yield edit._replace(kind=kind, part=name)
     in_branch = site.outer and isinstance(site.outer.node, ast.If) and site.node is site.block[-1]
     if site.loops and in_branch and not isinstance(site.node, LEAVING):
         end = site.rows[1]
