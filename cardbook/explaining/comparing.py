@@ -9,6 +9,7 @@ from cardbook.explaining.drafts import Draft, Edit
 from cardbook.explaining.experiments import Experiment, Raised, Shown
 from cardbook.explaining.mends import Change
 from cardbook.explaining.surveys import Survey
+from cardbook.explaining.weighing import samples_with_causes
 
 _ROUND = 30  # experiments
 _ENOUGH_STEPS = 4
@@ -21,8 +22,10 @@ class Comparer:
         self.survey, self.workshop = survey, survey.workshop
         self._expected: dict[Experiment, Any] = {}
         self._latest: list[Any] = []
-        self._more_rounds = max(0, _ENOUGH_STEPS - len(self.workshop.examination.exercise.steps))
-        """For a mend. The fewer steps an exercise has, the more easily a change fools them."""
+        chapter, exercise = self.workshop.examination.chapter, self.workshop.examination.exercise
+        is_tested = bool(samples_with_causes(chapter, exercise.name))
+        self._more_rounds = 0 if is_tested else max(0, _ENOUGH_STEPS - len(exercise.steps))
+        """For a mend. A few steps, which no wrong sample has put to the test, are easily fooled."""
 
     def disagreements(self, change: Change, steps: list[Step]) -> int | None:
         """On how many new inputs a change differs from the reference; None if that damns it.
