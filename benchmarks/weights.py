@@ -20,6 +20,7 @@ from scipy.optimize import minimize
 from benchmarks.explaining import checker_for
 from cardbook.explaining import clues
 from cardbook.explaining.clues import ELSEWHERE, Clues
+from cardbook.explaining.drafts import Site
 from cardbook.explaining.origins import Origin
 from cardbook.explaining.search import Search
 from cardbook.explaining.suspects import LIKELY, likeliest
@@ -42,8 +43,8 @@ def rankings_in(path: Path) -> list[Ranking]:
     task, found = json.loads(path.read_text(encoding="utf-8")), list[Ranking]()
     clues_in, labelled = clues.clues_in, set[str]()
 
-    def keeping(search: Search, origin: Origin | None) -> dict[int, Clues]:
-        its, draft = clues_in(search, origin), search.survey.draft
+    def keeping(search: Search, origin: Origin | None, end: Site | None) -> dict[int, Clues]:
+        its, draft = clues_in(search, origin, end), search.survey.draft
         sites = (s for s in draft.sites for n in s.lines if draft.rows[n - 1].strip() in labelled)
         found.append(Ranking(its, its.keys() & {site.line for site in sites} or {ELSEWHERE}))
         return its

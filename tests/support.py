@@ -132,3 +132,7 @@ def needs(available, what):
     """Skip a test that cannot run here. In CI, where everything is installed, fail it."""
     if not available:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def lines_of(failure):
+    return [line.strip() for quote in failure.quotes for line in quote.lines]

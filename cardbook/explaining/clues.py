@@ -12,7 +12,6 @@ from functools import cache
 from math import exp, log1p
 from pathlib import Path
 
-from cardbook.explaining.divergence import first_wrong_line
 from cardbook.explaining.drafts import Function, Site
 from cardbook.explaining.origins import Origin
 from cardbook.explaining.quoting import guard_of
@@ -34,9 +33,12 @@ _SORTS = re.compile(r"\b(sort|sorted|reverse|reversed)\(")
 _ARITHMETIC = {"-", "*", "/", "//", "%"}
 
 
-def chances(search: Search, origin: Origin | None) -> dict[int, float]:
-    """For the line of each statement that may be at fault, the chance that it is."""
-    return weighed(clues_in(search, origin), weights())
+def chances(search: Search, origin: Origin | None, end: Site | None) -> dict[int, float]:
+    """For the line of each statement that may be at fault, the chance that it is.
+
+    `end` is the statement at which the failure first shows.
+    """
+    return weighed(clues_in(search, origin, end), weights())
 
 
 def weighed(clues: dict[int, Clues], weights: Clues) -> dict[int, float]:
@@ -56,7 +58,7 @@ def weights() -> Clues:
     return tomllib.loads(Path(__file__).with_name("clues.toml").read_text(encoding="utf-8"))
 
 
-def clues_in(search: Search, origin: Origin | None) -> dict[int, Clues]:
+def clues_in(search: Search, origin: Origin | None, end: Site | None) -> dict[int, Clues]:
     """The clues of each statement that may have a part in the failure that is shown."""
     survey = search.survey
     scene = set(survey.scene_lines) or survey.trace.lines
@@ -64,7 +66,7 @@ def clues_in(search: Search, origin: Origin | None) -> dict[int, Clues]:
     kinds = (
         _of_the_cases(survey, scene, sites),
         _of_the_trials(search, sites),
-        _of_the_run(search, scene, origin, sites),
+        _of_the_run(survey, scene, origin, end, sites),
         (_of_its_form(survey, site) for site in sites),
     )
     found: dict[int, Clues] = {ELSEWHERE: {"elsewhere": 1}}
@@ -114,9 +116,8 @@ def _of_the_trials(search: Search, sites: list[Site]) -> Iterator[Clues]:
 
 
 def _of_the_run(
-    search: Search, scene: set[int], origin: Origin | None, sites: list[Site]
+    survey: Survey, scene: set[int], origin: Origin | None, end: Site | None, sites: list[Site]
 ) -> Iterator[Clues]:
-    survey, end = search.survey, origin.site if origin else first_wrong(search)
     behind = sites_behind(survey, end, origin.attribute if origin else "")
     guards = guard_of(survey, end.line) if end else []
     idle = left_idle(survey, behind)
@@ -133,16 +134,6 @@ def _of_the_run(
             "decides-the-ending": site.line in guards,
             "skips-its-block": ran and any(first.lineno not in scene for first in block[:1]),
         }
-
-
-def first_wrong(search: Search) -> Site | None:
-    """Where the run stops, or else where the method at fault first parts from the reference."""
-    survey, culprit = (
-        search.survey,
-        max(search.culprits, key=search.culprits.__getitem__, default=""),
-    )
-    lines = survey.error_lines[-1:] or (first_wrong_line(survey, culprit) if culprit else [])
-    return survey.draft.site_at(lines[0]) if lines else None
 
 
 def _of_its_form(survey: Survey, site: Site) -> Clues:

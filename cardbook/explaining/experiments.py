@@ -9,7 +9,7 @@ the rows of a grid stay alike in length, unless some step has them otherwise.
 import ast
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import filterfalse, islice, pairwise, zip_longest
 from math import inf
@@ -79,8 +79,7 @@ def variations(experiments: Sequence[Experiment], most: int) -> list[Experiment]
         for literal in _LITERAL.finditer(text):
             pools.setdefault(_role_of(literal), []).append(literal[0])
     each = [_varied(text, pools) for text in texts]
-    found = (text for round in zip_longest(*each) for text in round if text)
-    fresh = [text for text in dict.fromkeys(islice(found, 8 * most)) if text not in texts]
+    fresh = [text for text in dict.fromkeys(islice(_in_turn(*each), 8 * most)) if text not in texts]
     if not any(map(_is_ragged, texts)):
         fresh = list(filterfalse(_is_ragged, fresh))
     return spread([tuple(text.split("\n\n")) for text in fresh], most)
@@ -94,8 +93,8 @@ def rearrangements(experiments: Sequence[Experiment], most: int) -> list[Experim
     """
     scenes = [each for each in experiments if len(each) > 1] if most else []
     each = [_rearranged(lines, scenes[at + 1 :] + scenes[:at]) for at, lines in enumerate(scenes)]
-    found = (lines for round in zip_longest(*each) for lines in round if lines)
-    return [lines for lines in dict.fromkeys(islice(found, 2 * most)) if lines not in scenes][:most]
+    found = dict.fromkeys(islice(_in_turn(*each), 2 * most))
+    return [lines for lines in found if lines not in scenes][:most]
 
 
 def _rearranged(lines: Experiment, others: list[Experiment]) -> Iterator[Experiment]:
@@ -110,9 +109,16 @@ def _rearranged(lines: Experiment, others: list[Experiment]) -> Iterator[Experim
     joined = ((*lines[:-1], *other[1:]) for other in akin if calls)
     dropped = ((*lines[:at], *lines[at + 1 :]) for at in calls)
     doubled = ((*lines[: at + 1], *lines[at:]) for at in calls[::-1])
-    return (
-        each for round in zip_longest(swapped, joined, dropped, doubled) for each in round if each
-    )
+    return _in_turn(swapped, joined, dropped, doubled)
+
+
+def _in_turn(*rows: Iterable[Any]) -> Iterator[Any]:
+    """The first of each row, then the second of each, and so on.
+
+    >>> "".join(_in_turn("abc", "d"))
+    'adbc'
+    """
+    return (each for round in zip_longest(*rows) for each in round if each)
 
 
 def _is_ragged(text: str) -> bool:
@@ -159,8 +165,8 @@ def _others(literal: str, pool: list[str], beside: list[int]) -> list[str]:
     elif isinstance(value, list | tuple) and len({len(str(each).split(",")) for each in seen}) > 1:
         fewer = [value[1:], value[:-1], value[:1], value[::2]] if value else []
         near += [each for each in fewer if each or not all(seen)]
-    mixed = zip_longest(map(repr, near), dict.fromkeys(pool[::-1]))
-    return [new for pair in mixed for new in pair if new and new != literal][:10]
+    mixed = _in_turn(map(repr, near), dict.fromkeys(pool[::-1]))
+    return [new for new in mixed if new != literal][:10]
 
 
 @lru_cache(maxsize=5000)

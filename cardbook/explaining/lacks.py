@@ -47,7 +47,8 @@ def _compares_by_identity(survey: Survey) -> bool:
 
     def noting(ours: object, theirs: object) -> object:
         is_asked = sys._getframe(1).f_code.co_filename in (FILE, "<step>")
-        tries.extend([len(workshop.tried)] * (is_asked and type(ours) is type(theirs)))
+        if is_asked and type(ours) is type(theirs):
+            tries.append(len(workshop.tried))
         return NotImplemented
 
     if not survey.is_followed or survey.error_lines or not workshop.build(survey.draft):

@@ -4,7 +4,8 @@ import ast
 from typing import NamedTuple
 
 from cardbook.checking.probe import NOTHING
-from cardbook.explaining.clues import chances, first_wrong
+from cardbook.explaining.clues import chances
+from cardbook.explaining.divergence import first_wrong_line
 from cardbook.explaining.drafts import Draft, Site, tokens
 from cardbook.explaining.mends import MOST_LINES
 from cardbook.explaining.origins import Origin
@@ -36,10 +37,11 @@ def suspicion(search: Search, origin: Origin | None) -> Suspicion:
         return Suspicion([quote(survey, [origin.site.line], "The function ends after {}")])
     if origin and not (origin.site or origin.attribute):
         return Suspicion([])
-    first, chance_of = (
-        survey.error_lines[-1:] or _of_another_type(search, origin),
-        chances(search, origin),
+    end = origin.site if origin else _first_wrong(search)
+    first = survey.error_lines[-1:] or (
+        [end.line] if end and _is_of_another_kind(survey, origin) else []
     )
+    chance_of = chances(search, origin, end)
     quotes = [quote(survey, first, "The fault first shows at {}")] if first else []
     shown = [getattr(survey.draft.site_at(line), "line", line) for line in first]
     lines, chance = likeliest(chance_of, shown)
@@ -56,13 +58,20 @@ def _is_narrowed(search: Search, origin: Origin | None, lines: list[int], chance
     return bool(behind) and all(site.line in lines for site in behind)
 
 
-def _of_another_type(search: Search, origin: Origin | None) -> list[int]:
-    """The line that gave the result, if that is not even of the right type."""
-    mismatch = search.survey.outcome.run.mismatch
-    if not origin and mismatch.got is not NOTHING and mismatch.wanted is not NOTHING:
-        origin = Origin(mismatch.got, mismatch.wanted)
-        origin = origin._replace(site=first_wrong(search)) if origin.is_of_another_kind else None
-    return [origin.site.line] if origin and origin.site and origin.is_of_another_kind else []
+def _first_wrong(search: Search) -> Site | None:
+    """Where the run stops, or else where the method at fault first parts from the reference."""
+    survey = search.survey
+    culprit = max(search.culprits, key=search.culprits.__getitem__, default="")
+    lines = survey.error_lines[-1:] or (first_wrong_line(survey, culprit) if culprit else [])
+    return survey.draft.site_at(lines[0]) if lines else None
+
+
+def _is_of_another_kind(survey: Survey, origin: Origin | None) -> bool:
+    """Whether the wrong part of the result, or else all of it, is not even of the right type."""
+    if origin:
+        return origin.is_of_another_kind
+    got, wanted = survey.outcome.run.mismatch.got, survey.outcome.run.mismatch.wanted
+    return got is not NOTHING and wanted is not NOTHING and Origin(got, wanted).is_of_another_kind
 
 
 def _likely_function(draft: Draft, chances: dict[int, float]) -> str:
@@ -90,14 +99,10 @@ def likeliest(chances: dict[int, float], shown: list[int]) -> tuple[list[int], f
 def quotes_at_a_stop(survey: Survey) -> list[Quote]:
     """The line that Python could not carry out, and those that gave it its values."""
     line = survey.error_lines[-1]
-    return [quote(survey, [line]), *_quotes_of_sources(survey, line)]
-
-
-def _quotes_of_sources(survey: Survey, line: int) -> list[Quote]:
-    site = survey.draft.site_at(line)
-    sources = _sources_of(survey, site) if site and site.function else []
-    sources = sources[: MOST_LINES - 1]
-    return [quote(survey, sources, "What happens there depends on {}")] if sources else []
+    site, quotes = survey.draft.site_at(line), [quote(survey, [line])]
+    if site and site.function and (sources := _sources_of(survey, site)[: MOST_LINES - 1]):
+        quotes.append(quote(survey, sources, "What happens there depends on {}"))
+    return quotes
 
 
 def _sources_of(survey: Survey, site: Site) -> list[int]:
@@ -105,7 +110,7 @@ def _sources_of(survey: Survey, site: Site) -> list[int]:
 
     Where Python stopped in one expression of the line, only the values in that one count.
     """
-    node = failing_node(survey.outcome.run.error, site)[0] if survey.error_lines else None
+    node = failing_node(survey.outcome.run.error, site)[0]
     tests = [] if node else guard_of(survey, site.line)
     texts = [ast.unparse(node)] if node else [survey.draft.rows[n - 1] for n in (site.line, *tests)]
     wanted = {word for text in texts for word in tokens(text)} - {"self"}

@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.explaining import checker_for
 from cardbook.explaining import clues
+from support import BOTH, lines_of
 
 FARE = """def fare(stops, age, bags):
     price = 140 + stops * 35
@@ -50,11 +51,7 @@ def failure_of(tmp_path, monkeypatch):
     return check
 
 
-def lines_of(failure):
-    return [line.strip() for quote in failure.quotes for line in quote.lines]
-
-
-@pytest.mark.parametrize("handout", [True, False])
+@BOTH
 @pytest.mark.parametrize(
     ("old", "new"),
     [

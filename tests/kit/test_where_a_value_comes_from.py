@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks.explaining import checker_for
+from support import lines_of
 
 JAR = """class Jar:
     def __init__(self, sweets):
@@ -48,10 +49,6 @@ def failure_of(tmp_path):
         return result.failures[0]
 
     return check
-
-
-def lines_of(failure):
-    return [line.strip() for quote in failure.quotes for line in quote.lines]
 
 
 def test_a_method_that_ends_without_a_result_after_calling_another(failure_of):
