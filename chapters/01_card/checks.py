@@ -30,6 +30,7 @@ def test_worth(probe: Probe) -> None:
     probe.agrees("Chip('red', {}).worth({})", [(5, 3), (1, 1), (25, 4), (100, 0), (500, 21)])
     probe.start("red = Chip('red', 5)\nred.worth(3)")
     probe.equal("red.worth(3)", 15, {45: "counting-changes-it"})
+    probe.equal("(red.color, red.value)", ("red", 5), "counting-changes-it")
 
 
 @chip.step("has a repr that would make it again")
@@ -66,6 +67,8 @@ def test_amount(probe: Probe) -> None:
 @bet.step("accepts 5 to 500 only")
 def test_limits(probe: Probe) -> None:
     probe.agrees("Bet({}).amount", [5, 4, 0, 6, 499, 500, 501, -10, 5000])
+    for amount in (4.5, 500.5):
+        probe.raises(f"Bet({amount})", ValueError)
     probe.equal("(Bet.Minimum, Bet.Maximum)", (5, 500), {AttributeError: "not-class-attributes"})
 
 
@@ -193,8 +196,11 @@ def test_ordering(probe: Probe) -> None:
         cause = None if left == right else {not test(a, b): "compares-suits"}
         probe.equal(f"Card({a}, {left!r}) {sign} Card({b}, {right!r})", test(a, b), cause)
     probe.run("class Top(Card): order = 99")
-    if hasattr(probe.answer, "order") and probe.attempt("Card(9, '♣') < Top(2, '♣')") is False:
-        probe.note("Your `<` does not use `order`, so chapter 2's ace would sort low on this Card.")
+    for sign, test in tests.items() if hasattr(probe.answer, "order") else ():
+        pair = probe.attempt(f"Card(9, '♣').__{test.__name__}__(Top(2, '♣'))")
+        if pair is (not test(9, 99)):
+            probe.note(f"Your `{sign}` does not use `order`, so chapter 2's ace would sort low.")
+            break
     probe.run("class Old(Card): pass\nclass New(Card): pass")
     if probe.attempt("Old(7, '♣') == New(7, '♣') < Old(8, '♣')") is not True:
         probe.note(

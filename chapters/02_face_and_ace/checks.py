@@ -46,6 +46,7 @@ def test_hidden(probe: Probe) -> None:
 @hole.step("lets the dealer peek")
 def test_peek(probe: Probe) -> None:
     probe.agrees("HoleCard({}).peek()", [(7, "♡"), (10, "♠")], {"??": "asks-itself"})
+    probe.agrees("card = HoleCard(7, '♡')\ncard.peek()\nstr(card)")
 
 
 face = subclass("FaceCard", "Card")
@@ -73,6 +74,7 @@ def test_face_values(probe: Probe) -> None:
 @face.step('prints as " J♣", " Q♣" or " K♣"', points=2)
 def test_face_str(probe: Probe) -> None:
     probe.agrees("str(FaceCard({}))", product((11, 12, 13), SUITS), text_cause)
+    probe.agrees("jack, king = FaceCard(11, '♣'), FaceCard(13, '♠')\nstr(jack)")
 
 
 @face.step("equals any card of its rank, and no other")

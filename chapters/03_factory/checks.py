@@ -84,7 +84,7 @@ def test_parse(probe: Probe) -> None:
 @house.step("refuses text that is no card")
 def test_bad_text(probe: Probe) -> None:
     probe.value("HouseCard.parse('7♠')")
-    probe.agrees("HouseCard.parse", ["Z♠", "14♠", "0♠", "QX", "♠", ""])
+    probe.agrees("HouseCard.parse", ["Z♠", "14♠", "0♠", "QX", "♠", "", "K♣x"])
 
 
 @house.step("has static methods, which work on an object too")

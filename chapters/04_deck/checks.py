@@ -62,7 +62,7 @@ def test_generator(probe: Probe) -> None:
     probe.start("cards = [1, 2, 3, 4]")
     call, cause = "riffle(cards)", "not-a-generator"
     take(probe.holds(call, lambda got: isinstance(got, Iterator), "a generator", cause))
-    probe.run("list(riffle(cards))")
+    probe.start("cards = [1, 2, 3, 4]\nlist(riffle(cards))")
     probe.equal("cards", [1, 2, 3, 4], "dealing-changes-cards")
 
 

@@ -98,6 +98,7 @@ def test_soft_17(probe: Probe) -> None:
     expect_hits(probe, rules, [("A 6", "")], "rule-ignored")
     expect_hits(probe, rules, [("2 4", "A"), ("A A", "5"), ("K 7", ""), ("A 6", "K")], "not-soft")
     expect_hits(probe, rules, [("A 7", ""), ("K 6", ""), ("6 A", ""), ("A 2", "A 3")], None)
+    expect_hits(probe, rules, [("K 6", "9")], None)
 
 
 @dealer.step("plays the hand out")
@@ -108,6 +109,9 @@ def test_dealer_plays(probe: Probe) -> None:
         faces(dealer.hand)
     """
     probe.agrees(lines, [("2 3", False), ("K 9", False), ("A 6", True), ("K 2", True)])
+    probe.start("dealer, next_card = Dealer(*parse_cards('K 6')), dealing('4♣ 5♣ 6♣')")
+    probe.run("dealer.play(next_card, Rules())")
+    probe.equal("faces([next_card()])", "5♣", {"6♣": "card-wasted"})
 
 
 settle = Exercise("settle")

@@ -28,6 +28,7 @@ def test_seventeen(probe: Probe) -> None:
     probe.agrees(call, product(["K 6", "K 7", "K 9", "2 3 4"], "6K", [PLAIN]))
     probe.agrees(call, product(["A 6", "A 9"], "6K", [PLAIN]), {"hit": "hard-total-used"})
     probe.agrees(call, product(["A 5 K", "A A"], "6K", [PLAIN]), {"stand": "soft-total-used"})
+    probe.agrees(call, [("A A K", "6", PLAIN), ("A A 5", "6", PLAIN)])
     probe.agrees(call, [("5 6", "6", DOUBLE), ("8 8", "6", SPLIT)])
 
 

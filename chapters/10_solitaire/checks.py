@@ -39,11 +39,9 @@ def test_equality(probe: Probe) -> None:
         cause = "ignores-suit" if rank == "7" else "ignores-rank"
         probe.agrees("Card('7', '♥') == Card({})", [(rank, suit)], {True: cause})
         probe.agrees("Card('7', '♥') != Card({})", [(rank, suit)], "ne-disagrees")
-    for other in ("None", "7"):
+    for other in ("None", "7", "'7♥'"):
         causes = dict.fromkeys([True, AttributeError, TypeError], "non-card")
         probe.equal(f"Card('7', '♥') == {other}", False, causes)
-    if probe.attempt("Card('7', '♥') == '7♥'") is True:
-        probe.note("Your 7♥ equals the text '7♥', which is no card. `isinstance` tells them apart.")
 
 
 @card.step("can go in a set")
@@ -91,6 +89,8 @@ def test_hand_prints(probe: Probe) -> None:
     for text in ("T♦ A♠ 7♥", "K♣", "9♠ 2♥ Q♦ 5♣ 3♠ J♥ 4♦ 8♣ 6♠ 2♦", ""):
         start(probe, f"hand = Hand(parse({text!r}))")
         expect_compact(probe, "hand")
+    probe.run("hand.append(Card('2', '♣'))")
+    expect_compact(probe, "hand")
 
 
 hollow_suit = partial(mistyped_suit, meant={"♡": "♥", "♢": "♦"})

@@ -136,7 +136,7 @@ def test_wheel(probe: Probe) -> None:
 @straight_top.step("gives None for anything else", points=2)
 def test_no_straight(probe: Probe) -> None:
     expect_tops(probe, ["K9742", "35678", "2346A", "9JQKA", "2356A", "2456A", "34568"])
-    pairs = ["56689", "55599", "45677", "2344A", "2255A"]
+    pairs = ["56689", "55599", "45677", "2344A", "2255A", "22466", "23366", "24446"]
     expect_tops(probe, pairs, dict.fromkeys(range(13), "straight-with-pair"))
     expect_tops(probe, ["QKA23", "KA234", "JQKA2"], dict.fromkeys(range(17), "straight-wraps"))
     # Every four in a row, the ace counting low too, with every rank that does not complete it.

@@ -32,6 +32,7 @@ def test_hearts_as_before(probe: Probe) -> None:
     call = "hearts_report({'Ann': parse_cards('J♣ J♠ 10♢ 10♠ 2♡')})"
     probe.equal(call, ["Ann: 1", "Ann wins", "1 in all"], lambda got: any_suit(got[0], "Ann: 1"))
     probe.agrees(REPORT, hearts_deals())
+    probe.agrees("hearts_report({'Cy': [], 'Ann': []})")
 
 
 def any_suit(line: str, wanted: str) -> str | None:
@@ -88,7 +89,7 @@ def test_queens(probe: Probe) -> None:
 side_bet = Exercise("side_bet")
 BET = "side_bet({kind}, {stake}, parse_cards({cards}))"
 DEALS = ["7♡ 7♢", "7♣ 7♡", "7♠ 2♠", "5♢ 7♡", "K♣ Q♣", "Q♡ K♡", "K♠ Q♢", "K♢ J♢", "Q♠ A♠"]
-DEALS += ["K♣ 3♢", "4♡ J♣", "A♡ 9♣", "8♣ 8♠", "6♠ 8♢", "6♢ 6♠", "A♣ A♢"]
+DEALS += ["K♣ 3♢", "4♡ J♣", "A♡ 9♣", "8♣ 8♠", "6♠ 8♢", "6♢ 6♠", "A♣ A♢", "J♠ Q♠", "J♡ K♡"]
 
 
 def try_bet(probe: Probe, kind: str, title: str, limit: int) -> None:
