@@ -25,7 +25,7 @@ from cardbook.results.causes import Cause
 from cardbook.results.exercises import ExerciseResult
 from cardbook.running.contents import Contents
 from cardbook.running.guard import Guard
-from cardbook.running.libraries import Snapshot, libraries
+from cardbook.running.libraries import ALWAYS_REACHED, Snapshot, libraries
 from cardbook.running.loading import Loaded
 from cardbook.running.script import Script
 from cardbook.running.shadows import shadow_warnings
@@ -51,7 +51,7 @@ class Session:
         self.chapter: Chapter | None = None
         self.history = History()
         self._last_failed: dict[str, object] = {}
-        self._installed, self._undone = Snapshot(libraries((), frozenset())), list[str]()
+        self._installed, self._undone = Snapshot(ALWAYS_REACHED), list[str]()
         self._saved: Script | None = None
         self._work = SavedWork()
         self._annotations: dict[str, tuple[object, str]] = {}

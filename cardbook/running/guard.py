@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from cardbook.running.deadline import Stopped, TimedOut, deadline, no_full_collections, one_alarm
 from cardbook.running.iterators import bounded
-from cardbook.running.libraries import Snapshot, libraries, shared_packages
+from cardbook.running.libraries import ALWAYS_REACHED, Snapshot, libraries, shared_packages
 from cardbook.running.printing import remember
 from cardbook.running.script import Script
 
@@ -64,7 +64,7 @@ class Guard:
     ) -> None:
         self.limits = limits or Limits()
         self._notebook = notebook or {}
-        self.shared = libraries((), frozenset())
+        self.shared = list(ALWAYS_REACHED)
         """The modules and classes that are put back as they were after each block."""
         self.stopped = False
         """Whether some block ran out of time or memory."""

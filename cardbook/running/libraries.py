@@ -9,15 +9,16 @@ import sys
 from collections.abc import Collection, Iterable
 from decimal import getcontext
 from functools import cache
-from operator import getitem, is_
+from itertools import compress
+from operator import getitem, is_, is_not
 from types import ModuleType
 from typing import Any
 
 # A copy, so that this module still works when a student has replaced one of the built-ins.
 globals()["__builtins__"] = vars(builtins).copy()
 _Owner = ModuleType | type
-_ABSENT = object()
 _IMMUTABLE_TYPE = 1 << 8
+ALWAYS_REACHED: tuple[_Owner, ...] = (builtins, sys, random)
 
 
 def libraries(packages: Collection[str], words: frozenset[str] | None = None) -> list[_Owner]:
@@ -25,7 +26,7 @@ def libraries(packages: Collection[str], words: frozenset[str] | None = None) ->
     shared = shared_packages(frozenset(packages))
     tops = shared if words is None else shared.intersection(words)
     loaded = (sys.modules[name] for name in sorted(tops) if name in sys.modules)
-    found: list[_Owner] = list(dict.fromkeys([builtins, sys, random, *loaded]))
+    found: list[_Owner] = list(dict.fromkeys([*ALWAYS_REACHED, *loaded]))
     seen = set(map(id, found))
     for owner in found:
         members = vars(owner)
@@ -95,12 +96,11 @@ class Snapshot:
         for key in () if only is None and self._is_intact() else keys:
             owner, saved = self._saved[key]
             members = vars(owner)
-            if all(map(is_, map(members.get, saved), saved.values())):
-                continue
-            for name, value in saved.items():
+            differs = map(is_not, map(members.get, saved), saved.values())
+            for name, value in compress(saved.items(), differs):
                 # A library's private data, and the streams in sys, change in the ordinary way.
                 is_fixed = callable(value) or not (name.startswith("_") or owner is sys)
-                if is_fixed and members.get(name, _ABSENT) is not value:
+                if is_fixed:
                     setattr(owner, name, value)
                     undone.append(f"{owner.__name__}.{name}")
         for cls, size in (self._sizes[key] for key in keys if key in self._sizes):
