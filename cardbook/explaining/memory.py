@@ -24,8 +24,15 @@ def brief(value: object, width: int = _WIDEST) -> str:
     if type(value) in (list, tuple) and isinstance(value, list | tuple) and len(text) > 30:
         items = ", ".join(map(_at_a_glance, value[:20]))
         text = f"[{items}]" if type(value) is list else f"({items})"
-    text = re.sub(r"<[\w.]*?(\w+) object>", r"<a \1>", text)
+    text = re.sub(r"<[\w.]*?(\w+) object>", r"<a \1>", _with_fields(value, text))
     return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
+def _with_fields(value: object, text: str) -> str:
+    """An object that has no `repr` of its own is told from others by its numbers and texts."""
+    fields = fields_of(value) if type(value).__repr__ is object.__repr__ else {}
+    plain = [f"{k}={show(v)}" for k, v in fields.items() if type(v) in (bool, int, float, str)]
+    return f"<{type(value).__name__} {' '.join(plain[:2])}>" if plain else text
 
 
 def _at_a_glance(item: object) -> str:
@@ -34,7 +41,7 @@ def _at_a_glance(item: object) -> str:
         if (fields := fields_of(item)) and 0 < len(text := str(item).strip()) <= 6:
             holds_more = any(isinstance(each, _CONTAINERS) for each in fields.values())
             return f"{type(item).__name__}({text})" if holds_more else text
-    return show(item)
+    return _with_fields(item, show(item))
 
 
 def fields_of(value: object) -> dict[str, object]:
@@ -55,14 +62,28 @@ def boxes_of(variables: Mapping[str, object], module: str) -> tuple[Box, ...]:
     paths: dict[int, list[str]] = {0: [""]}
     pending: list[tuple[object, int]] = [(None, 0)]
     drawn = []
+
+    def has_room(column: int) -> bool:
+        return len(pending) <= _MOST_BOXES and column <= _DEEPEST
+
+    def add_box(value: object, column: int) -> None:
+        """A chain of objects of one class, such as a linked list's nodes, goes down one column."""
+        numbers[id(value)] = len(pending)
+        pending.append((value, column))
+        kin = (each for each in fields_of(value).values() if type(each) is type(value))
+        if len(links := [each for each in kin if id(each) not in numbers]) == 1 and has_room(
+            column
+        ):
+            add_box(links[0], column)
+
     for number, (value, column) in enumerate(pending):
         contents = _contents(value, module) if number else dict(variables)
         slots = []
         for name, item in islice(contents.items(), _MOST_SLOTS):
-            has_room = len(pending) <= _MOST_BOXES and column < _DEEPEST
-            if id(item) not in numbers and has_room and _deserves_a_box(item, column, module):
-                numbers[id(item)] = len(pending)
-                pending.append((item, column + 1))
+            if id(item) not in numbers and has_room(column + 1):
+                is_a_node = any(type(each) is type(item) for each, at in pending if at > 1)
+                if (is_a_node and fields_of(item)) or _deserves_a_box(item, column, module):
+                    add_box(item, column + 1)
             if (target := numbers.get(id(item))) is None:
                 slots.append(Slot(name, brief(item)))
                 continue

@@ -16,12 +16,13 @@ from cardbook.explaining.abridging import abridged
 from cardbook.explaining.memory import boxes_of, brief, fields_of
 from cardbook.results.replays import Box, Moment, Replay, Scene
 from cardbook.running.deadline import Stopped
+from cardbook.running.guard import Output
 from cardbook.running.tracebacks import describe
 from cardbook.source.trees import text_of
 
 _FILE = "<watch>"
 _RECORDED, _MOST_LINES = 3_000, 300_000
-_SHOWN, _SHOWN_OF_SETUP = 30, 8
+_SHOWN, _SHOWN_OF_A_CALL, _SHOWN_OF_SETUP = 30, 16, 8
 _DEEPEST = 8  # or a recursion would run off the page
 _NAMES = re.compile(r"(?<![\w.'\"])([A-Za-z_]\w*)(?:\.(\w+))?")
 _ONLY_HANDS_OVER = re.compile(r"return self\.\w+")
@@ -41,7 +42,7 @@ def replay(
     for statement in statements:
         recorder, outcome, is_last = _Recorder(module), "", statement is statements[-1]
         try:
-            with examination.guard.watch("watch", seconds):
+            with examination.guard.watch("watch", seconds) as recorder.output:
                 value = recorder.run(statement, namespace)
                 if isinstance(statement, ast.Expr) and (is_last or value is not None):
                     outcome = f"gave {brief(value, 70)}"
@@ -49,7 +50,8 @@ def replay(
                     variables |= {"result": value} if is_last and not is_named else {}
         except (Exception, Stopped, SystemExit) as error:
             outcome, is_last = f"raised {describe(error)}", True
-        most, unseen = _SHOWN if is_last else _SHOWN_OF_SETUP, max(0, recorder.lines - _RECORDED)
+        most = _SHOWN_OF_A_CALL if isinstance(statement, ast.Expr) else _SHOWN_OF_SETUP
+        most, unseen = _SHOWN if is_last else most, max(0, recorder.lines - _RECORDED)
         moments = abridged(recorder.moments, unseen, most, quoted)
         scenes.append(Scene(text_of(statement, code), moments, outcome))
         if is_last:
@@ -72,6 +74,7 @@ class _Recorder:
         """What the last outermost call of the student's code was given."""
         self._open: dict[FrameType, tuple[int, dict[str, str]]] = {}
         self._depth, self._raising = 0, False
+        self.output, self._printed = Output(0), 0
 
     def run(self, statement: ast.stmt, namespace: dict[str, Any]) -> object:
         if isinstance(statement, ast.Expr):
@@ -115,6 +118,9 @@ class _Recorder:
             at, before = self._open.pop(frame)
             did = [f"{key} = {text}" for key, text in values.items() if before.get(key) != text]
             did = [each for each in did if not each.startswith("self =")]
+            if printed := self.output.text[self._printed :].removesuffix("\n"):
+                did.append(f"prints {brief(printed, 60)}")
+            self._printed = len(self.output.text)
             is_plain = "init" not in frame.f_code.co_name and frame.f_code.co_name != "<genexpr>"
             if event == "exception" and arg[0] not in (StopIteration, GeneratorExit):
                 did.append(f"raises {arg[0].__name__}")

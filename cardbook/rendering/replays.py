@@ -8,7 +8,8 @@ from cardbook.charts import Chart
 from cardbook.rendering.markup import prose_html
 from cardbook.results.replays import Box, Replay
 
-_LETTER, _LINE, _GAP, _ACROSS, _MARGIN = 7.9, 20, 16, 64, 12
+_LETTER, _LINE, _GAP, _ACROSS, _MARGIN, _BEND = 7.9, 20, 16, 64, 12, 45
+_Point = tuple[float, float]
 _PLAIN, _SHARED = ("#1f63b5", "#eef4fc"), ("#c2410c", "#fff1e8")
 _CODE = "font-family:var(--jp-code-font-family,monospace);font-size:0.92em;white-space:pre-wrap"
 
@@ -95,7 +96,7 @@ def _picture(boxes: Sequence[Box]) -> Chart:
             (_MARGIN + sum(widths[: box.column]) + _ACROSS * box.column, bottoms[box.column])
         )
         bottoms[box.column] += _LINE * (len(box.slots) + 1) + 6 + _GAP
-    shapes, arrows = [], []
+    shapes, arrows, right = [], [], _MARGIN + sum(widths) + _ACROSS * (len(widths) - 1)
     for box, lines, (x, y) in zip(boxes, texts, corners, strict=True):
         (edge, fill), width = _SHARED if box.sharing else _PLAIN, widths[box.column]
         size = f'width="{width:.0f}" height="{_LINE * len(lines) + 6}"'
@@ -108,9 +109,14 @@ def _picture(boxes: Sequence[Box]) -> Chart:
             )
         for row, slot in enumerate(box.slots, start=1):
             if slot.target is not None:
-                start = x + width - 9, y + _LINE * row + 12
-                arrows.append(_arrow(start, corners[slot.target], bool(boxes[slot.target].sharing)))
-    width, height = sum(widths) + _ACROSS * (len(widths) - 1) + 2 * _MARGIN, max(bottoms)
+                target, (to_x, to_y) = boxes[slot.target], corners[slot.target]
+                leaves = 1 if target.column >= box.column else -1
+                enters = 1 if target.column > box.column else -1
+                start = x + (width - 9 if leaves > 0 else 0), y + _LINE * row + 12
+                end = to_x + (0 if enters > 0 else widths[target.column]) - enters, to_y + 13
+                arrows.append(_arrow(start, end, leaves, enters, bool(target.sharing)))
+                right = max(right, start[0] + _BEND * leaves)
+    width, height = right + _MARGIN, max(bottoms)
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0f} {height:.0f}" '
         'font-family="Menlo,Consolas,monospace" font-size="13" fill="#111">'
@@ -119,13 +125,15 @@ def _picture(boxes: Sequence[Box]) -> Chart:
     return Chart(svg, " ".join(" ".join(_boxes_text(boxes)).split()), width)
 
 
-def _arrow(start: tuple[float, float], corner: tuple[float, float], is_shared: bool) -> str:
-    (x, y), (to_x, to_y) = start, (corner[0] - 1, corner[1] + 13)
-    curve = f"{x + 45:.0f} {y:.0f} {to_x - 45:.0f} {to_y:.0f} {to_x - 8:.0f} {to_y:.0f}"
+def _arrow(start: _Point, end: _Point, leaves: int, enters: int, is_shared: bool) -> str:
+    """It `leaves` and `enters` heading right (1) or left (-1), so as to cross neither box."""
+    (x, y), (to_x, to_y) = start, end
+    points = (x + _BEND * leaves, y, to_x - _BEND * enters, to_y, to_x - 8 * enters, to_y)
+    curve = " ".join(f"{each:.0f}" for each in points)
     color = (_SHARED if is_shared else _PLAIN)[0]
     return (
         f'<path d="M{x:.0f} {y:.0f}C{curve}" '
         f'fill="none" stroke="{color}" stroke-width="{2.5 if is_shared else 1.5}"/>'
         f'<circle cx="{x:.0f}" cy="{y:.0f}" r="3.5" fill="{color}"/>'
-        f'<path d="M{to_x:.0f} {to_y:.0f}l-10 -5v10z" fill="{color}"/>'
+        f'<path d="M{to_x:.0f} {to_y:.0f}l{-10 * enters} -5v10z" fill="{color}"/>'
     )

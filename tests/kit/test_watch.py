@@ -140,3 +140,9 @@ def test_a_recursion_stays_on_the_page():
 def test_a_list_of_hands_does_not_read_as_a_list_of_cards():
     replay = watched(7, "Hand", answer("Hand", 7), "[Hand(Card(7, '♣')), Hand(Card(8, '♣'))]")
     assert replay.scenes[-1].outcome.count("Hand") == 2
+
+
+def test_what_a_line_prints_is_shown_beside_it():
+    source = edited("Chip", "return self.value * count", "print('n', count)\n        return 0")
+    rows = replay_text(watched(1, "Chip", source, "Chip('red', 5).worth(3)")).splitlines()
+    assert [row.endswith("→ prints 'n 3'") for row in rows if "print" in row] == [True]
