@@ -20,7 +20,9 @@ from cardbook.source.statements import Statement
 from cardbook.source.trees import annotations_in
 
 _OLDEST = (3, 11)
-_FILE_NAME = re.compile(r"""["'](\w[\w/-]{,60}\.[A-Za-z]\w{,9})["']""")
+_FILE_TO_READ = re.compile(
+    r"""["'](\w[\w/-]{,60}\.[A-Za-z]\w{,9})["'](?!, *(?:mode *= *)?["'][wax]|\)\.write_)"""
+)
 _OF_THE_MOMENT = re.compile(r"input|Out|_{1,3}|_\d+")  # what was typed, or a cell's output
 
 
@@ -45,7 +47,7 @@ def differences(name: str, live: Script, saved: Script | None, history: History)
         yield f"{need}, and your instructor may have 3.11. It is safer to write it another way."
     files = {s.cell.label for s in parts if s.cell.label.endswith(".py")}
     files |= {f"{module}.py" for s in parts for module in s.modules}
-    files.update(file for s in parts for file in _FILE_NAME.findall(s.source))
+    files.update(file for s in parts for file in _FILE_TO_READ.findall(s.source))
     for file in sorted(files - live.files.keys()):
         if Path(file).is_file():
             yield f"{name} needs the file {file}, so hand that in with the notebook."
@@ -59,7 +61,8 @@ def differences(name: str, live: Script, saved: Script | None, history: History)
             "saved file. Write the value itself there."
         )
     if answer and saved and name in saved.answers:
-        lost = bound.difference(saved.bound, vars(builtins), *(b.names for b in saved.broken))
+        used = bound & {each for statement in parts for each in statement.uses}
+        lost = used.difference(saved.bound, vars(builtins), *(b.names for b in saved.broken))
         if answer.source == saved.answers[name].source and lost:
             yield f"{name} uses {min(lost)}, which no cell defined at the last save."
 

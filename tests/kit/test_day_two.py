@@ -121,6 +121,21 @@ def test_a_helper_from_a_deleted_cell_and_a_file_are_mentioned(reopen, run, kern
     assert "needs the file mychip.py" in run("%run mychip.py", "check('Chip')")
 
 
+def test_a_file_that_an_answer_only_writes_is_not_asked_for(reopen, run):
+    reopen(notebook(**stubs(1, "Chip")))
+    chip = edited("Chip", "return self.v", "open('log.txt', 'a').close()\n        return self.v")
+    shown = run(chip, "check('Chip')")
+    assert "all 3 steps pass" in shown and "needs the file" not in shown
+
+
+def test_a_variable_that_only_holds_a_result_is_not_said_to_be_needed(reopen, run):
+    chip = answer("Chip") + "\n\n    def note(self):\n        jot()"
+    cell = f"seen = []\ndef jot(): seen.append(1)\n{chip}"
+    reopen(notebook(Chip=cell))
+    shown = run(cell, "mine = jot()", "check('Chip')")
+    assert "all 3 steps pass" in shown and "uses mine" not in shown
+
+
 def test_a_slow_cell_leaves_no_half_result(reopen, run):
     slow = "seen = []\nwhile True: seen.append(0); seen.pop()\nsize = len(seen)"
     assert "run the cells above it" in reopen(notebook(last=[slow, "def report(): return size"]))
