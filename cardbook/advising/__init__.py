@@ -1,5 +1,5 @@
 """How a right answer could be better designed."""
 
-from cardbook.advising.adviser import advised
+from cardbook.advising.adviser import advised, waived_in
 
-__all__ = ["advised"]
+__all__ = ["advised", "waived_in"]

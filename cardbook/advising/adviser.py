@@ -11,10 +11,10 @@ from cardbook.advising import inheritance, jobs, kinds, repetition, state
 from cardbook.advising.design import Design, Finding
 from cardbook.advising.models import model_of
 from cardbook.checking.judge import Judge
+from cardbook.course.chapters import Chapter
 from cardbook.results.exercises import ExerciseResult, Remark
 
 _MOST_REMARKS = 2
-_OF_STATE = ("global-state", "class-state")
 _LONGEST_ANSWER = 50_000  # characters
 # Each rule, with the earliest remark that it can make. No rule runs before that has been taught.
 RULES = {
@@ -73,11 +73,9 @@ def remarks_on(judge: Judge, name: str) -> Iterator[Remark]:
         is_open,
         frozenset(script.owners),
     )
-    place = _book()["read_after"].get(str(chapter.number), chapter.number)
-    noticed = reversed(_findings(design, place))
+    place, waived = _place(chapter), chapter.settings.get("waived", {}).get(name, ())
+    noticed = (each for each in reversed(_findings(design, place)) if each.id not in waived)
     findings = {f.id: f for f in noticed if f.key not in _excused(model, place)}
-    if model is None and name in chapter.stateful:  # the withheld reference keeps state too
-        findings = {id: f for id, f in findings.items() if id not in _OF_STATE}
     if not findings:
         return
     lines = (
@@ -91,6 +89,17 @@ def remarks_on(judge: Judge, name: str) -> Iterator[Remark]:
             text = " ".join(remark["text"].split()).format_map(finding.fields)
             number, heading = remark["see"]
             yield Remark(id, finding.line, f"{text} (Chapter {number}: “{heading}”)")
+
+
+def waived_in(chapter: Chapter) -> dict[str, list[str]]:
+    """The remarks that each reference answer would get, for a copy that has to do without them."""
+    found = {name: _excused(model_of(chapter, name), _place(chapter)) for name in chapter.exercises}
+    return {name: sorted({id for id, _ in keys}) for name, keys in found.items() if keys}
+
+
+def _place(chapter: Chapter) -> int:
+    place: int = _book()["read_after"].get(str(chapter.number), chapter.number)
+    return place
 
 
 def _findings(design: Design, place: int) -> list[Finding]:

@@ -23,6 +23,7 @@ STAMP = "cardbook"
 """The key, in a notebook's metadata, of the edition that it is."""
 
 LAST_OF_OURS = 16
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def is_ours(chapter: Chapter) -> bool:
@@ -56,6 +57,7 @@ def blank(chapter: Chapter) -> Any:
     """The student's copy. It has no outputs, so that "predict what this prints" is a question."""
     notebook = source_of(chapter)
     notebook.metadata[STAMP] = stamp(chapter)
+    notebook.metadata.setdefault("kernelspec", dict(_KERNEL))  # or Jupyter would ask for one
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.update(outputs=[], execution_count=None)
@@ -102,7 +104,6 @@ def refresh(chapter: Chapter) -> Path:
         if cell.cell_type == "code":
             outputs = copy.deepcopy(run.outputs) if EXAMPLE in tags else []
             cell.update(outputs=outputs, execution_count=run.execution_count if outputs else None)
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook.update(nbformat_minor=5, metadata={"kernelspec": kernel})
+    notebook.update(nbformat_minor=5, metadata={"kernelspec": _KERNEL})
     chapter.lesson.path.write_text(text_of(notebook), encoding="utf-8", newline="\n")
     return chapter.lesson.path

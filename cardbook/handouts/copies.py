@@ -9,6 +9,7 @@ from typing import Any
 
 import tomli_w
 
+from cardbook.advising import waived_in
 from cardbook.base.errors import CardbookError
 from cardbook.checking.engine import Examination
 from cardbook.checking.oracle import results_of
@@ -62,6 +63,7 @@ def students_copy(chapter: Chapter, book: Book, when: str, *, exam: bool = False
     settings["reference"] = [m.__name__ for m in chapter.reference.modules if m not in own.modules]
     if exam or own.modules:
         settings |= {"withheld": True, "exam": exam, "stateful": chapter.stateful}
+        settings["waived"] = {} if exam else waived_in(chapter)
         used, recorded = _rehearse(chapter, book, exam)
         copy.add(RECORDED, json.dumps(recorded, separators=(",", ":")))
         if own.modules:
