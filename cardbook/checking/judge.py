@@ -14,6 +14,7 @@ from cardbook.running.loading import MODULE, Loaded, load_for, load_only
 from cardbook.running.restarts import Restart, restart_for
 from cardbook.running.script import Script
 from cardbook.running.spoilers import in_a_file, none
+from cardbook.source.state import keeps_something
 from cardbook.source.statements import Statement
 
 _MOST_NAMED = 6
@@ -125,6 +126,16 @@ class Judge:
                     return second, other
         return result, examination
 
+    def _without_leftovers(self, name: str, result: ExerciseResult) -> ExerciseResult:
+        """How a failing answer goes without what the student's own calls have left in it."""
+        if self.guard.stopped or not keeps_something(self.script.parts_of(name)):
+            return result
+        second, again = self._examine(name, fresh := load_for(self.script, self.guard, name))
+        if not again or second.steps == result.steps or second.points < result.points:
+            return result
+        self._rebuilt[name], self.examinations[name] = fresh, again
+        return second
+
     def _follow_through(self, name: str) -> ExerciseResult:
         result, first = self._examine(name, self.loaded)
         if first:
@@ -134,7 +145,9 @@ class Judge:
         is_live = self.loaded.namespace["__name__"] != MODULE
         if not (is_live and _is_stale(result)) and (apart := self._unspoilt(name, result)):
             return apart
-        if _is_stale(result):
+        if first and not first.restart:
+            result, first = self._without_leftovers(name, result), self.examinations[name]
+        if _is_stale(result) or not result.failures:
             return result
         used = first.used if first else set()
         used.update(*(s.uses for s in self.script.needed_for(used | {name})))

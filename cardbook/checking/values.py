@@ -66,6 +66,6 @@ def show(value: object) -> str:
             return shorten("{" + ", ".join(sorted(map(repr, value))) + "}")
         if type(value) is int and value.bit_length() > MOST_BITS:
             return f"<an int of {value.bit_length()} bits, which is {value % 997} modulo 997>"
-        return shorten(repr(value))
+        return shorten(repr(value)) or f"<a {type(value).__name__} that prints as nothing>"
     except Exception:
         return f"<a {type(value).__name__}>"

@@ -180,7 +180,8 @@ def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[
     if len(come) == 1 and not gone:
         yield Cause("takes-no-account", part=part, name=come[0])
     elif len(gone) == 1 and not come and gone[0] in part and gone[0] != part:
-        if f"{gone[0]}." not in mended.text:  # it may be there still, with a method called on it
+        is_kept = f"{gone[0]}." in mended.text  # with a method called on it
+        if not is_kept and not part.startswith(f"{gone[0]} = "):
             yield Cause("does-not-belong", part=part, name=gone[0])
     elif len(gone) == 1 == len(come) and len(site.words) == len(mended.words):
         (owner, dot, name), other = gone[0].partition("."), come[0].partition(".")[2]

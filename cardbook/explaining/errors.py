@@ -184,7 +184,8 @@ def _results(scene: Scene) -> Iterator[Cause]:
         call = re.search(r"\.(\w+)\(\)", scene.line)
         *_, (innermost, _) = traceback.walk_tb(scene.error.__traceback__)
         if "object is not callable" in message and call and innermost is scene.frame:
-            yield Cause("value-called", name=call[1])
+            is_hidden = inspect.isfunction(getattr(scene.answer, call[1], None))
+            yield Cause("attribute-hides-method" if is_hidden else "value-called", name=call[1])
         return
     if "returned non-iterator" in message and "NoneType" not in message:
         yield Cause("iter-returns-collection")

@@ -76,14 +76,15 @@ def gives_up_an_input(survey: Survey, change: Change) -> bool:
 
 
 def crashes_instead(survey: Survey, change: Change) -> bool:
-    """Whether an AttributeError that a step expects now comes only of a slip in the new code."""
-    workshop = survey.workshop
-    if survey.outcome.run.mismatch.wanted is not AttributeError or not workshop.build(change.draft):
+    """Whether an error that a step expects now comes only of a slip in the new code."""
+    workshop, wanted = survey.workshop, survey.outcome.run.mismatch.wanted
+    is_of_a_slip = wanted is AttributeError or wanted is TypeError
+    if not is_of_a_slip or not workshop.build(change.draft):
         return False
     error = workshop.briefly(lambda: result_of(survey.last_tried, workshop.lent | workshop.names))
     entries = walk_tb(error.__traceback__) if error else ()
     is_inside = any(frame.f_code.co_filename == FILE for frame, _ in entries)
-    return is_inside and "raise AttributeError" not in change.source
+    return is_inside and f"raise {wanted.__name__}" not in change.source
 
 
 def happens_to_serve(survey: Survey, change: Change) -> bool:

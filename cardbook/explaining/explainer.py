@@ -23,6 +23,7 @@ from cardbook.running.deadline import Stopped
 _NOTHING_TO_TRY = ("stub-left", "crashed", "asks-for-input", "shadowed-module", "faulty-step")
 _THIS_LINE = re.compile(r"\bThis (line|statement)\b")
 _LONGEST_ANSWER = 40_000
+_CARRIED_OVER = "# after the check's earlier calls, which have left something in your code\n"
 
 
 def prepare(chapter: Chapter) -> None:
@@ -67,7 +68,8 @@ class Explainer:
             return replace(result, steps=tuple(steps))
         lines = tuple(line.strip() for quote in found.quotes for line in quote.lines)
         failure = _with(result.steps[first].failure, found.claims, lines)
-        failure = replace(failure, quotes=found.quotes)
+        setup = f"{_CARRIED_OVER * found.is_carried_over}{failure.setup}".rstrip()
+        failure = replace(failure, setup=setup, quotes=found.quotes)
         steps[first], change = replace(steps[first], failure=failure), found.change
         if change and change.is_whole and len(change.edits) == 1:
             for at in list(claims)[1:]:

@@ -25,7 +25,8 @@ from cardbook.explaining.mends import MOST_LINES, Change
 from cardbook.explaining.models import adapted
 from cardbook.explaining.naming import VAGUE
 from cardbook.explaining.origins import origin_of
-from cardbook.explaining.quoting import quote, quotes_for, quotes_for_a_rival
+from cardbook.explaining.quoting import bare_quote, quote, quotes_for, quotes_for_a_rival
+from cardbook.explaining.scenes import is_carried_over
 from cardbook.explaining.search import BUDGET, Search
 from cardbook.explaining.sharing import changed_argument, changed_under_a_loop, needless_sharing
 from cardbook.explaining.stops import cause_of_stop
@@ -46,6 +47,8 @@ class Findings:
     claims: tuple[Claim, ...]
     quotes: tuple[Quote, ...] = ()
     change: Change | None = None
+    is_carried_over: bool = False
+    """Whether the failure's lines give what they do only after the step's earlier ones."""
 
 
 def findings_on(
@@ -53,7 +56,7 @@ def findings_on(
 ) -> Findings | None:
     """Look into the first failure, to which `claim` is the cause that the rules give.
 
-    None if a private copy of the answer does not fail as the answer does.
+    No change is tried if a private copy of the answer does not fail as the answer does.
     """
     if examination.exercise.name.lower().startswith("test"):
         # Tests are judged by a session of pytest, which is too slow to be run on changes to them.
@@ -65,31 +68,44 @@ def findings_on(
         model = workshop.reference and adapted(workshop.reference, draft)
         survey = Survey(workshop, draft, model, failing, [s for s in steps if s not in failing])
         if not _fails_alike(examination, survey):
-            return None
-        traps = traps_in(survey)
-        if claim and claim.cause.id in sorts.SETTLED:
-            return Findings((claim,), tuple(named_line(draft, claim)))
-        is_known = traps or (claim and (claim.is_own or _is_firm(claim)))
-        proofs = () if is_known else (changed_under_a_loop, needless_change, needless_sharing)
-        undone = next(filter(None, (proof(survey) for proof in proofs)), None)
-        suspects = [trap.line for trap in ([undone] if undone else traps)]
-        if claim and claim.cause.id in sorts.OF_A_DEF:
-            suspects += [line for each in named_line(draft, claim) for line in each.numbers]
-        search = Search(survey, suspects)
-        search.run(BUDGET, _trials_for(claim, survey))
-        change = search.mend or search.partial
-        if undone:
-            return _with_an_undoing(survey, undone, change)
-        if not change and not is_known and (altered := changed_argument(survey)):
-            return _with_an_undoing(survey, altered, None)
-        if change:
-            found = _with_a_mend(survey, change, traps, claim)
-            is_fitted = any(each.cause.id in sorts.FITTED for each in found.claims)
-            may_be_luck = search.is_only_a_cure and is_fitted
-            if may_be_luck or happens_to_serve(survey, change):
-                found = replace(found, claims=tuple(_as_guesses(found.claims, claim)))
-            return replace(found, quotes=(*found.quotes, *quotes_for_a_rival(search, found.quotes)))
-        return _without_a_mend(search, traps, claim)
+            return _left_by_earlier_steps(survey)
+        found = _found_in(survey, claim)
+        return replace(found, is_carried_over=is_carried_over(survey))
+
+
+def _found_in(survey: Survey, claim: Claim | None) -> Findings:
+    draft, traps = survey.draft, traps_in(survey)
+    if claim and claim.cause.id in sorts.SETTLED:
+        return Findings((claim,), tuple(named_line(draft, claim)))
+    is_known = traps or (claim and (claim.is_own or _is_firm(claim)))
+    proofs = () if is_known else (changed_under_a_loop, needless_change, needless_sharing)
+    undone = next(filter(None, (proof(survey) for proof in proofs)), None)
+    suspects = [trap.line for trap in ([undone] if undone else traps)]
+    if claim and claim.cause.id in sorts.OF_A_DEF:
+        suspects += [line for each in named_line(draft, claim) for line in each.numbers]
+    search = Search(survey, suspects)
+    search.run(BUDGET, _trials_for(claim, survey))
+    change = search.mend or search.partial
+    if undone:
+        return _with_an_undoing(survey, undone, change)
+    if not change and not is_known and (altered := changed_argument(survey)):
+        return _with_an_undoing(survey, altered, None)
+    if change and not _only_gets_round(survey, change, traps):
+        found = _with_a_mend(survey, change, traps, claim)
+        is_fitted = any(each.cause.id in sorts.FITTED for each in found.claims)
+        may_be_luck = search.is_only_a_cure and is_fitted
+        if may_be_luck or happens_to_serve(survey, change):
+            found = replace(found, claims=tuple(_as_guesses(found.claims, claim)))
+        return replace(found, quotes=(*found.quotes, *quotes_for_a_rival(search, found.quotes)))
+    return _without_a_mend(search, traps, claim)
+
+
+def _only_gets_round(survey: Survey, change: Change, traps: list[Trap]) -> bool:
+    """Whether a change that leaves steps failing is of no telling kind, and passes a trap by."""
+    traps = [trap for trap in traps if trap.line in survey.trace.last]
+    if change.is_whole or not traps or change.causes[0].id not in sorts.FITTED:
+        return False
+    return change.causes[0].id == "wrong-approach" or not _trap_mended(survey, change, traps)
 
 
 def _as_guesses(claims: Iterable[Claim], known: Claim | None) -> Iterator[Claim]:
@@ -115,6 +131,14 @@ def _fails_alike(examination: Examination, survey: Survey) -> bool:
     if isinstance(real.error, ENDLESS) or copy.error is None:
         return not survey.outcome.passed
     return real.mismatch.call == copy.mismatch.call
+
+
+def _left_by_earlier_steps(survey: Survey) -> Findings | None:
+    """A list that is made once may spoil a step only after others have filled it."""
+    shared = (t for t in traps_in(survey) if t.cause.id in ("shared-attribute", "shared-default"))
+    if not (trap := next(shared, None)):
+        return None
+    return Findings((Claim(trap.cause),), (bare_quote(survey.draft, [trap.line]),), None, True)
 
 
 def _with_a_mend(

@@ -3,11 +3,12 @@
 import ast
 import re
 from collections.abc import Iterator
+from inspect import isgenerator
 
 from cardbook.explaining.drafts import Site
 from cardbook.explaining.edits.conditions import kind_asked_for
 from cardbook.explaining.edits.scopes import Scope
-from cardbook.explaining.edits.statements import copied_from
+from cardbook.explaining.edits.statements import copied_from, flag_overwritten_by, hides_a_method
 from cardbook.explaining.values import kind_of
 from cardbook.results.causes import Cause
 
@@ -22,6 +23,10 @@ def misreadings_in(scope: Scope, site: Site) -> Iterator[Cause]:
 def _of_statement(scope: Scope, site: Site) -> Iterator[Cause]:
     text = scope.draft.text
     match site.node:
+        case ast.Assign([ast.Attribute(_, name)]) if hides_a_method(scope, site):
+            yield Cause("attribute-hides-method", name=name)
+        case ast.If() if flag := flag_overwritten_by(site):
+            yield Cause("last-pass-decides", part=flag)
         case ast.Assign([_, _, *_] as targets, ast.List() | ast.Dict() as value):
             if any(_is_altered(scope, text(each)) for each in targets):
                 yield Cause("one-for-two-names", part=text(value))
@@ -37,6 +42,8 @@ def _of_statement(scope: Scope, site: Site) -> Iterator[Cause]:
         case ast.Expr(ast.Call(ast.Attribute(owner, "append" | "extend"))):
             if _gets_a_new_list(owner) and not _is_stored(scope, owner):
                 yield Cause("default-not-stored", part=text(owner))
+            if isinstance(items := scope.value_of(owner), list) and any(map(isgenerator, items)):
+                yield from [Cause("appends-a-generator")] * (".append(" in site.text)
         case ast.Expr(ast.Call(ast.Name(name))) if _only_gives_a_result(scope, name):
             yield Cause("result-dropped")
 
@@ -61,6 +68,8 @@ def _of_expression(scope: Scope, site: Site, node: ast.expr, parent: ast.AST) ->
             is_own_item = loop and text(loop.iter) == text(owner)
             if is_own_item and isinstance(items, list | tuple | str) and _has_repeats(items):
                 yield Cause("index-of-first", part=text(node))
+        case ast.Call(ast.Name("id"), [ast.Name(scope.me)]) if scope.name == "__hash__":
+            yield from [Cause("hash-of-identity")] * ("def __eq__" in scope.draft.source)
         case ast.Call(ast.Name("set"), [ast.Call(ast.Name("sorted"))]):
             if getattr(getattr(parent, "func", None), "id", "") in ("list", "tuple"):
                 yield Cause("set-has-no-order", part=text(node))

@@ -103,6 +103,7 @@ def _within(
         yield _plan(least, 1, omissions.ending_edits, scope)
         yield _plan(least, 0.8, omissions.updates, scope)
         yield _plan(least, 0.8, omissions.fresh_starts, scope)
+        yield _plan(least, 0, omissions.made_each_time, scope)
         yield _plan(least, 2.2, pieces.missing_cases, scope)
         yield Plan(least, 4, scope, lambda: filter(None, [pieces.whole_body(scope)]))
     for site, doubt in doubts.items():
@@ -116,7 +117,7 @@ def _within(
             yield _plan(doubt + misplaced, 0.2, statements.statement_edits, scope, site)
             if survey.missed(site):
                 continue  # how it is written can make no difference
-            if isinstance(site.node, ast.ExceptHandler) and not survey.error_lines:
+            if isinstance(site.node, ast.ExceptHandler) and _has_caught(survey, site.node):
                 continue  # to catch some other error would only keep the handler from running
             doubt += 2 * trust * is_matched
             if site.line in survey.error_lines[-1:] and is_error_class(mismatch.wanted):
@@ -130,6 +131,10 @@ def _within(
             yield _plan(doubt + strange, 0, pieces.statement_pieces, scope, site)
             yield _plan(doubt, 0.3, expressions.expression_edits, scope, site)
             yield _plan(doubt + strange, 1, pieces.expression_pieces, scope, site)
+
+
+def _has_caught(survey: Survey, handler: ast.ExceptHandler) -> bool:
+    return not survey.error_lines or handler.body[0].lineno in survey.trace.last
 
 
 def _fixed_results(survey: Survey, site: Site) -> Iterator[tuple[float, object]]:

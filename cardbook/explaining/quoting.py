@@ -19,7 +19,8 @@ from cardbook.results.exercises import Quote
 def bare_quote(draft: Draft, numbers: Sequence[int], lead: str = "") -> Quote:
     """Some lines of an answer. `lead` has `{}` where they are named."""
     numbers = sorted(set(numbers))
-    names = list(dict.fromkeys(filter(None, map(draft.place, numbers))))
+    names = list(dict.fromkeys(map(draft.place, numbers)))
+    names *= all(names)  # a line at the margin belongs to none of them
     places = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
     these = "this line" if len(numbers) == 1 else "these lines"
     lead = (lead or "Look at {}").format(f"{these} of {places}" if places else these)

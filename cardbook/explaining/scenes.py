@@ -12,12 +12,16 @@ from dataclasses import replace
 from typing import Any
 
 from cardbook.checking.engine import Examination, Run, names_for
+from cardbook.checking.probe import NOTHING
 from cardbook.checking.transcripts import imports_for
+from cardbook.checking.values import show
 from cardbook.course.exercises import Step
 from cardbook.explaining.experiments import result_of
+from cardbook.explaining.surveys import Survey
 from cardbook.explaining.trials import ENDLESS
 from cardbook.results.exercises import ExerciseResult, Failure
 from cardbook.running.deadline import Stopped
+from cardbook.source.state import keeps_something
 
 _MOST_LINES, _MOST_CALLS = 60, 15
 _CALLS_A_METHOD = re.compile(r"(?<![\w.])(?:[a-z]\w*(?:\.\w+)+|next)\(")
@@ -32,6 +36,25 @@ def with_whole_scenes(examination: Examination, result: ExerciseResult) -> Exerc
         for step, mark in zip(examination.exercise.steps, result.steps, strict=True)
     )
     return replace(result, steps=tuple(steps))
+
+
+def is_carried_over(survey: Survey) -> bool:
+    """Whether the failing lines go another way in an answer that has only just been defined."""
+    examination, run = survey.workshop.examination, survey.outcome.run
+    parts = examination.script.parts_of(examination.exercise.name)
+    is_a_value = run.error is run.mismatch and run.mismatch.got is not NOTHING
+    if examination.restart or not is_a_value or not keeps_something(parts):
+        return False
+    failure = examination.runs[survey.step.id].probe.failure
+    if not survey.workshop.build(survey.draft):
+        return False
+    names, gave = survey.workshop.lent | survey.workshop.names, list[str]()
+
+    def paste() -> None:
+        exec(failure.setup, names)
+        gave.append(show(eval(failure.call, names)))
+
+    return not survey.workshop.briefly(paste) and gave != [show(run.mismatch.got)]
 
 
 def _in_full(examination: Examination, step: Step, failure: Failure) -> Failure:

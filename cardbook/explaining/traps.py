@@ -21,6 +21,7 @@ from cardbook.explaining.drafts import (
 from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.misreadings import misreadings_in
 from cardbook.explaining.surveys import Survey
+from cardbook.explaining.values import is_error_class
 from cardbook.results.causes import Cause
 
 _GIVE_NONE, _CHANGING = (*IN_PLACE, "shuffle", "print"), (*ALTERING, "shuffle")
@@ -56,7 +57,7 @@ def traps_in(survey: Survey) -> list[Trap]:
 
 def _swallowed(survey: Survey) -> Iterator[Trap]:
     """An `except` that caught the very error which the failing call had to raise."""
-    if not survey.lets_through:
+    if not is_error_class(survey.outcome.run.mismatch.wanted):
         return
     run, ran = survey.outcome.run, survey.trace.tries.get(survey.outcome.tries, [])
     for site in survey.draft.sites:
@@ -91,6 +92,8 @@ def _of_statement(scope: Scope, site: Site, ran: set[int]) -> Iterator[Cause]:
             yield Cause("not-called")
         case ast.Return(ast.Call(ast.Name(name)) | ast.Name(name)) if name.endswith("Error"):
             yield from [Cause("error-returned")] * (name != "NotImplementedError")
+        case ast.Expr(ast.UnaryOp(_, ast.UnaryOp())) if site.text[:2] in ("++", "--"):
+            yield Cause("no-increment", part=site.text[:2])
         case ast.Expr(ast.BinOp() | ast.Compare() | ast.Name() | ast.Attribute() | ast.UnaryOp()):
             yield from [Cause("result-dropped")] * (not _tries(site))
         case ast.Assign(_, ast.UnaryOp()) if sign := BACKWARDS.search(site.text):

@@ -97,6 +97,11 @@ def remembers(statements: Sequence[Statement]) -> bool:
     return is_shared or has_a_cache or bool(lasting_state(statements))
 
 
+def keeps_something(statements: Sequence[Statement]) -> bool:
+    """Whether some code is likely to, which a table that is only read does not."""
+    return bool(lasting_state(statements) or likely_state(statements))
+
+
 def tries_out(statement: Statement, names: Collection[str]) -> bool:
     """Whether a statement, as it runs, calls one of these names or a method of one."""
     nodes = () if statement.defines else ast.walk(statement.node)

@@ -96,7 +96,9 @@ def test_no_call_is_added_where_the_result_differs_from_run_to_run(tmp_path):
     counted = "Stack.pops += 1\n        return 3 * Stack.pops"
     source = STACK.replace("return self._items.pop()", counted) + "\n    pops = 0\n"
     failure = judge_of_a_stack(tmp_path, source).verdict("Stack").failures[0]
-    assert (failure.setup, failure.gave) == ("stack = Stack([1, 2, 3])", "6")
+    comment, *lines = failure.setup.splitlines()
+    assert (lines, failure.gave) == (["stack = Stack([1, 2, 3])"], "6")
+    assert comment.startswith("# after the check's earlier calls")
 
 
 @pytest.mark.parametrize(

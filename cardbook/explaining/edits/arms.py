@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from cardbook.explaining.drafts import Edit, Site
+from cardbook.explaining.drafts import LEAVING, Edit, Site
 from cardbook.explaining.edits.moves import removal
 from cardbook.explaining.edits.scopes import Scope, together
 
@@ -13,6 +13,11 @@ def arm_edits(scope: Scope, site: Site) -> Iterator[Edit]:
     if site.indent is not None and len(site.block) > 1:
         yield removal(site)._replace(cost=2.6, kind="extra-statement", at=(site.line,))
         yield from _moved(scope, site)
+    if isinstance(site.node, ast.ExceptHandler) and not isinstance(site.node.body[-1], LEAVING):
+        last = scope.draft.site_at(site.node.body[-1].lineno)
+        if last and last.indent:
+            end = site.rows[1]
+            yield Edit(end, end, f"{last.indent}raise\n", 0.8, "error-dropped", at=(site.line,))
     if pattern := getattr(site.node, "pattern", None):
         met = scope.value_of(getattr(site.outer and site.outer.node, "subject", pattern))
         yield from _patterns(scope, pattern, [met] * (type(met) in (int, str)) + scope.constants)

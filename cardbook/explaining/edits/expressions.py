@@ -28,6 +28,8 @@ def expression_edits(scope: Scope, site: Site) -> Iterator[Edit]:
     """Every edit of the expressions in one statement."""
     yield from _whole_items(scope, site)
     for slot in site.slots:
+        if getattr(getattr(slot.parent, "func", None), "id", "") == "id" and slot.field == "args":
+            continue  # equal values have one identity only by chance
         text = scope.draft.text(slot.node)
         yield from _operators(scope, slot.node)
         yield from conditions.spelt_out(scope, slot)
@@ -119,7 +121,7 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
             operands = values
         case _:
             return
-    likeliest = []
+    by_rank: dict[int, list[Edit]] = {}
     # Between two numbers, many an operator gives a result that happens to serve.
     cost = 2 if all(isinstance(each, ast.Constant) for each in operands) else 1
     for before, after in zip(operands, operands[1:], strict=False):
@@ -136,9 +138,10 @@ def _operators(scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 new = new.replace("_", " ")
                 spaced = f" {new} " if new[0].isalpha() and gap == found.span() else new
                 yield (edit := Edit(*found.span(), spaced, cost + 0.7 * rank))
-                likeliest += [edit] * (rank == 0)
-    if isinstance(node, ast.BoolOp) and len(likeliest) > 1:  # every `or` for `and`, or the reverse
-        yield together(scope, likeliest, 0.9)
+                by_rank.setdefault(rank, []).append(edit)
+    for rank, edits in by_rank.items() if isinstance(node, ast.BoolOp) else ():
+        if len(edits) > 1:  # every `or` for `and`, or every `and` for `&`
+            yield together(scope, edits, 0.9 + 0.7 * rank)
     if isinstance(node, ast.BoolOp):  # one slip in each of its comparisons
         firsts = [next(_operators(scope, v), None) for v in operands if isinstance(v, ast.Compare)]
         bounds = [each for each in firsts if each and each.text[0] in "<>"]
@@ -224,6 +227,8 @@ def _arguments_added(scope: Scope, call: ast.Call, spans: list[tuple[int, int]])
         extras |= {stars + each.arg: 2.4 for stars, each in spread if each}
     if called == "pop" and not spans:
         extras = {"0": 1.6}
+    if called == "next" and len(spans) == 1:
+        extras["None"] = 1.6
     if called == "replace" and len(spans) == 2:
         extras = {"1": 1.6}
     if called in ("sorted", "sort"):

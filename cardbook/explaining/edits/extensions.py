@@ -23,6 +23,9 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
         return
     is_base = field == "value" and isinstance(parent, ast.Attribute)
     is_number = isinstance(value, int | float)
+    setters = (getattr(each.node, "value", None) for each in scope.sites if text in each.sets)
+    if callable(value) and any(isinstance(each, ast.Attribute) for each in setters):
+        return  # the call belongs where the variable is set
     if isinstance(node, ast.Attribute) or callable(value) or text == "super":
         method = getattr(type(scope.value_of(getattr(node, "value", node))), text.split(".")[-1], 0)
         yield f"{text}()", 0.8 if callable(method) or callable(value) else 2.8, ATOM

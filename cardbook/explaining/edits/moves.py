@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from cardbook.explaining.drafts import Edit, Site
+from cardbook.explaining.drafts import LEAVING, Edit, Site
 from cardbook.explaining.edits.scopes import Scope, together
 
 _FARTHEST, _TALLEST, _LONGEST_RUN = 8, 10, 4
@@ -70,6 +70,8 @@ def _moved(scope: Scope, run: list[Site]) -> Iterator[Edit]:
         is_level = near.block is site.block
         if len(passed) > (_FARTHEST if len(run) == 1 else 0 if is_level else 1):
             continue
+        if isinstance(run[-1].node, LEAVING) and is_level and offset < start:
+            continue  # it would only keep the lines that it passes from running
         text = re.sub(rf"(?m)^{site.indent}(?=.*\S)", indent, source[start:end])
         cost = 0.3 * (len(run) - 1)
         if not passed and not re.search(r"(?m)^\s*[^\s#]", source[low:high]):

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 
 from cardbook.explaining.drafts import CONSTRUCTORS, LEAVING, Edit, Function, Site
-from cardbook.explaining.edits.scopes import SIZED, Scope
+from cardbook.explaining.edits.moves import removal
+from cardbook.explaining.edits.scopes import SIZED, Scope, together
 
+_EMPTY = re.compile(r"\w+(: .+)? = (\[\]|\{\}|(set|list|dict|Counter|defaultdict)\(\w*\))")
 _FIRST_VALUES = {
     r"\.(append|extend|insert)\(": ["[]"],
     r"\.add\(": ["set()"],
@@ -96,6 +98,17 @@ def fresh_starts(scope: Scope) -> Iterator[Edit]:
             for near in moved[:1] or [top] * (scope.name == "__iter__"):
                 edit = added(top.rows[0], f"{top.indent}{site.text}\n", 0.8, near)
                 yield edit._replace(kind="never-reset", part=site.changes)
+
+
+def made_each_time(scope: Scope) -> Iterator[Edit]:
+    """An empty collection at the margin, moved into the one function that uses it."""
+    top = next((site for site in scope.sites if site.indent is not None), None)
+    for site in scope.draft.bodies.get(None, ()) if top else ():
+        users = {each.function for each in scope.draft.sites if site.changes in each.words}
+        if top and _EMPTY.fullmatch(site.text) and not site.outer and users == {None, top.function}:
+            line = Edit(top.rows[0], top.rows[0], f"{top.indent}{site.text}\n", 0)
+            edit = together(scope, [removal(site), line], 0)
+            yield edit._replace(kind="made-once", part=site.changes, at=(site.line,))
 
 
 def _next_values(scope: Scope, site: Site, name: str) -> list[str]:

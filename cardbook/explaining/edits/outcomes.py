@@ -13,7 +13,8 @@ def other_error(scope: Scope, site: Site, wanted: type) -> Iterator[Edit]:
     """A `raise` of the error that the step expects, where the answer has a name for that."""
     match site.node:
         case ast.Raise(ast.Call(ast.Name() as raised) | (ast.Name() as raised)):
-            if not scope.unknown(wanted.__name__):
+            is_a_mixup = raised.id.startswith("NotImplemented") and scope.name.startswith("__")
+            if not scope.unknown(wanted.__name__) and not is_a_mixup:
                 yield Edit(*scope.draft.span(raised), wanted.__name__, 0.4)
 
 

@@ -4,16 +4,19 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
+from inspect import isfunction
 
 from cardbook.explaining.drafts import (
     BACKWARDS,
     CONSTRUCTORS,
     IN_PLACE,
+    LEAVING,
     LOOPS,
     Edit,
     Function,
     Site,
     calls_the_parent,
+    tokens,
 )
 from cardbook.explaining.edits.arms import arm_edits
 from cardbook.explaining.edits.expressions import OPERATORS
@@ -76,6 +79,9 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
             yield Edit(start, end, line, 1.6, "yields-collection")
         case ast.Expr(ast.Yield() | ast.YieldFrom()):
             yield Edit(start, end, site.text.replace(" from", "", 1), 2.8, "wrong-statement")
+        case ast.Expr(ast.UnaryOp(_, ast.UnaryOp(_, target))) if site.text[:2] in ("++", "--"):
+            line = f"{text(target)} {site.text[0]}= 1"
+            yield Edit(start, end, line, 0, "no-increment", site.text[:2])
         case ast.Expr(value):
             if isinstance(value, ast.Call) and getattr(value.func, "attr", "") == "append":
                 line = site.text.replace(".append(", ".insert(0, ", 1)
@@ -138,9 +144,11 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
                 line = f"super().{scope.name}({text(value)})"
                 yield Edit(start, end, line, 1, "kept-from-parent", text(target))
             line = f"{text(target)}[:] = {text(value)}"
-            yield Edit(
-                start, end, line, 0.8 if text(target) == scope.me else 2.8, "rebinds", text(target)
-            )
+            is_given = text(target) in scope.parameters and isinstance(scope.value_of(target), list)
+            cost = 0.8 if is_given or text(target) == scope.me else 2.8
+            yield Edit(start, end, line, cost, "rebinds", text(target))
+            if hides_a_method(scope, site):
+                yield _in_a_variable(scope, site)
         case ast.AnnAssign(target, _, ast.Constant() as value) if not site.function:
             line = f"{text(target)} = {text(value)}"
             yield Edit(start, end, line, 1.6, "constant-as-field", text(target))
@@ -158,6 +166,13 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
             for attribute in scope.attributes[:8]:
                 line = f"{scope.me}.{attribute} = {name}"
                 yield Edit(start, end, line, 1.2, "returned-for-stored")
+        case ast.If(_, [first], [second]) if flag := flag_overwritten_by(site):
+            for each in filter(None, map(scope.draft.site_at, (second.lineno, first.lineno))):
+                at, line = each.rows[1], f"{each.indent}break\n"
+                yield Edit(at, at, line, 0.4, "last-pass-decides", flag, (site.line, each.line))
+        case ast.Return() if scope.name == "__hash__" and (compared := _compared(scope)):
+            if set(tokens(compared)) != set(site.words) - {"return", "hash"}:
+                yield Edit(start, end, f"return hash({compared})", 1.2, "hash-unlike-eq")
         case ast.Return(None):
             yield Edit(start, end, f"raise {_error(scope)}", 3, "ignored-for-refused")
             for name in scope.names:
@@ -181,6 +196,40 @@ def copied_from(scope: Scope, site: Site) -> str:
         case ast.Assign([ast.Name()], ast.Call(ast.Attribute(holder, "get"), [key, *_])):
             return f"{scope.draft.text(holder)}[{scope.draft.text(key)}]"
     return ""
+
+
+def flag_overwritten_by(site: Site) -> str:
+    """The flag that an `if` sets either way, in a loop that neither reads it nor is left early."""
+    match site.node:
+        case ast.If(_, [ast.Assign([ast.Name(a)], yes)], [ast.Assign([ast.Name(b)], no)]) if a == b:
+            body = [each for each in site.draft.sites if {*site.loops[:1]} & {*each.loops}]
+            is_used = any(a in each.reads or isinstance(each.node, LEAVING) for each in body)
+            if body and not is_used and {ast.unparse(yes), ast.unparse(no)} == {"True", "False"}:
+                return a
+    return ""
+
+
+def _compared(scope: Scope) -> str:
+    """The attributes of its own object that a class's `__eq__` reads: one, or a tuple of them."""
+    sites = (s for s in scope.draft.sites if s.function and s.function.name == "__eq__")
+    text = "\n".join(s.text for s in sites if scope.site and s.owner is scope.site.owner)
+    found = list(dict.fromkeys(re.findall(rf"\b{scope.me}\.(?!__)\w+\b(?!\()", text)))
+    return f"({', '.join(found)})" if found[1:] else "".join(found)
+
+
+def hides_a_method(scope: Scope, site: Site) -> bool:
+    """Whether a statement stores a value on its object, under the name of a plain method."""
+    holder, _, name = site.changes.partition(".")
+    is_set = holder == scope.me and site.text.startswith(f"{site.changes} = ")
+    return is_set and isfunction(vars(type(scope.seen.get(holder))).get(name))
+
+
+def _in_a_variable(scope: Scope, site: Site) -> Edit:
+    """The same method with a variable in the place of the attribute that a statement sets."""
+    name, slots = site.changes.partition(".")[2], (s for each in scope.sites for s in each.slots)
+    uses = (s for s in slots if s.field != "func" and scope.draft.text(s.node) == site.changes)
+    edit = together(scope, [scope.replaced(slot, name, 0) for slot in uses], 0.4)
+    return edit._replace(kind="attribute-hides-method", part=name)
 
 
 def _follows_an_if(site: Site) -> bool:
