@@ -2,8 +2,8 @@
 
 The others are made by changing one literal in a line. They stay near what the steps give, since a
 brief often promises something of its inputs: a number keeps within the range of those seen, and a
-list only loses items, so that it stays sorted, or free of repeats. No list is left empty, and
-the rows of a grid stay alike in length, unless some step has them otherwise.
+list only loses items, so that it stays sorted, or free of repeats. No list is left empty or of
+odd length, and the rows of a grid stay alike in length, unless some step has them otherwise.
 """
 
 import ast
@@ -164,6 +164,9 @@ def _others(literal: str, pool: list[str], beside: list[int]) -> list[str]:
         near += [n for n in steps if min(numbers) <= n <= max(numbers)]
     elif isinstance(value, list | tuple) and len({len(str(each).split(",")) for each in seen}) > 1:
         fewer = [value[1:], value[:-1], value[:1], value[::2]] if value else []
+        sizes = {len(each) for each in seen if isinstance(each, list | tuple)}
+        if len(sizes) > 2 and not any(n % 2 for n in sizes):
+            fewer = [value[2:], value[:-2]]
         near += [each for each in fewer if each or not all(seen)]
     mixed = _in_turn(map(repr, near), dict.fromkeys(pool[::-1]))
     return [new for new in mixed if new != literal][:10]
