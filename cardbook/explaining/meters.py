@@ -231,7 +231,7 @@ class Ticker:
 class Sample:
     """How many `ticks` a run takes over its first so many calls; 0 if it makes fewer."""
 
-    CALLS = 10_000
+    CALLS = 4_000
 
     def __init__(self, ticker: Ticker) -> None:
         self._ticker, self.ticks = ticker, 0

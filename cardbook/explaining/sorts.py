@@ -53,5 +53,5 @@ FITTED |= {"reversed-test", "wrong-sign"}
 WRONG_RETURNS = ("returns-in-loop", "return-for-yield", "prints-for-yield")
 EARLY_EXITS = ("one-pass-only", "unreachable")
 OF_A_NAME = ("misspelt-method", "attribute-hides-method", "setter-misnamed")  # far from the error
-OF_A_DEF = ("missing-self", "method-for-property", "property-for-method")
+OF_A_DEF = ("missing-self", "method-for-property", "property-for-method", "parameter-order")
 SETTLED = ("outside-class", "nested-method")  # proven already, and too long to be a mend

@@ -133,9 +133,10 @@ class Workshop:
         self.reference = None if chapter.withheld else draft_of(chapter.answer(name))
         order, seen = list(script.owners), examination.used & examination.taken | {name}
         wanted = {*order[: order.index(name)], *seen}
-        if self.reference:  # a mend may use what the lesson has imported
-            imported = {each for statement in chapter.lesson.imports for each in statement.binds}
-            wanted |= imported.intersection(tokens(_DOCSTRING.sub("", self.reference.source)))
+        # A mend may use what the lesson has imported.
+        imported = {each for statement in chapter.lesson.imports for each in statement.binds}
+        theirs = _DOCSTRING.sub("", self.reference.source) if self.reference else ""
+        wanted |= imported.intersection(["field", *tokens(theirs)])
         # A guard of its own: under a supervisor, a crash here must not be blamed on a cell.
         guard, replaced = Guard(examination.guard.limits), examination.unfinished
         self.namespace = load_only(script, guard, wanted, replaced).namespace

@@ -164,3 +164,20 @@ def test_a_line_at_the_margin_is_said_to_be_in_no_function():
 def test_a_value_that_prints_as_nothing_is_still_shown():
     hand = judge_of(BOOK, BOOK.chapter(10), answer("Hand", 10)).loaded.namespace["Hand"]()
     assert show(hand) == "<a Hand that prints as nothing>"
+
+
+@pytest.mark.parametrize(("wrong", "right"), [("yield pair", "yield from pair"), (" / ", " // ")])
+def test_a_mend_is_not_held_to_the_reference_on_lists_of_odd_length(wrong, right):
+    code = "def riffle(cards):\n    for pair in zip(cards, cards[len(cards) // 2 :]):\n"
+    code += "        yield from pair"
+    assert judged(4, "riffle", code.replace(right, wrong)).mended == code
+
+
+def test_a_field_that_must_not_be_compared_is_named():
+    code = edited(
+        "DataCard",
+        "@total_ordering\n@dataclass(frozen=True, eq=False)",
+        "@dataclass(frozen=True, order=True)",
+    )
+    result = judged(1, "DataCard", code[: code.index("    def __hash__")])
+    assert result.lines == ("suit: str",) and "suit: str = field(compare=False)" in result.mended

@@ -250,7 +250,7 @@ def _arguments_added(scope: Scope, call: ast.Call, spans: list[tuple[int, int]])
     for text, cost in extras.items():
         yield Edit(end, end, f", {text}" if spans else text, cost)
         if spans and "=" not in text:
-            yield Edit(spans[0][0], spans[0][0], f"{text}, ", cost + 0.6)
+            yield Edit(spans[0][0], spans[0][0], f"{text}, ", cost + 1.4)
 
 
 def _all_sized(items: list[object]) -> bool:

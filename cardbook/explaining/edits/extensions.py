@@ -33,7 +33,7 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
         if name.startswith("_") and name not in scope.draft.source:
             continue  # it is private to a library
         call = "()" if callable(getattr(type(value), name, None)) else ""
-        cost = 2.4 if value is not None else 4.4
+        cost = 2.4 if value is not None else 6
         yield f"{tight}.{name}{call}", cost + is_base + (name not in scope.attributes), ATOM
     if is_base:
         return
@@ -46,8 +46,8 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
         counts = is_number or text.startswith("len(") or isinstance(parent, ast.Slice)
         counts = counts or getattr(getattr(parent, "func", None), "id", "") == "range"
         for sign in "+-":
-            yield f"{scope.operand(node, 11)} {sign} 1", 1.9 if counts else 3.2, 11
-        yield f"-{scope.operand(node, 13)}", 3.6, 13
+            yield f"{scope.operand(node, 11)} {sign} 1", 1.9 if counts else 3.8, 11
+        yield f"-{scope.operand(node, 13)}", 4.6, 13
     handed_on = isinstance(parent, ast.Assign | ast.Return) or field == "iter"
     if handed_on and is_an_iterator(node):
         yield f"[{text[1:-1]}]" if text[0] == "(" else f"list({text})", 0.4, ATOM
@@ -84,15 +84,15 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
             if any(f"{text}[{end}]" in each.text for each in scope.sites):
                 yield f"{tight}[{rest}]", 2.4, ATOM
     if not is_number:
-        yield from ((f"{tight}[{index}]", 4, ATOM) for index in ("0", "1", "-1", "::-1"))
-        yield f"[{text}]", 3.8, ATOM
+        yield from ((f"{tight}[{index}]", 5, ATOM) for index in ("0", "1", "-1", "::-1"))
+        yield f"[{text}]", 5.2, ATOM
         yield f"{tight}.strip()", 4.4, ATOM
         if field == "args":
             yield f"*{tight}", 2.8, ATOM
     for name in scope.names if is_number else ():
         if isinstance(scope.seen.get(name), list | tuple | str):
             yield f"{name}[{text}]", 3.4, ATOM
-            yield f"len({name})", 3.2, ATOM
+            yield f"len({name})", 4, ATOM
 
 
 def _gathered(node: ast.expr, value: object, text: str) -> Iterator[Option]:
@@ -110,7 +110,7 @@ def tests(scope: Scope, slot: Slot) -> Iterator[Option]:
     if field not in TESTS and not isinstance(parent, ast.BoolOp | ast.Return):
         return
     is_test = not isinstance(parent, ast.Return)
-    yield f"not {scope.operand(node, 5)}", 2.2 if is_test else 3.4, 5
+    yield f"not {scope.operand(node, 5)}", 2.2 if is_test else 4.6, 5
     match node:
         case ast.Compare(left, [op], [ast.List([]) | ast.Tuple([]) | ast.Constant(None | False)]):
             negation = "not " * isinstance(op, ast.Eq | ast.Is)

@@ -64,6 +64,8 @@ def class_edits(scope: Scope, site: Site) -> Iterator[Edit]:
                 opening = range(scope.draft.line_at(member.rows[0]), member.line + 1)
                 yield Edit(*member.rows, "", 3, kind, member.node.name, (*opening, *body))
     yield from _types_for_values(scope, members)
+    if cls.decorator_list and not scope.unknown("field"):
+        yield from _fields_left_out(members)
     if twin and members:
         yield from _lacking(scope, site, members, twin)
 
@@ -97,6 +99,15 @@ def _types_for_values(scope: Scope, members: list[Site]) -> Iterator[Edit]:
                 edits.append(Edit(*site.head, f"{name}: {value}", 0, part=name))
     if edits:
         yield together(scope, edits, 0.8)._replace(kind="not-a-field", part=edits[0].part)
+
+
+def _fields_left_out(members: list[Site]) -> Iterator[Edit]:
+    """A dataclass's field, kept out of its comparisons or its `repr`."""
+    for site in members:
+        if isinstance(site.node, ast.AnnAssign) and not site.node.value:
+            end, name = site.head[1], site.words[0]
+            yield Edit(end, end, " = field(compare=False)", 0.8, "field-compared", name)
+            yield Edit(end, end, " = field(repr=False)", 2, "field-shown", name)
 
 
 def _decorators(scope: Scope, site: Site, twin: Site | None) -> Iterator[Edit]:

@@ -29,10 +29,10 @@ def are_mixed_up(one: str, other: str) -> bool:
 def constants(scope: Scope, value: object) -> Iterator[Option]:
     if isinstance(value, bool) or value is None:
         others = [(str(not value), 1.2 if value is not None else 3), ("NotImplemented", 3)]
-        yield from ((new, cost, ATOM) for new, cost in [*others, ("None", 3), ("False", 3)])
+        yield from ((new, cost, ATOM) for new, cost in [*others, ("None", 4), ("False", 4)])
         yield from ((new, 2.6 + (value is not None), ATOM) for new in ("0", "[]"))
     elif isinstance(value, int | float):
-        near = {value + 1: 1.3, value - 1: 1.3, -value: 2.6, 0: 2.4, value + 2: 3.6, value - 2: 3.6}
+        near = {value + 1: 1.3, value - 1: 1.3, -value: 2.6, 0: 2.4, value + 2: 4.2, value - 2: 4.2}
         known = {other: 2.6 for other in scope.constants if not isinstance(other, str)}
         yield from (
             (repr(new), cost, 13 if new < 0 else ATOM) for new, cost in (known | near).items()
@@ -86,7 +86,7 @@ def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
     for other in others if is_local or not (slot.field == "func" or is_a_kind) else ():
         alike = value is None or type(scope.seen.get(other, value)) is type(value)
         if not (_is_a_size(slot) and _is_vast(scope.seen.get(other))):
-            yield other, (2 if alike else 3.8) + more, ATOM
+            yield other, (2 if alike else 4.8) + more, ATOM
     if slot.field == "func" and callable(value):  # a function that was passed in, and is unused
         yield from ((n, 1, ATOM) for n in sorted(scope.unused) if callable(scope.seen.get(n)))
     sorts_a_set = name == "sorted" and "set(" in scope.draft.source  # or its order is chance
@@ -162,4 +162,4 @@ def attributes(scope: Scope, slot: Slot, node: ast.Attribute) -> Iterator[Option
     if slot.field == "func" and base in (scope.me, "super()"):
         yield f"{'super()' if base == scope.me else scope.me}.{node.attr}", 2.4, ATOM
     elif slot.field != "func":
-        yield from ((name, 3.6, ATOM) for name in scope.names[:8] if name != base)
+        yield from ((name, 4.4, ATOM) for name in scope.names[:8] if name != base)

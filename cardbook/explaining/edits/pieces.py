@@ -93,7 +93,7 @@ def expression_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
                 for word, holds in (("and", 4), ("or", 3)):
                     kept = scope.operand(slot.node, holds)
                     yield scope.replaced(slot, f"{kept} {word} {new}", 3 + more, holds)
-                    yield scope.replaced(slot, f"{new} {word} {kept}", 3.6 + more, holds)
+                    yield scope.replaced(slot, f"{new} {word} {kept}", 4.8 + more, holds)
 
 
 def _halves(node: ast.expr) -> list[str]:
@@ -138,11 +138,11 @@ def missing_pieces(scope: Scope) -> Iterator[Edit]:
 
 def missing_cases(scope: Scope) -> Iterator[Edit]:
     """A new `if`, which does what the function does in some other case, or passes an item over."""
-    tests = dict.fromkeys(scope.flags, 2.6)
+    tests = dict.fromkeys(scope.flags, 3.2)
     for other in scope.theirs:
         for slot in filter(_is_test, other.slots):
             for text, more in _fitted(scope, other.draft.text(slot.node)):
-                tests[text] = 2.4 + more
+                tests[text] = 2.9 + more
     ends = [s.text for s in [*scope.sites, *scope.theirs] if isinstance(s.node, LEAVING)]
     ends = [text for text in dict.fromkeys(ends) if "\n" not in text and not scope.unknown(text)]
     own = "\n".join(site.text + ":" for site in scope.sites)
