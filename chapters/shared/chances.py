@@ -48,12 +48,17 @@ class Metered(random.Random):
 class _Rigged(Metered):
     """Once it has a `script`, answers each request for a whole number from that, and then with 0.
 
-    `randrange`, `randint`, `choice`, `sample` and `shuffle` all come through `_randbelow`. Any
-    other use of the generator gives up, and the caller samples instead.
+    `randrange`, `randint`, `choice`, `sample` and `shuffle` all come through `_randbelow`. A float
+    is one of `grid` evenly spaced ones. Any other use of the generator gives up.
     """
 
     script: list[int] | None = None
     sizes: list[int]
+    grid = 0
+
+    def random(self) -> float:
+        is_swept = self.grid and self.script is not None
+        return (self._randbelow(self.grid) + 0.5) / self.grid if is_swept else super().random()
 
     def _randbelow(self, size: int) -> int:
         if self.script is None:
@@ -88,10 +93,10 @@ class Tally:
         return f"{self.counts.total():,} {what}"
 
 
-def every_way(trial: Trial) -> Tally | None:
-    """The exact tally, or None if the draws are too many, or are not of whole numbers."""
+def every_way(trial: Trial, grid: int = 0) -> Tally | None:
+    """The exact tally, or None if the draws are too many, or are floats without a `grid`."""
     run = trial(rng := _Rigged(0))
-    paths, script = list[tuple[Any, int]](), list[int]()
+    rng.grid, paths, script = grid, list[tuple[Any, int]](), list[int]()
     while script or not paths:
         rng.script, rng.sizes = script, []
         try:
@@ -132,7 +137,7 @@ def uneven_sample(trial: Trial, results: Collection[Any], tries: int, seed: int)
 
 def unevenness(trial: Trial, results: Collection[Any], tries: int, seed: int = 0) -> Tally | None:
     """Evidence that the results are not just these, all equally likely; or None if they are."""
-    tally = every_way(trial)
+    tally = every_way(trial, 10 * len(results))  # a grid can clear a function, but not convict it
     if tally and is_even(tally.counts, results):
         return None
     if tally and tally == every_way(trial):

@@ -201,6 +201,8 @@ def test_swapping_with_any_place_is_counted_exactly():
         (lambda rng: rng.randint(-6, 6), True),
         (lambda rng: int(rng.random() * 13) - 6, True),
         (lambda rng: rng.choices(range(-6, 7))[0], True),
+        (lambda rng: int(rng.random() * 13_000) % 13 - 6, True),  # which no grid shows
+        (lambda rng: int(rng.random() ** 1.2 * 13) - 6, False),
         (lambda rng: rng.randrange(-6, 6), False),
         (lambda rng: rng.randint(-6, 7), False),
         (lambda rng: rng.randint(0, 6) * rng.choice((-1, 1)), False),
@@ -212,6 +214,17 @@ def test_a_cut_is_judged_by_its_results(draw, even):
     for seed in range(5):
         tally = chances.unevenness(lambda rng: lambda: draw(rng), range(-6, 7), 1300, seed)
         assert (tally is None) == even
+
+
+def test_a_cut_from_one_float_is_cleared_without_a_sample():
+    drawn = []
+
+    def cut(rng):
+        drawn.append(rng.random())
+        return int(drawn[-1] * 13) - 6
+
+    assert chances.unevenness(lambda rng: lambda: cut(rng), range(-6, 7), 1300) is None
+    assert len(set(drawn)) == len(drawn) == 130
 
 
 @pytest.mark.parametrize("size", [2, 52, 128])
