@@ -167,6 +167,8 @@ def _signature(function: Any, skip: int) -> str:
         parameter.replace(annotation=parameter.empty)
         for parameter in inspect.signature(function).parameters.values()
     ]
+    # A list that is a default may have been filled by earlier calls.
+    bare = [p.replace(default=[]) if type(p.default) is list else p for p in bare]
     return str(inspect.Signature(bare[skip:]))
 
 

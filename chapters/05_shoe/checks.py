@@ -10,7 +10,6 @@ from cardbook.authoring import Exercise, Probe
 from ..shared import decks as shared
 from ..shared.chances import Trial, bars, unevenness
 from ..shared.decks import PACK, Faces, brief, expect_cards, expect_pack, faces, is_card, take
-from .explainers import fields_missing
 
 GIVEN = {"random": random, "fields": dataclasses.fields, "is_dataclass": dataclasses.is_dataclass}
 TWINS = "shoe, twin = Shoe(3, rng=random.Random(1)), Shoe(3, rng=random.Random(1))"
@@ -228,7 +227,7 @@ def test_independent(probe: Probe) -> None:
         )
 
 
-data_shoe = Exercise("DataShoe", like=shoe, names={"Deck": "DataDeck"}, explainers=[fields_missing])
+data_shoe = Exercise("DataShoe", like=shoe, names={"Deck": "DataDeck"})
 
 
 @data_shoe.step("is a dataclass", points=2)

@@ -5,11 +5,9 @@ from itertools import product
 
 from cardbook.authoring import Exercise, Probe
 
-from .explainers import cards_kept_wrongly
-
 Slips = dict[str, dict[int, str]]
 
-hand = Exercise("Hand", explainers=[cards_kept_wrongly])
+hand = Exercise("Hand")
 SCORING = ("hard", "soft", "value", "blackjack", "busted")
 _rng, _CARDS = random.Random(7), [*"AAA23456789JQK", "10"]
 DEALT = [" ".join(_rng.choices(_CARDS, k=size)) for size in (2, 3, 4, 5) for _ in range(5)]

@@ -157,6 +157,11 @@ def test_a_table_that_only_an_earlier_step_has_filled_is_named():
     assert failure.setup.startswith(CARRIED_OVER)
 
 
+def test_a_default_is_not_shown_with_what_earlier_calls_have_put_in_it():
+    code = edited("Hand", "*cards: Card", "cards=[]", 7).replace("list(cards)", "cards")
+    assert "(self, cards=[])" in judged(7, "Hand", code).failures[0].explanation
+
+
 def test_a_line_at_the_margin_is_said_to_be_in_no_function():
     assert judged(3, "full_pack", PACK).failures[0].quotes[0].lead == "Look at this line:"
 
