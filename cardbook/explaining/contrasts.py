@@ -89,7 +89,8 @@ def _only_stands_in(survey: Survey, scope: Scope, old: ast.AST, new: ast.AST) ->
 def stale_store(survey: Survey, change: Change) -> Trap | None:
     """The line that last stored an attribute, if a mend works the value out and does without it.
 
-    With it goes any later change to what the value is worked out from, which has left it behind.
+    With it goes any later change to what the value is worked out from, which has left it behind;
+    or else the last change by a method that did not store the attribute.
     """
     (draft, edit), here = change.edits[0], survey.draft.site_at(change.line)
     if not here or not survey.model or not change.is_vague:
@@ -109,6 +110,8 @@ def stale_store(survey: Survey, change: Change) -> Trap | None:
             last, sources = ran[stores[-1]], _OWN_ATTRIBUTE.findall(edit.text)
             later = (site for site in ran[stores[-1] :] if site.function is not last.function)
             behind = [site.line for site in later if site.stores.intersection(sources)][-1:]
+            keepers = {ran[at].function for at in stores}
+            behind = behind or [s.line for s in ran if s.stores and s.function not in keepers][-1:]
             return Trap(last.line, Cause("stored-goes-wrong", part=f"self.{name}"), (*behind,))
     return None
 

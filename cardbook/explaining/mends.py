@@ -217,7 +217,7 @@ def _bypassed(draft: Draft, edit: Edit, model: Draft | None) -> Iterator[Site]:
     """The statements that an edit cuts off, or of whose result it takes away every use."""
     if cut_off := _cut_off(draft, edit):
         body, read = draft.bodies[cut_off[0].function], cut_off[-1].reads
-        yield from [site for site in cut_off if site.loops][-1:]
+        yield from [site for site in cut_off if site.loops or site.stores][-1:]
         yield from [site for site in body if site.changes in read][:1] or cut_off[-1:]
     old, here = (
         tokens(draft.source[edit.start : edit.end]),

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from inspect import isgenerator
 
-from cardbook.explaining.drafts import Site
+from cardbook.explaining.drafts import IN_PLACE, Site
 from cardbook.explaining.edits.conditions import kind_asked_for
 from cardbook.explaining.edits.scopes import Scope
-from cardbook.explaining.edits.statements import copied_from, flag_overwritten_by, hides_a_method
+from cardbook.explaining.edits.signs import copied_from, flag_overwritten_by, hides_a_method
 from cardbook.explaining.values import kind_of
 from cardbook.results.causes import Cause
 
@@ -65,9 +65,12 @@ def _of_expression(scope: Scope, site: Site, node: ast.expr, parent: ast.AST) ->
                 yield Cause("never-equal", part=text(node), found=kinds[0], wanted=kinds[1])
         case ast.Call(ast.Attribute(owner, "index"), [ast.Name(name)]):
             items, loop = scope.value_of(owner), _loop_of(site, name)
-            is_own_item = loop and text(loop.iter) == text(owner)
+            is_own_item = loop and text(loop.iter).partition("[")[0] == text(owner)
             if is_own_item and isinstance(items, list | tuple | str) and _has_repeats(items):
                 yield Cause("index-of-first", part=text(node))
+        case ast.ListComp(ast.Call(ast.Attribute(_, name)) as call) if name in IN_PLACE:
+            is_used = not isinstance(parent, ast.Expr) and f"def {name}" not in scope.draft.source
+            yield from [Cause("result-is-none", part=text(call))] * is_used
         case ast.Call(ast.Name("id"), [ast.Name(scope.me)]) if scope.name == "__hash__":
             yield from [Cause("hash-of-identity")] * ("def __eq__" in scope.draft.source)
         case ast.Call(ast.Name("set"), [ast.Call(ast.Name("sorted"))]):

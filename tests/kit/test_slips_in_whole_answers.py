@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.explaining import checker_for
 from cardbook.checking.values import show
 from cardbook.proving.verify import judge_of
 from mistakes import judged
@@ -186,3 +187,67 @@ def test_a_field_that_must_not_be_compared_is_named():
     )
     result = judged(1, "DataCard", code[: code.index("    def __hash__")])
     assert result.lines == ("suit: str",) and "suit: str = field(compare=False)" in result.mended
+
+
+def test_several_stores_give_way_to_one_call_of_the_parent():
+    stores = "self.rank = rank\n        self.suit = suit"
+    result = judged(2, "FaceCard", edited("FaceCard", "super().__init__(rank, suit)", stores, 2))
+    assert result.mended == answer("FaceCard", 2)
+
+
+def test_a_position_that_is_looked_up_in_a_loop_over_a_slice_is_named():
+    code = "def riffle(cards):\n    half = len(cards) // 2\n    for card in cards[:half]:\n"
+    code += "        yield card\n        yield cards[cards.index(card) + half]"
+    assert judged(4, "riffle", code).failures[0].cause == "index-of-first"
+
+
+def test_a_store_that_a_mend_only_returns_before_is_quoted():
+    head = answer("Pile", 7).partition("    def discard(")
+    mine = """    def discard(self, card):
+        hits = self.find(card.rank, card.suit)
+        if not hits:
+            raise ValueError
+        found = self.cards[hits[0]]
+        self.cards = [each for at, each in enumerate(self.cards) if at not in hits]
+        return found
+
+"""
+    result = judged(7, "Pile", head[0] + mine + head[2][head[2].index("    def ") :])
+    assert any(line.startswith("self.cards = [each") for line in result.lines)
+
+
+def in_a_task(folder, name, reference, call, code):
+    task = {"name": name, "given": "", "reference": reference, "cases": [[call, ""]]}
+    checker = checker_for(task, folder)
+    return checker.check(checker.book.chapter(20), name, code)[0]
+
+
+def test_a_comprehension_of_appends_is_named(tmp_path):
+    right = "def grown(rows, n):\n    return [row + [n] for row in rows]"
+    wrong = right.replace("row + [n]", "row.append(n)")
+    result = in_a_task(tmp_path, "grown", right, "grown([[1], []], 2)", wrong)
+    assert (result.failures[0].cause, result.mended) == ("result-is-none", right)
+
+
+BAG = """class Bag:
+    def __init__(self):
+        self.items = []
+
+    def add(self, item):
+        self.items.append(item)
+        return self
+
+    def drop(self):
+        self.items.pop()
+        return self
+
+    def __len__(self):
+        return len(self.items)
+"""
+
+
+def test_the_method_that_leaves_a_count_behind_is_quoted(tmp_path):
+    wrong = BAG.replace("[]", "[]\n        self.size = 0").replace("len(self.items)", "self.size")
+    wrong = wrong.replace("append(item)", "append(item)\n        self.size += 1")
+    result = in_a_task(tmp_path, "Bag", BAG, "len(Bag().add(1).drop().add(2)), len(Bag())", wrong)
+    assert "self.items.pop()" in result.lines

@@ -154,7 +154,9 @@ def attributes(scope: Scope, slot: Slot, node: ast.Attribute) -> Iterator[Option
     for group in map(str.split, _MIXED_UP):
         others |= dict.fromkeys(group if node.attr in group else (), 1.8)
     for name, cost in others.items():
-        hides = isinstance(node.ctx, ast.Store) and callable(getattr(type(owner), name, None))
+        member = getattr(type(owner), name, None)
+        is_fixed = callable(member) or (member is not None and name[0].isupper())
+        hides = isinstance(node.ctx, ast.Store) and is_fixed
         if (owner is None or name in dir(owner)) and not hides:
             yield f"{base}.{name}", cost + 0.8 * (name not in scope.attributes), ATOM
     if not scope.unknown(bare := node.attr.lstrip("_")):

@@ -48,6 +48,9 @@ def reshaped(scope: Scope, node: ast.expr) -> Iterator[Option]:
     """The same parts, put together in the way that was probably meant."""
     text = scope.draft.text(node)
     match node:
+        case ast.ListComp(ast.Call(ast.Attribute(items, "append"), [item]) as call):
+            longer = f"{scope.draft.text(items)} + [{scope.draft.text(item)}]"
+            yield text.replace(scope.draft.text(call), longer, 1), 0.4, ATOM
         case ast.BoolOp(op, [ast.Compare(left, [_], [right]) as first, *rest]) if not any(
             isinstance(each, ast.Compare) for each in rest
         ):

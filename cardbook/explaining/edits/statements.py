@@ -4,13 +4,11 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
-from inspect import isfunction
 
 from cardbook.explaining.drafts import (
     BACKWARDS,
     CONSTRUCTORS,
     IN_PLACE,
-    LEAVING,
     LOOPS,
     Edit,
     Function,
@@ -23,6 +21,7 @@ from cardbook.explaining.edits.expressions import OPERATORS
 from cardbook.explaining.edits.moves import moves, removal
 from cardbook.explaining.edits.omissions import loop_endings, other_first_values
 from cardbook.explaining.edits.scopes import Scope, together
+from cardbook.explaining.edits.signs import copied_from, flag_overwritten_by, hides_a_method
 
 _GIVE_A_RESULT = {*dir(str), "items", "keys", "values", "get", "copy", "most_common", "elements"}
 _AN_ERROR = re.compile(r"\w*(Error|Exception)\b")
@@ -141,8 +140,7 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
             if may_be_none and not hasattr(builtins, text(value).partition("(")[0]):
                 yield Edit(start, end, text(value), 2.4, "result-is-none", text(value))
             if isinstance(target, ast.Attribute) and _lacks_the_parents_call(scope):
-                line = f"super().{scope.name}({text(value)})"
-                yield Edit(start, end, line, 1, "kept-from-parent", text(target))
+                yield from _left_to_the_parent(scope, site)
             line = f"{text(target)}[:] = {text(value)}"
             is_given = text(target) in scope.parameters and isinstance(scope.value_of(target), list)
             cost = 0.8 if is_given or text(target) == scope.me else 2.8
@@ -181,47 +179,12 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
         yield Edit(start, end, text(node.value), 3, _kind_of_needless(site))
 
 
-def copied_from(scope: Scope, site: Site) -> str:
-    """The item or attribute whose number a statement changes in a variable that nothing reads."""
-    name = site.changes
-    setters = [each for each in scope.sites if name in each.sets and each is not site]
-    if len(setters) != 1 or type(scope.seen.get(name)) not in (int, float):
-        return ""
-    others = (each for each in scope.sites if not setters[0].line <= each.line <= site.line)
-    if any(name in each.words for each in others) or setters[0].loops != site.loops:
-        return ""
-    match setters[0].node:
-        case ast.Assign([ast.Name()], ast.Subscript() | ast.Attribute() as origin):
-            return scope.draft.text(origin)
-        case ast.Assign([ast.Name()], ast.Call(ast.Attribute(holder, "get"), [key, *_])):
-            return f"{scope.draft.text(holder)}[{scope.draft.text(key)}]"
-    return ""
-
-
-def flag_overwritten_by(site: Site) -> str:
-    """The flag that an `if` sets either way, in a loop that neither reads it nor is left early."""
-    match site.node:
-        case ast.If(_, [ast.Assign([ast.Name(a)], yes)], [ast.Assign([ast.Name(b)], no)]) if a == b:
-            body = [each for each in site.draft.sites if {*site.loops[:1]} & {*each.loops}]
-            is_used = any(a in each.reads or isinstance(each.node, LEAVING) for each in body)
-            if body and not is_used and {ast.unparse(yes), ast.unparse(no)} == {"True", "False"}:
-                return a
-    return ""
-
-
 def _compared(scope: Scope) -> str:
     """The attributes of its own object that a class's `__eq__` reads: one, or a tuple of them."""
     sites = (s for s in scope.draft.sites if s.function and s.function.name == "__eq__")
     text = "\n".join(s.text for s in sites if scope.site and s.owner is scope.site.owner)
     found = list(dict.fromkeys(re.findall(rf"\b{scope.me}\.(?!__)\w+\b(?!\()", text)))
     return f"({', '.join(found)})" if found[1:] else "".join(found)
-
-
-def hides_a_method(scope: Scope, site: Site) -> bool:
-    """Whether a statement stores a value on its object, under the name of a plain method."""
-    holder, _, name = site.changes.partition(".")
-    is_set = holder == scope.me and site.text.startswith(f"{site.changes} = ")
-    return is_set and isfunction(vars(type(scope.seen.get(holder))).get(name))
 
 
 def _in_a_variable(scope: Scope, site: Site) -> Edit:
@@ -243,6 +206,17 @@ def _kind_of_needless(site: Site) -> str:
         return "extra-statement"
     is_last = site.function and site.node is site.function.body[-1]
     return "needless-result" if is_last else "returns-early"
+
+
+def _left_to_the_parent(scope: Scope, site: Site) -> Iterator[Edit]:
+    """The parent's method in the place of a store, or of that and those which follow it."""
+    values = []
+    for node in site.block[site.block.index(site.node) :]:
+        if not isinstance(node, ast.Assign):
+            return
+        values.append(scope.draft.text(node.value))
+        line, end = f"super().{scope.name}({', '.join(values)})", scope.draft.span(node)[1]
+        yield Edit(site.head[0], end, line, 1, "kept-from-parent", site.changes)
 
 
 def _lacks_the_parents_call(scope: Scope) -> bool:
