@@ -15,8 +15,6 @@ from cardbook.source.cells import Cell
 JOB, MARKER, OUTCOME, WORK = "jobs.pickle", "marker.json", "outcome.json", "work"
 ALIVE, STATUS = "alive", "status"
 MARKER_SIZE = 512
-FAILED = "failed-"
-"""Before a chapter's number, asks the server to get ready to explain its failures."""
 FINISHED = "="
 """Starts the line of an outcome that is complete. Any other line has the marks alone."""
 

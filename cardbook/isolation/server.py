@@ -11,7 +11,7 @@ from pathlib import Path
 
 from cardbook.course.book import Book
 from cardbook.isolation import child, sandbox
-from cardbook.isolation.jobs import ALIVE, FAILED, STATUS, reference_job
+from cardbook.isolation.jobs import ALIVE, STATUS, reference_job
 from cardbook.running.guard import Guard
 
 
@@ -52,9 +52,9 @@ def _warm_up(book: Book, number: str) -> None:
     with suppress(Exception):  # a child meets the same fault, and reports it
         if number == "pytest":
             import cardbook.checking.private  # noqa: F401
-        elif number.startswith(FAILED):
+        else:
             from cardbook.explaining import prepare
 
-            prepare(book.chapter(int(number.removeprefix(FAILED))))
-        else:
-            child.work_on([reference_job(book.chapter(int(number)))], book, lambda _: Guard(), len)
+            chapter = book.chapter(int(number))
+            child.work_on([reference_job(chapter)], book, lambda _: Guard(), len)
+            prepare(chapter)

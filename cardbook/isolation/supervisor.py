@@ -15,7 +15,6 @@ import psutil
 
 from cardbook.base.errors import UnreadableError
 from cardbook.isolation.jobs import (
-    FAILED,
     FINISHED,
     JOB,
     MARKER,
@@ -54,7 +53,6 @@ class Supervisor:
         if can_fork():
             self._launcher = Forker(server or ForkServer(extra), is_shared=server is not None)
         self._warm, self._clock = warm, WakingClock()
-        self._has_met_failure = False
         self._stop = stop or threading.Event()
 
     def close(self) -> None:
@@ -82,7 +80,6 @@ class Supervisor:
                 marker, (finished, marks) = _marker(folder), _outcomes(folder)
             finally:
                 shutil.rmtree(folder, ignore_errors=True)
-            self._has_met_failure |= any(r.status == "failed" for o in finished for r in o.results)
             if finished:
                 return finished[: len(jobs)]
             if marks and jobs[1:]:  # it may have been a later job that ended the process
@@ -105,7 +102,6 @@ class Supervisor:
         """Run one try. Returns its exit status, and why it was killed if it was."""
         job, numbers = jobs[0], [str(number) for each in jobs for number in each.chapters]
         warm = [*numbers, *["pytest"] * bool(job.private)]
-        warm += [FAILED + number for number in numbers if self._has_met_failure]
         pid = self._launcher.start(folder, warm if self._warm else [])
         end, last, since = None, dict[str, Any](), self._clock()
         try:
