@@ -68,7 +68,15 @@ class Change:
     @cached_property
     def size(self) -> int:
         """How many words it changes. Leaving some of the student's work unused counts a lot."""
-        return sum(max(1, words_changed(*each)) for each in self.edits) + 6 * bool(self.bypassed)
+        return self._words + 6 * bool(self.bypassed)
+
+    def is_within(self, size: int) -> bool:
+        """Whether it is no larger than this. The words alone often tell, and are quick to count."""
+        return self._words <= size and self.size <= size
+
+    @cached_property
+    def _words(self) -> int:
+        return sum(max(1, words_changed(*each)) for each in self.edits)
 
     @cached_property
     def bypassed(self) -> list[Site]:

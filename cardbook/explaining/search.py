@@ -186,9 +186,9 @@ class Search:
 
     def _is_worth_trying(self, change: Change) -> bool:
         """Once there is a mend, only a smaller one is of interest, or a rival."""
-        if not self.mend or change.size < self.mend.weight:
+        if not self.mend or change.is_within(self.mend.weight - 1):
             return True
-        is_small = len(change.edits) == 1 and change.size <= min(self.mend.size + 1, 3)
+        is_small = len(change.edits) == 1 and change.is_within(min(self.mend.size + 1, 3))
         is_rival = change.is_like(self.mend) or (is_small and change.line != self.mend.line)
         return is_rival and not self.rival
 

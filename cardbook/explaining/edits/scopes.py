@@ -283,10 +283,12 @@ class Scope:
 
     def promise(self, edit: Edit) -> float:
         """How much likelier an edit is for using what is unused, or for nearing the reference."""
-        change: dict[str, int] = {}
+        old, change = self.draft.source[edit.start : edit.end], dict[str, int]()
+        if "\n" in old and sorted(old.split()) == sorted(edit.text.split()):
+            return 0  # a move, whose many words are slow to count
         for word in tokens(edit.text):
             change[word] = change.get(word, 0) + 1
-        for word in tokens(self.draft.source[edit.start : edit.end]):
+        for word in tokens(old):
             change[word] = change.get(word, 0) - 1
         reads, nearer, surplus, unused = False, 0, self.surplus, self.unused
         for word, by in change.items():
