@@ -71,9 +71,8 @@ def boxes_of(variables: Mapping[str, object], module: str) -> tuple[Box, ...]:
         numbers[id(value)] = len(pending)
         pending.append((value, column))
         kin = (each for each in fields_of(value).values() if type(each) is type(value))
-        if len(links := [each for each in kin if id(each) not in numbers]) == 1 and has_room(
-            column
-        ):
+        links = [each for each in kin if id(each) not in numbers]
+        if len(links) == 1 and has_room(column):
             add_box(links[0], column)
 
     for number, (value, column) in enumerate(pending):

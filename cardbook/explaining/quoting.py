@@ -20,7 +20,8 @@ def bare_quote(draft: Draft, numbers: Sequence[int], lead: str = "") -> Quote:
     """Some lines of an answer. `lead` has `{}` where they are named."""
     numbers = sorted(set(numbers))
     names = list(dict.fromkeys(map(draft.place, numbers)))
-    names *= all(names)  # a line at the margin belongs to none of them
+    if not all(names):  # a line at the margin belongs to none of them
+        names = []
     places = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
     these = "this line" if len(numbers) == 1 else "these lines"
     lead = (lead or "Look at {}").format(f"{these} of {places}" if places else these)

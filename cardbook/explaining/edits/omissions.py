@@ -103,9 +103,12 @@ def fresh_starts(scope: Scope) -> Iterator[Edit]:
 def made_each_time(scope: Scope) -> Iterator[Edit]:
     """An empty collection at the margin, moved into the one function that uses it."""
     top = next((site for site in scope.sites if site.indent is not None), None)
-    for site in scope.draft.bodies.get(None, ()) if top else ():
+    if not top:
+        return
+    margin = (site for site in scope.draft.bodies.get(None, ()) if not site.outer)
+    for site in (each for each in margin if _EMPTY.fullmatch(each.text)):
         users = {each.function for each in scope.draft.sites if site.changes in each.words}
-        if top and _EMPTY.fullmatch(site.text) and not site.outer and users == {None, top.function}:
+        if users == {None, top.function}:
             line = Edit(top.rows[0], top.rows[0], f"{top.indent}{site.text}\n", 0)
             edit = together(scope, [removal(site), line], 0)
             yield edit._replace(kind="made-once", part=site.changes, at=(site.line,))

@@ -78,13 +78,13 @@ def expression_pieces(scope: Scope, site: Site) -> Iterator[Edit]:
         old = scope.draft.text(slot.node)
         words = tokens(old)
         for text, more, other, theirs in usable:
+            if isinstance(other.node, ast.Compare) and isinstance(slot.parent, ast.Compare):
+                continue  # True or False would be compared as a number
             alike = resemblance(words, theirs)
             is_alike = type(slot.parent) is type(other.parent) or slot.field == "iter"
             same_place = is_alike and slot.field == other.field
             is_fixed = isinstance(slot.node, ast.Constant) and not scope.unused.isdisjoint(theirs)
             are_tests = _is_test(slot) and _is_test(other)
-            if isinstance(other.node, ast.Compare) and isinstance(slot.parent, ast.Compare):
-                continue  # True or False would be compared as a number
             if text != old and (alike > 0.2 or same_place or are_tests or is_fixed):
                 cost = 4.2 - 2.5 * alike - same_place + more + (text in site.text)
                 yield scope.replaced(slot, text, cost, binding(other.node))
