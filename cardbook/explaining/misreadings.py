@@ -65,7 +65,7 @@ def _of_expression(scope: Scope, site: Site, node: ast.expr, parent: ast.AST) ->
                 yield Cause("never-equal", part=text(node), found=kinds[0], wanted=kinds[1])
         case ast.Call(ast.Attribute(owner, "index"), [ast.Name(name)]):
             items, loop = scope.value_of(owner), _loop_of(site, name)
-            is_own_item = loop and text(loop.iter).partition("[")[0] == text(owner)
+            is_own_item = loop and f"{text(loop.iter)}[".startswith(f"{text(owner)}[")
             if is_own_item and isinstance(items, list | tuple | str) and _has_repeats(items):
                 yield Cause("index-of-first", part=text(node))
         case ast.ListComp(ast.Call(ast.Attribute(_, name)) as call) if name in IN_PLACE:

@@ -251,3 +251,17 @@ def test_the_method_that_leaves_a_count_behind_is_quoted(tmp_path):
     wrong = wrong.replace("append(item)", "append(item)\n        self.size += 1")
     result = in_a_task(tmp_path, "Bag", BAG, "len(Bag().add(1).drop().add(2)), len(Bag())", wrong)
     assert "self.items.pop()" in result.lines
+
+
+def test_a_position_that_is_looked_up_in_a_row_of_a_grid_is_named(tmp_path):
+    right = "def places(grid):\n    return list(range(len(grid[0])))"
+    wrong = "def places(grid):\n    found = []\n    for item in grid[0]:\n"
+    wrong += "        found.append(grid[0].index(item))\n    return found"
+    result = in_a_task(tmp_path, "places", right, "places([[5, 5, 7]])", wrong)
+    assert result.failures[0].cause == "index-of-first"
+
+
+def test_a_hand_whose_list_is_in_the_class_is_told_so():
+    code = edited("Hand", "self.cards = list(cards)", "self.cards.extend(cards)", 7)
+    result = judged(7, "Hand", f"{code}\n    cards = []")
+    assert (result.failures[0].cause, result.lines) == ("shared-attribute", ("cards = []",))
