@@ -5,6 +5,9 @@ a method, is noticed in any expression and costs one step, not every step that r
 """
 
 import ast
+import keyword
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from types import CodeType
@@ -13,14 +16,56 @@ from typing import Any
 READ, CALL = "__read__", "__method__"
 _KINDS = (kind for kind in vars(ast).values() if isinstance(kind, type))
 _BRANCHES = {kind for kind in _KINDS if getattr(kind, "_fields", ())} - {ast.Name, ast.Constant}
+_ASSIGNMENT = re.compile(r"[\w, ]+ = ")
+_ARGUMENT = re.compile(
+    r"""(?:(?<=[(\[])|(?<=, ))('[^'\\\n\r]*'|"[^"\\\n\r]*"|[1-9][0-9]{,17}|0)(?=[,)\]])"""
+)
+# Around a plain line's arguments there is nothing that the compiler could work out from them, or
+# merge with them: no other literal but a digit, no tuple or bracketed term, and no keyword.
+_KEYWORDS = "|".join(word for word in keyword.kwlist if word.islower())
+_NOT_PLAIN = re.compile(rf"""['"{{#]|\b\d\.?\w|(?<![\w)\]])\(|\]\[|\b(?:{_KEYWORDS})\b""")
 
 
 @lru_cache(maxsize=20_000)
 def compile_line(source: str) -> CodeType:
-    """Code for `eval`: an expression, or failing that, statements."""
+    """Code for `eval`: an expression, or failing that, statements.
+
+    Most of a step's lines differ only in their arguments, and those share one compilation.
+    """
+    parts = _ARGUMENT.split(source)
+    if len(parts) == 1 or not (template := _template(*parts[::2])):
+        return _compiled(source)
+    values = [text[1:-1] if text[0] in "'\"" else int(text) for text in parts[1::2]]
+    # As `compile` would have it, equal values in one line are one object.
+    values = list(map(dict(zip(values, values, strict=True)).__getitem__, values))
+    return template.replace(co_consts=_filled(template.co_consts, values))
+
+
+@lru_cache(maxsize=2_000)
+def _template(*between: str) -> CodeType | None:
+    """The code of a line that has `0j`, `1j` and so on between these texts, if it is plain."""
+    if _NOT_PLAIN.search("_".join(between)):
+        return None
+    with suppress(SyntaxError):
+        return _compiled(between[0] + "".join(f"{n}j{text}" for n, text in enumerate(between[1:])))
+    return None
+
+
+def _filled(constants: tuple[Any, ...], values: Sequence[object]) -> tuple[Any, ...]:
+    filled = list(constants)
+    for at, constant in enumerate(constants):
+        if type(constant) is complex:
+            filled[at] = values[int(constant.imag)]
+        elif type(constant) is tuple:
+            filled[at] = _filled(constant, values)
+    return tuple(filled)
+
+
+def _compiled(source: str) -> CodeType:
     if "." not in source:  # then no tree is needed, which is half of the work
         with suppress(SyntaxError):
-            return compile(source, "<step>", "eval", dont_inherit=True)
+            mode = "exec" if _ASSIGNMENT.match(source) else "eval"
+            return compile(source, "<step>", mode, dont_inherit=True)
     tree: ast.Expression | ast.Module
     match tree := ast.parse(source):
         case ast.Module([ast.Expr(value)]):
