@@ -4,7 +4,9 @@ import builtins
 import io
 import re
 import traceback
+from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import islice, takewhile
 from random import Random, getstate, random, setstate  # bound now: an answer may replace them
 from typing import Any
 
@@ -22,6 +24,7 @@ _REFUSAL = re.compile(
     r"|not supported between|unsupported operand|support item (assignment|deletion)"
     r"|instantiate abstract class|Protocols cannot be instantiated"
 )
+_AT_ONCE = 100
 _SEEDED, _FIRST_DRAW = Random(0).getstate(), Random(0).random()
 
 
@@ -45,14 +48,31 @@ def result_of(chapter: Chapter, lines: tuple[str, ...], exercise: str = "") -> d
     if text not in known:
         if chapter.withheld:
             raise CardbookError(f"{chapter.name}: no result was recorded for {text!r}")
-        state = getstate()
-        setstate(_SEEDED)
-        try:
-            result = _run(chapter, lines, exercise)
-            known[text] = result | ({"by chance": True} if random() != _FIRST_DRAW else {})
-        finally:
-            setstate(state)  # the answer's luck must not depend on what was known already
+        learn(chapter, [lines], exercise)
     return known[text]
+
+
+def learn(chapter: Chapter, cases: Iterable[tuple[str, ...]], exercise: str) -> None:
+    """Run the reference on the first cases, as long as they are new.
+
+    Getting ready for it costs more than most cases do, so that is done once for several.
+    """
+    known = results_of(chapter)
+    new = list(takewhile(lambda lines: "\n".join(lines) not in known, islice(cases, _AT_ONCE)))
+    if not new or chapter.withheld:
+        return
+    names = {**chapter.reference.names, **getattr(chapter.checks, "GIVEN", {})}
+    names |= {READ: getattr, CALL: getattr}  # so that it shares its compiled lines with the answer
+    state = getstate()
+    try:
+        with printed() as output:
+            for lines in new:
+                setstate(_SEEDED)
+                result = _run(chapter, lines, names | chapter.anew(exercise), output)
+                by_chance = {"by chance": True} if random() != _FIRST_DRAW else {}
+                known["\n".join(lines)] = result | by_chance
+    finally:
+        setstate(state)  # the answer's luck must not depend on what was known already
 
 
 @lru_cache(maxsize=20_000)
@@ -61,19 +81,18 @@ def wanted_of(chapter: Chapter, lines: tuple[str, ...]) -> Any:
     return expectation(result_of(chapter, lines)["gave"])
 
 
-def _run(chapter: Chapter, lines: tuple[str, ...], exercise: str) -> dict[str, Any]:
-    names = {**chapter.reference.names, **getattr(chapter.checks, "GIVEN", {})}
-    names |= {READ: getattr, CALL: getattr}  # so that it shares its compiled lines with the answer
-    names = names | chapter.anew(exercise)
+def _run(
+    chapter: Chapter, lines: tuple[str, ...], names: dict[str, Any], output: io.StringIO
+) -> dict[str, Any]:
     names["__name__"] = "__main__"  # or a class in the lines would pass for one of Python's own
     result: dict[str, Any] = {}
     earlier: dict[str, str] = {}
     for at, line in enumerate(map(compile_line, lines), start=1):
+        output.truncate(output.seek(0))
         try:
-            with printed() as output:
-                value = eval(line, names)
-                if at == len(lines):
-                    result = _outcome(value, output)
+            value = eval(line, names)
+            if at == len(lines):
+                result = _outcome(value, output)
         except (Exception, SystemExit) as error:
             if _is_a_slip(error):
                 text, problem = "\n".join(lines), f"{type(error).__name__}: {error}"

@@ -17,7 +17,7 @@ from cardbook.checking.comparisons import Comparison
 from cardbook.checking.descriptions import ITEMS_TAKEN
 from cardbook.checking.expressions import CALL, READ, as_operand, compile_line
 from cardbook.checking.likeness import Items, narrowed
-from cardbook.checking.oracle import result_of, wanted_of
+from cardbook.checking.oracle import learn, result_of, wanted_of
 from cardbook.checking.transcripts import imports_for
 from cardbook.checking.values import same, show
 from cardbook.course.chapters import Chapter
@@ -173,6 +173,8 @@ class Probe:
         """
         comparison = Comparison.of(self.setup, self.name(call), inputs)
         self.comparisons.append(comparison)
+        cases = (tuple(map(self.name, comparison.lines(given))) for given in comparison.inputs)
+        learn(self._chapter, cases, self._exercise.name)
         for given in comparison.inputs:
             result = self._agree(lines := comparison.lines(given), cause)
             if "gave" in result and self._exercise.name in self._chapter.stateful:
@@ -222,7 +224,7 @@ class Probe:
         wanted = wanted_of(self._chapter, lines)
         shown = "" if type(wanted) is Items else result_of(self._chapter, lines).get("shown", "")
         got = self._try(call, shown, cause, wanted)
-        if isinstance(got, Iterator) and isinstance(wanted, Items):
+        if type(wanted) is Items and isinstance(got, Iterator):
             got = self._taken(got, call := f"list({call})", show(wanted), cause)
         if not same(got, wanted):
             path, got, wanted = narrowed(got, wanted)

@@ -35,6 +35,8 @@ def same(got: Any, expected: Any) -> bool:
     (True, False, False)
     """
     kind = type(expected)
+    if type(got) is kind and (kind is int or kind is str):
+        return bool(got == expected)
     if expected is None or kind is bool or expected is NotImplemented:
         return got is expected
     if kind in (list, tuple):
