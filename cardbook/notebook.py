@@ -1,11 +1,12 @@
 """What a student calls in a notebook."""
 
 import inspect
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from cardbook.base.errors import CardbookError
-from cardbook.live.display import show_code, show_lines
+from cardbook.live.display import nothing_printed, show_code, show_lines
 from cardbook.live.hints import Hints
 from cardbook.live.session import Session
 from cardbook.live.watching import show_replay
@@ -41,7 +42,8 @@ def check(name: str, *, part: int | None = None) -> None:
     lines, is_exam = report.lines_of(result), _session.chapter_with(name).exam
     if is_exam and not result.failures:
         lines.append(("note", "These are the basic steps only. Grading runs more."))
-    show_lines(lines, result.status)
+    with nothing_printed() if _session.history.only_asks else nullcontext():
+        show_lines(lines, result.status)
     if result.failures:
         state = "not attempted" if result.status == "not_attempted" else "not passing"
         more = f' hint("{name}") has more'

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from cardbook.course.reference import statements_of
 from cardbook.source.statements import Statement
+from cardbook.source.trees import is_text
 
 Node = TypeVar("Node", bound=ast.AST)
 _BESIDE_THE_POINT = {"annotation", "returns", "exc", "msg", "ctx", "attr", "type_params"}
@@ -25,7 +26,7 @@ _FIELDS |= {ast.Name: [], ast.Constant: []}
 
 def nodes_in(roots: Iterable[ast.AST]) -> list[ast.AST]:
     """All the nodes, but for annotations, docstrings and the wording of errors."""
-    nodes = [node for node in roots if not _is_text(node)]
+    nodes = [node for node in roots if not is_text(node)]
     for node in nodes:
         for name in _FIELDS[type(node)]:
             value = getattr(node, name, None)
@@ -34,10 +35,6 @@ def nodes_in(roots: Iterable[ast.AST]) -> list[ast.AST]:
             elif isinstance(value, ast.AST):
                 nodes.append(value)
     return nodes
-
-
-def _is_text(node: ast.AST) -> bool:
-    return type(node) is ast.Expr and type(node.value) is ast.Constant
 
 
 class Code:
@@ -100,7 +97,7 @@ def _parameters_of(function: ast.FunctionDef) -> list[str]:
 def codes_in(statement: Statement) -> list[Code]:
     """A statement's code: one piece, or for a class, one for each thing in its body."""
     if isinstance(node := statement.node, ast.ClassDef):
-        return [Code(statement, member, node) for member in node.body if not _is_text(member)]
+        return [Code(statement, member, node) for member in node.body if not is_text(member)]
     return [] if statement.is_import else [Code(statement, node)]
 
 

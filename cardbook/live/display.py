@@ -1,8 +1,11 @@
 """Showing reports, hints and code: as HTML in a notebook, and as plain text everywhere else."""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from html import escape
+from types import SimpleNamespace
+from typing import Any
 
 from cardbook.base.text import for_console
 from cardbook.live.history import running_shell
@@ -18,6 +21,19 @@ def publish(text: str, html: str) -> None:
         from IPython.display import display
 
         display({"text/plain": text, "text/html": html}, raw=True)
+
+
+@contextmanager
+def nothing_printed() -> Iterator[None]:
+    """Publish without first waiting for the kernel to send what the cell has printed.
+
+    That wait is a tenth of a passing check, even when there is nothing to send.
+    """
+    streams: list[Any] = [
+        SimpleNamespace(write=s.write, flush=lambda: None) for s in (sys.stdout, sys.stderr)
+    ]
+    with redirect_stdout(streams[0]), redirect_stderr(streams[1]):
+        yield
 
 
 def show_lines(lines: Iterable[Line], status: str = "") -> None:

@@ -8,7 +8,7 @@ from cardbook.results.exercises import ExerciseResult
 from cardbook.running.guard import Guard
 from cardbook.running.loading import load_for
 from cardbook.running.script import Script
-from cardbook.source.statements import Statement
+from cardbook.source.statements import Statement, setting
 from cardbook.source.trees import evaluated
 
 _RUN_IT = "Its cell was edited after it was run, so run that cell and check again."
@@ -53,7 +53,11 @@ def worse_as_saved(
     is_edited = name not in saved.answers or live.answers[name].source != saved.answers[name].source
     if is_edited and not (is_newer and name in saved.attempted):
         return
-    here, there = live.needed_for([name]), saved.needed_for([name])
+    here = live.needed_for([name])
+    alike = setting({name}.union(*(s.uses for s in here)), saved.statements)
+    if [s.source for s in here] == [s.source for s in alike]:  # then it needs no more there
+        return
+    there = saved.needed_for([name])
     if _own(here, live) == _own(there, saved) and _sources(here) <= _sources(there):
         return
     if (other := _as_saved(name, saved)).status != "passed":

@@ -1,10 +1,18 @@
 """What the kernel has run so far. It is newer than the file, which Colab lacks altogether."""
 
+import re
 import sys
 from typing import Any
 
 from cardbook.source.cells import Cell
 from cardbook.source.parsing import parse_cell
+
+_ONLY_ASKS = re.compile(r'(check|hint|progress|solution|watch)\([\w"\', =]*\)')
+
+
+def is_work(cell: Cell) -> bool:
+    """Whether a cell has more in it than a call such as `check("Card")`."""
+    return bool(cell.source) and not _ONLY_ASKS.fullmatch(cell.source)
 
 
 def _cell(number: int, source: str) -> Cell:
@@ -31,6 +39,8 @@ class History:
     def __init__(self) -> None:
         self._shell: Any = None
         self._seen: list[str] = []
+        self._taken: list[str] = []
+        self._work: dict[str, Cell] = {}
         self._before: dict[str, object] = {}
         self._left_over: dict[str, tuple[object, BaseException | None]] = {}
         self._names_by_cell: dict[str, set[str]] = {}
@@ -46,10 +56,16 @@ class History:
             shell.events.register("post_run_cell", self._finished)
 
     def cells(self) -> list[Cell]:
-        """The code that has been run, oldest first, without repeats."""
-        latest = {source.rstrip(): number for number, source in enumerate(self._sources)}
-        ordered = sorted(latest.items(), key=lambda entry: entry[1])
-        return [_cell(number, source) for source, number in ordered if source]
+        """The work that has been run, oldest first, without repeats."""
+        sources = self._sources
+        if sources[: len(self._taken)] != self._taken:  # `%reset` has emptied the shell's history
+            self._taken, self._work = [], {}
+        for source in sources[len(self._taken) :]:
+            if is_work(cell := _cell(len(self._taken), source)):
+                self._work.pop(cell.source, None)
+                self._work[cell.source] = cell
+            self._taken.append(source)
+        return list(self._work.values())
 
     @property
     def _sources(self) -> list[str]:
@@ -59,6 +75,11 @@ class History:
     def is_kept(self) -> bool:
         """Whether a person is at work here, and not a tool like nbval, which keeps no history."""
         return self._shell is not None and any(self._shell.history_manager.input_hist_raw)
+
+    @property
+    def only_asks(self) -> bool:
+        """Whether the cell that is running is no more than a call such as `check("Card")`."""
+        return bool(self._seen and _ONLY_ASKS.fullmatch(self._seen[-1].rstrip()))
 
     def cells_defining(self, name: str) -> int:
         """How many of the notebook's cells defined this name when they were last run."""

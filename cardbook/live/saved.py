@@ -11,6 +11,7 @@ from typing import Any
 
 from cardbook.base.errors import UnreadableError
 from cardbook.course.chapters import Chapter
+from cardbook.live.history import is_work
 from cardbook.results.exercises import Failure
 from cardbook.running.guard import Guard, Limits
 from cardbook.running.loading import load_into
@@ -20,43 +21,53 @@ from cardbook.source.cells import Cell, parse_cells
 from cardbook.source.statements import Statement, needed_for, what_each_sets
 
 _LIMITS = Limits(cell_seconds=0.5)
-_COARSEST_CLOCK = 2  # seconds: on some disks, two saves this close together get the same time
-_parsed = lru_cache(maxsize=1)(parse_cells)
+# Two saves this many seconds apart can get the same time. A coarse clock has no fractions.
+_FINE_CLOCK, _COARSE_CLOCK = 0.1, 2
 
 
-def saved_cells(chapter: Chapter, namespace: dict[str, Any]) -> list[Cell] | None:
-    """The cells as they were last saved; None if it is not certain which file that is.
+def saved_cells(chapter: Chapter, namespace: dict[str, Any]) -> tuple[Cell, ...] | None:
+    """The work as it was last saved; None if it is not certain which file that is.
 
     JupyterLab and VS Code tell the kernel the file's name. Elsewhere it has to be the only
     notebook of this chapter in the working folder.
     """
     told = namespace.get("__vsc_ipynb_file__") or namespace.get("__session__")
-    told = Path(str(told or os.environ.get("JPY_SESSION_NAME", "")))
-    places = (told, Path(told.name)) if told.suffix == ".ipynb" else ()
-    for path in places:
+    for path in _places(str(told or os.environ.get("JPY_SESSION_NAME", ""))):
         with suppress(OSError):
             return _cells_in(path, "")
-    found: list[list[Cell]] = []
+    found: list[tuple[Cell, ...]] = []
     for path in Path().glob("*.ipynb"):
         with suppress(OSError):
             found += filter(None, [_cells_in(path, f'begin(\\"{chapter.name}')])
     return found[0] if len(found) == 1 else None
 
 
-def _cells_in(path: Path, mark: str) -> list[Cell] | None:
+@lru_cache(maxsize=1)
+def _places(told: str) -> tuple[Path, ...]:
+    path = Path(told)
+    return (path, Path(path.name)) if path.suffix == ".ipynb" else ()
+
+
+def _cells_in(path: Path, mark: str) -> tuple[Cell, ...] | None:
     """The cells of a notebook that has `mark`. Every check asks, and saves are far rarer."""
     stat = path.stat()
-    is_settled = time.time() - stat.st_mtime > _COARSEST_CLOCK
+    tick = _FINE_CLOCK if stat.st_mtime % 1 else _COARSE_CLOCK
+    is_settled = time.time() - stat.st_mtime > tick
     version = (stat.st_ino, stat.st_mtime_ns, stat.st_size) if is_settled else object()
     return _read(path, mark, version)
 
 
 @lru_cache(maxsize=64)
-def _read(path: Path, mark: str, version: object) -> list[Cell] | None:
+def _read(path: Path, mark: str, version: object) -> tuple[Cell, ...] | None:
     with suppress(UnreadableError):
         if mark.encode() in (data := path.read_bytes()):
-            return _parsed(data, str(path))
+            return _work_in(data, str(path))
     return None
+
+
+@lru_cache(maxsize=1)
+def _work_in(data: bytes, name: str) -> tuple[Cell, ...]:
+    return tuple(filter(is_work, parse_cells(data, name)))
 
 
 class SavedWork:
@@ -81,9 +92,10 @@ class SavedWork:
         and what those need are run, since the rest could do anything.
         """
         lesson, tried = saved.lessons[0].lesson, ran.attempted | self._objects.keys()
-        present = tried | namespace.keys()
-        if not (names := [name for name in lesson.names if name in saved.attempted - present]):
+        untried = saved.attempted - tried
+        if not (names := [n for n in lesson.names if n in untried and n not in namespace]):
             return []
+        present = tried | namespace.keys()
         essential = set(saved.needed_for(saved.owners))
         # The first cell has just imported Card, but the answers may build on the student's own.
         present -= _built_on(saved, names).difference(tried, *(s.binds for s in ran.own))

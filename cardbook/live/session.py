@@ -1,7 +1,6 @@
 """One student's state in one running notebook."""
 
 import difflib
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -22,24 +21,24 @@ from cardbook.live.drift import better_as_saved, made_too_early, worse_as_saved
 from cardbook.live.history import History
 from cardbook.live.saved import SavedWork, saved_cells
 from cardbook.results.causes import Cause
-from cardbook.results.exercises import ExerciseResult
+from cardbook.results.exercises import ExerciseResult, Remark
 from cardbook.running.contents import Contents
+from cardbook.running.deadline import no_full_collections
 from cardbook.running.guard import Guard
 from cardbook.running.libraries import ALWAYS_REACHED, Snapshot, libraries
 from cardbook.running.loading import Loaded
 from cardbook.running.script import Script
-from cardbook.running.shadows import shadow_warnings
+from cardbook.running.shadows import shadows_here
 from cardbook.running.spoilers import in_a_kernel
 from cardbook.running.tracebacks import definition_failure, describe
 from cardbook.source.cells import Cell
 
-_ONLY_ASKS = re.compile(r'(check|hint|progress|solution|watch)\([\w"\', =]*\)')
-
 
 def _new_script(book: Book, chapter: Chapter, cells: tuple[Cell, ...]) -> Script:
-    return Script(cells, book.owners(chapter), [chapter])
+    return Script(cells, _owners(book, chapter), [chapter])
 
 
+_owners = lru_cache(maxsize=1)(Book.owners)
 _kept_script = lru_cache(maxsize=4)(_new_script)
 
 
@@ -55,6 +54,7 @@ class Session:
         self._saved: Script | None = None
         self._work = SavedWork()
         self._annotations: dict[str, tuple[object, str]] = {}
+        self._advice: tuple[object, tuple[Remark, ...]] = None, ()
         self._first_seen: dict[str, tuple[object, object]] = {}
         """Each answer, and the cells that had been saved when it was first looked at."""
 
@@ -78,7 +78,7 @@ class Session:
         chapter = self.book.chapter(key)
         if chapter is not self.chapter:
             self.chapter, self._work = chapter, SavedWork()
-            self._installed.add(libraries(self._script(chapter, []).packages))
+            self._installed.add(libraries(self._script(chapter, ()).packages))
         return chapter
 
     def chapter_with(self, name: object) -> Chapter:
@@ -122,7 +122,7 @@ class Session:
         """A judge of the objects as they are now. No verdict is kept from one check to the next."""
         script, guard = self._so_far(chapter), Guard(notebook=namespace)
         guard.look_out_for(script)
-        self._undone = guard.put_back(self._installed, guard.shared)
+        self._undone = guard.repair(self._installed)
         if self.resume(namespace):
             guard.look_out_for(script := self._so_far(chapter))
         self._work.rebuild(script, namespace)
@@ -158,6 +158,12 @@ class Session:
         finally:
             held.restore()
 
+    def _advised(self, judge: Judge, result: ExerciseResult) -> ExerciseResult:
+        """Advice is read from the source, so it holds until another cell is run."""
+        if self._advice[0] != (key := (judge.script, result.exercise, result.status)):
+            self._advice = key, advised(judge, result).advice
+        return replace(result, advice=self._advice[1]) if self._advice[1] else result
+
     def drift(self, judge: Judge, name: str) -> list[str]:
         """A warning, if an answer would earn another mark in the saved file."""
         cells = self._saved and self._saved.cells
@@ -167,13 +173,12 @@ class Session:
 
     def _so_far(self, chapter: Chapter) -> Script:
         """What this kernel has run: the saved cells that were brought back, and then the rest."""
-        return self._script(chapter, [*self._work.cells, *self.history.cells()])
+        return self._script(chapter, (*self._work.cells, *self.history.cells()))
 
-    def _script(self, chapter: Chapter, cells: list[Cell]) -> Script:
+    def _script(self, chapter: Chapter, cells: tuple[Cell, ...]) -> Script:
         """It is made anew only when some code has changed, or may have in a file that is `%run`."""
-        code = tuple(cell for cell in cells if not _ONLY_ASKS.fullmatch(cell.source))
-        is_settled = not any("%run" in cell.source for cell in code)
-        return (_kept_script if is_settled else _new_script)(self.book, chapter, code)
+        kept = _kept_script(self.book, chapter, cells)
+        return _new_script(self.book, chapter, cells) if kept.runs_files else kept
 
     def check(
         self, name: str, namespace: dict[str, Any], part: int | None = None
@@ -181,11 +186,11 @@ class Session:
         """The verdict on an exercise, with what only a live notebook can know."""
         chapter = self.chapter_with(name)
         exercise, part = chapter.exercises[name], None if chapter.exam else part
-        with self.trying(name, namespace) as judge:
+        with no_full_collections(), self.trying(name, namespace) as judge:
             result = _through(part, exercise, judge.mark(name))
             if result.status != "passed" or part is None:
-                result = _through(part, exercise, advised(judge, judge.verdict(name)))
-        notes = [*result.notes, *shadow_warnings(Path().glob("*.py"))]
+                result = _through(part, exercise, self._advised(judge, judge.verdict(name)))
+        notes = [*result.notes, *shadows_here()]
         undone = (each for each in self._undone if not each.startswith(("builtins.", "sys.")))
         notes += [f"Your code replaced {each}, which has been put back." for each in undone]
         notes += [

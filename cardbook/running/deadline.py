@@ -24,6 +24,7 @@ _TICK = 0.05
 _LONGEST_TICK = 0.5
 _EVENTS_PER_POLL = 200
 _NEVER = 2**30
+_YOUNG_OBJECTS = 20_000  # more than most checks make, and nearly all are gone by the end
 _BROWSER_IS_SLOWER_BY = 4
 _TOOL = 4  # one of the ids that sys.monitoring leaves free
 _TICKING_BUFFER = """(signal, milliseconds) => {
@@ -107,13 +108,13 @@ def no_collections() -> Iterator[None]:
 
 @contextmanager
 def no_full_collections() -> Iterator[None]:
-    """Collect only young garbage in the block.
+    """Collect only young garbage in the block, and seldom.
 
     A full collection goes through every object. In a large process it can outlast a limit, and the
     code that happened to be running would be blamed.
     """
     thresholds = gc.get_threshold()
-    gc.set_threshold(*thresholds[:2], _NEVER)
+    gc.set_threshold(thresholds[0] and max(thresholds[0], _YOUNG_OBJECTS), thresholds[1], _NEVER)
     try:
         yield
     finally:

@@ -7,12 +7,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
 from cardbook.running.deadline import Stopped, TimedOut, deadline, no_full_collections, one_alarm
 from cardbook.running.iterators import bounded
-from cardbook.running.libraries import ALWAYS_REACHED, Snapshot, libraries, shared_packages
+from cardbook.running.libraries import ALWAYS_REACHED, Reach, Snapshot, libraries, shared_packages
 from cardbook.running.printing import remember
 from cardbook.running.script import Script
 
@@ -64,33 +65,24 @@ class Guard:
     ) -> None:
         self.limits = limits or Limits()
         self._notebook = notebook or {}
-        self.shared = list(ALWAYS_REACHED)
-        """The modules and classes that are put back as they were after each block."""
+        self._shared = ALWAYS_REACHED
         self.stopped = False
         """Whether some block ran out of time or memory."""
         self.iterators: set[type] = set()
         """The classes over which a loop would never end, and which no deadline could stop."""
         self._holds_precision = False
         self._endless: set[CodeType] = set()
-        self._names: frozenset[str] | None = None
         self._ready: Snapshot | None = None
 
     def look_out_for(self, script: Script) -> None:
-        """Guard the libraries that a script can reach.
+        """Put back, after each block, the libraries that a script can reach."""
+        self._shared, self._holds_precision = _risks_of(script, len(sys.modules))
 
-        Most code can replace only the members that it names, and those are quick to look over.
-        """
-        self.shared = libraries(script.packages, script.words)
-        imported = {module.partition(".")[0] for s in script.own for module in s.modules}
-        is_plain = imported <= shared_packages(script.packages) and not script.words & _INDIRECT
-        self._names = script.words if is_plain else None
-        # An answer may rightly set the precision of decimals. Another cell must not do so for it.
-        cells = {answer.cell for answer in script.answers.values()}
-        setters = {s.cell for s in script.own if "prec" in s.words and not s.defines}
-        self._holds_precision = bool(setters) and cells.isdisjoint(setters)
+    def repair(self, installed: Snapshot) -> list[str]:
+        """Undo, and name, what the script has done to the libraries while nothing guarded it."""
+        return self._put_back(installed, {**self._shared, **ALWAYS_REACHED})
 
-    def put_back(self, before: Snapshot, only: list[Any] | None = None) -> list[str]:
-        """Undo what has been done to the libraries since a snapshot, and name it."""
+    def _put_back(self, before: Snapshot, only: Reach | None = None) -> list[str]:
         return before.restore(only) + (before.restore_precision() if self._holds_precision else [])
 
     @contextmanager
@@ -105,7 +97,7 @@ class Guard:
         exits = {name: self._notebook.get(name) for name in ("exit", "quit")}
         exits = {name: each for name, each in exits.items() if "Autocall" in type(each).__name__}
         self._notebook.update(dict.fromkeys(exits, sys.exit))
-        self._ready = Snapshot(self.shared, self._names)
+        self._ready = Snapshot(self._shared)
         try:
             with one_alarm(), no_full_collections():
                 yield self._ready
@@ -132,7 +124,7 @@ class Guard:
                         yield output
                     finally:
                         sys.stdout, sys.stderr = streams
-                        output.undone = self.put_back(before)
+                        output.undone = self._put_back(before)
             except (Stopped, MemoryError):
                 self.stopped = True
                 raise
@@ -152,6 +144,21 @@ class Guard:
         while frame and frame.f_code not in self._endless:
             frame = frame.f_back
         return frame is not None
+
+
+@lru_cache(maxsize=1)
+def _risks_of(script: Script, modules_loaded: int) -> tuple[Reach, bool]:
+    """What a script could replace, and whether the precision of decimals must be held too.
+
+    Most code can replace only the members that it names, and those are quick to look over.
+    """
+    reach = libraries(script.packages, script.words)
+    imported = {module.partition(".")[0] for s in script.ever_own for module in s.modules}
+    is_plain = imported <= shared_packages(script.packages) and script.words.isdisjoint(_INDIRECT)
+    # An answer may rightly set the precision of decimals. Another cell must not do so for it.
+    setters = {s.cell for s in script.own if "prec" in s.words and not s.defines}
+    holds_precision = bool(setters) and setters.isdisjoint(s.cell for s in script.answers.values())
+    return reach if is_plain else dict.fromkeys(reach), holds_precision
 
 
 def _no_input(prompt: object = "", /) -> NoReturn:

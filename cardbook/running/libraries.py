@@ -6,7 +6,7 @@
 import builtins
 import random
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 from decimal import getcontext
 from functools import cache
 from itertools import compress
@@ -18,23 +18,26 @@ from typing import Any
 globals()["__builtins__"] = vars(builtins).copy()
 _Owner = ModuleType | type
 _IMMUTABLE_TYPE = 1 << 8
-ALWAYS_REACHED: tuple[_Owner, ...] = (builtins, sys, random)
+Reach = Mapping[_Owner, Collection[str] | None]
+"""Modules and classes, each with the names of some of its members. None stands for all of them."""
+ALWAYS_REACHED: Reach = dict.fromkeys([builtins, sys, random])
 
 
-def libraries(packages: Collection[str], words: frozenset[str] | None = None) -> list[_Owner]:
-    """The modules and classes, Python's and those of `packages`, that these words can reach."""
+def libraries(packages: Collection[str], words: frozenset[str] | None = None) -> Reach:
+    """What these words can reach, in Python's own packages and in `packages`."""
     shared = shared_packages(frozenset(packages))
     tops = shared if words is None else shared.intersection(words)
     loaded = (sys.modules[name] for name in sorted(tops) if name in sys.modules)
     found: list[_Owner] = list(dict.fromkeys([*ALWAYS_REACHED, *loaded]))
-    seen = set(map(id, found))
+    seen, reach = set(map(id, found)), {}
     for owner in found:
         members = vars(owner)
-        for name in list(members) if words is None else words.intersection(members):
+        names = reach[owner] = None if words is None else sorted(words.intersection(members))
+        for name in list(members) if names is None else names:
             if id(member := members[name]) not in seen and _home(member) in shared:
                 seen.add(id(member))
                 found.append(member)
-    return found
+    return reach
 
 
 @cache
@@ -53,49 +56,45 @@ def _home(member: object) -> str:
     return str(name).partition(".")[0]
 
 
+def _some(members: Mapping[str, object], names: Collection[str]) -> dict[str, object]:
+    return {name: members[name] for name in names if name in members}
+
+
 class Snapshot:
-    """Modules and classes, and the interpreter's settings, as they are at one moment.
+    """Members of modules and classes, and the interpreter's settings, as they are at one moment."""
 
-    With `names`, only the members of those names are kept.
-    """
-
-    def __init__(self, owners: Iterable[_Owner], names: frozenset[str] | None = None) -> None:
-        self._saved: dict[int, tuple[_Owner, dict[str, object]]] = {}
-        self._names = names
+    def __init__(self, reach: Reach) -> None:
+        self._saved: dict[_Owner, dict[str, object]] = {}
         # The same again in three rows, which can be looked over without a loop in Python.
         self._homes, self._keys, self._values = list[Any](), list[str](), list[object]()
-        self._sizes: dict[int, tuple[type, int]] = {}
-        self.add(owners)
+        self._sizes: dict[type, int] = {}
+        self.add(reach)
         self._path, self._depth = sys.path.copy(), sys.getrecursionlimit()
 
-    def add(self, owners: Iterable[_Owner]) -> None:
-        """Take in those of the owners that are new."""
+    def add(self, reach: Reach) -> None:
+        """Take in those of the modules and classes that are new."""
         self._digits = getcontext().prec
-        for owner in owners:
-            members = vars(owner)
-            if id(owner) in self._saved:
+        for owner, names in reach.items():
+            if owner in self._saved:
                 continue
-            if self._names is None:
-                saved = members.copy()
-            else:
-                saved = {name: members[name] for name in sorted(self._names.intersection(members))}
-            self._saved[id(owner)] = owner, saved
+            members = vars(owner)
+            saved = self._saved[owner] = members.copy() if names is None else _some(members, names)
             if isinstance(owner, type) and len(owner.__mro__) > 2:
-                self._sizes[id(owner)] = owner, len(members)
+                self._sizes[owner] = len(members)
             self._homes += [members] * len(saved)
             self._keys += saved
             self._values += saved.values()
 
-    def restore(self, only: Iterable[_Owner] | None = None) -> list[str]:
+    def restore(self, only: Reach | None = None) -> list[str]:
         """Put back what has been replaced, deleted or overridden, and name it.
 
         Whatever else was added does no harm.
         """
         undone = []
-        keys = self._saved.keys() & map(id, only) if only is not None else self._saved.keys()
-        for key in () if only is None and self._is_intact() else keys:
-            owner, saved = self._saved[key]
-            members = vars(owner)
+        due = only if only is not None else {} if self._is_intact() else dict.fromkeys(self._saved)
+        for owner, names in due.items():
+            members, saved = vars(owner), self._saved.get(owner, {})
+            saved = saved if names is None else _some(saved, names)
             differs = map(is_not, map(members.get, saved), saved.values())
             for name, value in compress(saved.items(), differs):
                 # A library's private data, and the streams in sys, change in the ordinary way.
@@ -103,7 +102,8 @@ class Snapshot:
                 if is_fixed:
                     setattr(owner, name, value)
                     undone.append(f"{owner.__name__}.{name}")
-        for cls, size in (self._sizes[key] for key in keys if key in self._sizes):
+        for cls in self._sizes if only is None else self._sizes.keys() & only:
+            size = self._sizes[cls]
             for name in list(vars(cls))[size:] if len(vars(cls)) > size else ():
                 is_fixed = callable(vars(cls)[name]) or not name.startswith("_")
                 if is_fixed and any(name in vars(parent) for parent in cls.__mro__[1:-1]):

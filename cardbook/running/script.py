@@ -41,6 +41,8 @@ class Script:
         self.broken: list[Broken] = []
         self.files: dict[str, str] = {}
         """The files that cells write with `%%writefile`."""
+        self.runs_files = False
+        """Whether it has a `%run`, whose file may change while the cells do not."""
         self.unread: list[str] = []
         """Why each file that `%run` asks for could not be read."""
         self._given, known = _given_by(*lessons)
@@ -108,6 +110,11 @@ class Script:
         return [s for s in self.statements if s.source not in self._given]
 
     @cached_property
+    def ever_own(self) -> list[Statement]:
+        """Those, and the answers that later ones replace, which a kernel has run all the same."""
+        return [s for s in self.written if s.source not in self._given]
+
+    @cached_property
     def bound(self) -> frozenset[str]:
         """Every name that some statement sets."""
         return frozenset(name for statement in self.statements for name in statement.binds)
@@ -121,8 +128,8 @@ class Script:
     @cached_property
     def words(self) -> frozenset[str]:
         """Every word in the statements that the student wrote, and in the imports."""
-        imports = (s for s in self.statements if s.is_import)
-        return frozenset[str]().union(*(s.words for s in (*self.own, *imports)))
+        imports = [s.words for s in self.written if s.is_import]
+        return frozenset[str]().union(*imports, *(s.words for s in self.ever_own))
 
     @cached_property
     def packages(self) -> frozenset[str]:
@@ -238,6 +245,7 @@ class Script:
         for statement in statements:
             match statement.node:
                 case ast.Expr(ast.Call(ast.Name(call), [ast.Constant(str(file))])) if call == RUN:
+                    self.runs_files = True
                     if file not in running:
                         found += self._read(self._file(file, statement), running | {file})
                 case _:
@@ -258,7 +266,7 @@ class Script:
 
     def _is_stub(self, statement: Statement, among: Sequence[Statement]) -> bool:
         name = str(statement.defines)
-        if is_filled_in(statement, self.owners[name].reference.statement(name).source):
+        if is_filled_in(statement, self.owners[name].reference.statement):
             return True
         stub = self.owners[name].lesson.stubs[name]
         unfinished = "NotImplementedError" in statement.source

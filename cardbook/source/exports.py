@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -33,13 +34,14 @@ def from_the_library(source: str) -> str:
     return f"# From the reference library.\n{source}"
 
 
-def is_filled_in(statement: Statement, reference: str) -> bool:
+def is_filled_in(statement: Statement, reference: Callable[[str], Statement]) -> bool:
     """Whether export wrote this answer, from today's `reference` or from an earlier one."""
     text = statement.cell.source
     above = text.split("\n")[statement.line - 2] if _FILLED_IN in text else ""
     if not above.startswith(_FILLED_IN):
         return False
-    known = {_digest(reference), *(re.findall(r"\((\w+)\)", above) or _format_1_digests())}
+    todays = _digest(reference(str(statement.defines)).source)
+    known = {todays, *(re.findall(r"\((\w+)\)", above) or _format_1_digests())}
     return _digest(statement.source) in known or is_as_exported(text)
 
 

@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache
 from operator import itemgetter
 from types import CodeType
 from typing import Any
+from unicodedata import normalize
 
 from cardbook.source.annotations import forgiving
 from cardbook.source.cells import Cell
@@ -19,6 +20,7 @@ from cardbook.source.trees import (
     Definition,
     annotations_in,
     changed_in,
+    is_text,
     modules_in,
     without_docstrings,
 )
@@ -111,6 +113,9 @@ class Statement:
         """The global names that it sets."""
         if self.defines:
             return frozenset([self.defines])
+        if isinstance(self.node, ast.Import | ast.ImportFrom):
+            names = (each.asname or each.name.partition(".")[0] for each in self.node.names)
+            return frozenset(names) - {"*"}
         symbols = [s for table in self._tables[:1] for s in table.get_symbols()]
         return frozenset(s.get_name() for s in symbols if s.is_assigned() or s.is_imported())
 
@@ -132,7 +137,7 @@ class Statement:
     @cached_property
     def changes(self) -> frozenset[str]:
         """The global names whose objects it may change, now or when its functions are called."""
-        return self.uses.intersection(changed_in(self.node))
+        return self.uses and self.uses.intersection(changed_in(self.node))
 
     @cached_property
     def uses(self) -> frozenset[str]:
@@ -143,8 +148,8 @@ class Statement:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """Every word in it, even in a string."""
-        return frozenset(_WORD.findall(self.source))
+        """Every word in it, even in a string, as Python would read it in a name."""
+        return frozenset(_WORD.findall(normalize("NFKC", self.source)))
 
     @cached_property
     def modules(self) -> frozenset[str]:
@@ -158,6 +163,8 @@ class Statement:
 
     @cached_property
     def _tables(self) -> list[symtable.SymbolTable]:
+        if self.is_import or is_text(self.node):  # they read no name
+            return []
         try:
             with warnings.catch_warnings(action="ignore"):
                 tables = [symtable.symtable(self.source, "<cell>", "exec")]
@@ -189,7 +196,16 @@ def needed_for(names: Iterable[str], statements: Sequence[Statement]) -> list[St
         if name in setters and name not in seen:
             seen.add(name)
             chosen.update(setters[name])
-            wanted += [used for statement in setters[name] for used in statement.uses]
+            # A statement's words are far quicker to find than the names that it uses.
+            users = (s for s in setters[name] if not seen.issuperset(setters.keys() & s.words))
+            wanted += [used for statement in users for used in statement.uses]
+    return [statement for statement in statements if statement in chosen]
+
+
+def setting(names: Iterable[str], statements: Sequence[Statement]) -> list[Statement]:
+    """Those of the statements, in order, that set these names. What they use is not followed."""
+    setters = _setters(tuple(statements))
+    chosen = {statement for name in (None, *names) for statement in setters.get(name, ())}
     return [statement for statement in statements if statement in chosen]
 
 

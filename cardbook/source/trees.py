@@ -7,6 +7,11 @@ Definition = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
 _TAKE_AND_GIVE = {"pop", "popitem", "popleft", "setdefault"}
 
 
+def is_text(node: ast.AST) -> bool:
+    """Whether a statement is a constant on its own, such as a docstring."""
+    return type(node) is ast.Expr and type(node.value) is ast.Constant
+
+
 def without_docstrings(tree: ast.Module) -> ast.Module:
     """Remove the docstrings from a tree, in place."""
     for node in ast.walk(tree):

@@ -277,3 +277,23 @@ def test_an_answer_is_not_blamed_for_another_whose_parent_was_run_again(reopen, 
     said = run(*(answer(name, 12) for name in ("Joker", "Wild")), "check('is_meld')")
     assert "Joker still extends an earlier version of Wild" in said
     assert "all 5 steps pass" in run(answer("Joker", 12), "check('is_meld')")
+
+
+def test_what_an_earlier_version_of_an_answer_did_to_a_library_is_put_back(reopen, run):
+    reopen(notebook())
+    meddling = "def card_image(rank, suit):\n    import string\n    string.digits = 'none'"
+    run("import string", meddling, "card_image(1, '♠')")
+    assert "replaced string.digits" in run(answer("card_image"), "check('card_image')")
+
+
+def test_what_a_cell_prints_before_its_check_stands_above_the_report(reopen, run):
+    reopen(notebook())
+    shown = run("print('before')\ncheck('Chip')")
+    assert shown.index("before") < shown.index("all 3 steps pass")
+
+
+def test_advice_follows_an_edit(reopen, run):
+    reopen(notebook())
+    talking = edited("Chip", "return self.value * count", "print(count); return self.value * count")
+    asked = [run(source, "check('Chip')") for source in (answer("Chip"), talking, answer("Chip"))]
+    assert ["to think about" in shown for shown in asked] == [False, True, False]

@@ -34,3 +34,10 @@ def test_a_file_that_has_not_changed_is_read_once(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "read_bytes", lambda self: reads.append(self) or read(self))
     assert [last_line(path), last_line(path)] == ["x = 1", "x = 1"]
     assert reads.count(path) == 1
+
+
+def test_a_second_save_within_one_tick_of_a_coarse_clock_is_seen(tmp_path):
+    path, tick = tmp_path / "mine.ipynb", int(time.time() - 0.2)
+    for line in ("x = 1", "x = 2"):
+        save(path, line, tick)
+        assert last_line(path) == line
