@@ -11,12 +11,13 @@ from cardbook.checking.values import show
 from cardbook.explaining.drafts import Edit, Site, resemblance, tokens
 from cardbook.explaining.edits.names import are_mixed_up
 from cardbook.explaining.edits.pieces import whole_body
-from cardbook.explaining.edits.scopes import Scope
+from cardbook.explaining.edits.scopes import DRAW, Scope
 from cardbook.explaining.mends import Change
 from cardbook.explaining.models import parameters
 from cardbook.explaining.naming import differences, sites_of, text_of
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.traps import Trap
+from cardbook.explaining.trimming import rewritten_lines
 from cardbook.explaining.values import kind_of
 from cardbook.results.causes import Cause
 
@@ -52,7 +53,10 @@ def contrast(survey: Survey, change: Change) -> Cause | None:
     old, new = differences(*sites)[-1]
     if (cause := next(_by_words(*sites, old, new), None)) or survey.is_costly or survey.is_endless:
         return cause
-    return _as_it_runs(survey, sites, old, new)
+    cause = _as_it_runs(survey, sites, old, new)
+    # A value is not simply needed if it comes by chance, or if another line changes to suit it.
+    is_one_of_many = DRAW.search(sites[1].text) or len(rewritten_lines(*change.edits[0])) > 1
+    return None if cause and cause.id == "value-differs" and is_one_of_many else cause
 
 
 def behind_a_stand_in(survey: Survey, change: Change) -> Cause | None:
@@ -152,13 +156,26 @@ def _as_it_runs(
     if old is getattr(sites[0].node, "test", None):
         was = next((a.is_true for a, b in pairs if a.is_true != b.is_true), None)
         kind = "true-too-often" if was else "false-too-often"
-        return None if was is None else Cause(kind, part=part)
+        scope = survey.scope_at(sites[0].line)
+        return None if was is None else _at_a_ranges_end(scope, old) or Cause(kind, part=part)
     is_same = pairs and all(a.items is not None and a.items == b.items for a, b in pairs)
     if is_same and _calls_more(old, new):
         return Cause("effect-missing", part=part)
     causes = (cause for a, b in pairs if a != b for cause in _by_values(a, b, part))
     is_looped_over = old is getattr(sites[0].node, "iter", None)  # then any kind of sequence serves
-    return next((each for each in causes if not is_looped_over or each.id != "wrong-kind"), None)
+    have_other_items = any(a.items and b.items and a.items != b.items for a, b in pairs)
+    is_any_kind = is_looped_over or have_other_items
+    return next((each for each in causes if not is_any_kind or each.id != "wrong-kind"), None)
+
+
+def _at_a_ranges_end(scope: Scope, test: ast.expr) -> Cause | None:
+    """The cause, if a test went wrong by looking in a `range` for the number that it stops at."""
+    match test:
+        case ast.Compare(item, [_], [ast.Call(ast.Name("range"), [_, end] | [end]) as numbers]):
+            ours, last = scope.value_of(item), scope.value_of(end) or getattr(end, "value", None)
+            if type(ours) is int and type(last) is int and ours == last:
+                return Cause("range-stops-short", part=scope.draft.text(numbers), name=last)
+    return None
 
 
 def _calls_more(old: ast.expr, new: ast.expr) -> bool:
@@ -180,11 +197,14 @@ def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[
     ours, theirs = (_things(node, site) for node in (site, mended))
     come, gone = [t for t in theirs if t not in ours], [t for t in ours if t not in theirs]
     part = text_of(site, old) if isinstance(old, ast.expr) else shorten(site.text)
-    if len(come) == 1 and not gone:
+    if isinstance(new, ast.Call) and f" {part} = {ast.unparse(new)}\n" in site.draft.source:
+        yield Cause("called-once", part=part, name=ast.unparse(new))
+    elif len(come) == 1 and not gone:
         yield Cause("takes-no-account", part=part, name=come[0])
     elif len(gone) == 1 and not come and gone[0] in part and gone[0] != part:
         is_kept = f"{gone[0]}." in mended.text  # with a method called on it
-        if not is_kept and not part.startswith(f"{gone[0]} = "):
+        is_replaced = not {*tokens(ast.unparse(new))} <= {*tokens(ast.unparse(old))}
+        if not is_kept and not is_replaced and not part.startswith(f"{gone[0]} = "):
             yield Cause("does-not-belong", part=part, name=gone[0])
     elif len(gone) == 1 == len(come) and len(site.words) == len(mended.words):
         (owner, dot, name), other = gone[0].partition("."), come[0].partition(".")[2]
@@ -216,6 +236,7 @@ def _things(site: Site, original: Site) -> list[str]:
 
 def _by_values(ours: _Noted, theirs: _Noted, part: str) -> Iterator[Cause]:
     is_kin = ours.kind == theirs.kind or issubclass(ours.cls, theirs.cls)
+    is_kin |= issubclass(ours.cls, Iterator) and issubclass(theirs.cls, Iterator)
     if ours.number is not None and theirs.number is not None:  # 59.0 for 44 is no matter of type
         is_kin |= not theirs.number - 1 < ours.number < theirs.number + 1
     if ours.items is not None and theirs.items is not None and ours.items != theirs.items:

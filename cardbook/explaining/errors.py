@@ -168,7 +168,11 @@ def _signature(function: Any, skip: int) -> str:
         for parameter in inspect.signature(function).parameters.values()
     ]
     # A list that is a default may have been filled by earlier calls.
-    bare = [p.replace(default=[]) if type(p.default) is list else p for p in bare]
+    text = "".join(ast.unparse(n) for n in nodes_of(function) if isinstance(n, ast.arguments))
+    empty = re.findall(r"(\w+)(?:: [^=]+)?=\[\]", text)
+    bare = [
+        p.replace(default=[]) if p.name in empty and type(p.default) is list else p for p in bare
+    ]
     return str(inspect.Signature(bare[skip:]))
 
 

@@ -5,10 +5,12 @@ import re
 from collections import Counter
 from traceback import walk_tb
 
+from cardbook.course.exercises import Step
 from cardbook.explaining.drafts import LOOPS, Draft, Edit, tokens
 from cardbook.explaining.experiments import result_of
 from cardbook.explaining.mends import Change
 from cardbook.explaining.meters import FILE, Exhausted
+from cardbook.explaining.sorts import FITTED
 from cardbook.explaining.surveys import FOLLOWED, Survey, Trace
 from cardbook.explaining.traps import traps_in
 from cardbook.explaining.values import is_error_class
@@ -17,6 +19,7 @@ from cardbook.explaining.values import is_error_class
 _IDLE_FORMS = (
     r"(?m)^ *([\w.]+) = \1$",
     r"^ *(?!(pass|break|continue|return|raise|yield)$)[a-z_]\w*$|^ *\w+(\.\w+)+$",
+    r"^ *\[(?!.* for )[^=()]*\]$",
     r"([^*][*/]=? 1|[-+]=? 0)(?![\w.])",
     r"[-+*|&]= (True|False)\b",
     r"(if|and|or|return) (?P<side>[\w.]+(\[[^]]*\])?) ([<>]=?|[=!]=) (?P=side)(:|$| and | or )",
@@ -27,6 +30,7 @@ _IDLE_FORMS = (
     r"isinstance\(self,|for .* in iter\([\w.]+\)",
     r"(= |\()super\(\)\.__(post_)?init__|init__\([^()]*\)\.|\(super\(\)\.__str__\(\)\)",
 )
+_MOST_STEPS = 3
 _IDLE = re.compile("|".join(_IDLE_FORMS))
 _STORES_NONE = re.compile(r" = [\w.]+\.(append|extend|insert|shuffle|sort|reverse)\(")
 
@@ -85,6 +89,17 @@ def crashes_instead(survey: Survey, change: Change) -> bool:
     entries = walk_tb(error.__traceback__) if error else ()
     is_inside = any(frame.f_code.co_filename == FILE for frame, _ in entries)
     return is_inside and f"raise {wanted.__name__}" not in change.source
+
+
+def spoils_other_cases(survey: Survey, change: Change, steps: list[Step]) -> bool:
+    """Whether a change that could suit any one call makes a case go wrong in a step that fails."""
+    if change.causes[0].id not in (*FITTED, "missing-case") or survey.is_costly:
+        return False
+    workshop, tallies = survey.workshop, []
+    for draft in (survey.draft, change.draft):
+        workshop.build(draft)
+        tallies.append([workshop.tally(step) for step in steps[:_MOST_STEPS]])
+    return any(before.right - after.right for before, after in zip(*tallies, strict=True))
 
 
 def happens_to_serve(survey: Survey, change: Change) -> bool:

@@ -88,8 +88,10 @@ def _found_in(survey: Survey, claim: Claim | None) -> Findings:
     change = search.mend or search.partial
     if undone:
         return _with_an_undoing(survey, undone, change)
-    if not change and not is_known and (altered := changed_argument(survey)):
-        return _with_an_undoing(survey, altered, None)
+    lacks_a_line = not is_known or (claim and claim.is_own and not traps)
+    if not change and lacks_a_line and (altered := changed_argument(survey)):
+        found = _with_an_undoing(survey, altered, None)
+        return replace(found, claims=(*found.claims, claim)) if claim and claim.is_own else found
     if change and not _only_gets_round(survey, change, traps):
         found = _with_a_mend(survey, change, traps, claim)
         is_fitted = any(each.cause.id in sorts.FITTED for each in found.claims)
@@ -186,12 +188,18 @@ def _with_a_mend(
             more = [each for each in more if each is not proven[0]]  # of that very `raise`
         if claim.cause.id == "wrong-error":  # it is refused, if not in the right way
             more = [each for each in more if each.cause.id != "missing-refusal" or each.elsewhere]
-        claims = [claim, *more] if claim.cause.id in sorts.SYMPTOMS else [claim]
+        if claim.cause.id not in sorts.SYMPTOMS:
+            more = [each for each in more if each.cause.id in sorts.OF_A_FIELD]
+        claims = [claim, *more]
         if claim.cause.id == "has-no-such" and more:  # it says the least
             claims = more
         quoted = [number for each in quotes for number in each.numbers]
         if (anchor := anchor_of(survey, claim)) and anchor[0] not in quoted:
             quotes = [quote(survey, [*anchor, *quoted][:MOST_LINES])]
+    named = {each.elsewhere for each in claims}
+    quoted_in = {survey.draft.place(number) for each in quotes for number in each.numbers}
+    others = dict.fromkeys(c.elsewhere for c in proven if c.elsewhere in quoted_in - named - {""})
+    claims = [*claims, *(Claim(Cause("more-elsewhere", name=place)) for place in others)]
     return Findings(tuple(claims), tuple(quotes), change)
 
 
@@ -306,7 +314,7 @@ def _beside_a_mend(
         case "behaves alike" if not is_slip:
             return [fact, *further]
         case "no sample" | "fails alike" if not is_slip:
-            return [*telling, guess]
+            return sorted([*telling, guess], key=lambda each: bool(each.elsewhere))
     return proven
 
 

@@ -2,8 +2,10 @@
 
 import ast
 import re
+import sys
 from collections.abc import Iterator
 from inspect import isgenerator
+from itertools import combinations
 
 from cardbook.explaining.drafts import IN_PLACE, Site
 from cardbook.explaining.edits.conditions import kind_asked_for
@@ -11,6 +13,8 @@ from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.edits.signs import copied_from, flag_overwritten_by, hides_a_method
 from cardbook.explaining.values import kind_of
 from cardbook.results.causes import Cause
+
+_MOST_COMPARED = 20
 
 
 def misreadings_in(scope: Scope, site: Site) -> Iterator[Cause]:
@@ -63,9 +67,18 @@ def _of_expression(scope: Scope, site: Site, node: ast.expr, parent: ast.AST) ->
             is_stored = all(isinstance(each, ast.Attribute) for each in (left, right))
             if is_stored and sorted(kinds) == ["a list", "a str"]:
                 yield Cause("never-equal", part=text(node), found=kinds[0], wanted=kinds[1])
+        case ast.Call(ast.Attribute(owner, "index" | "remove" as how), [_]) if _has_twins(
+            scope, owner, how
+        ):
+            yield Cause("index-of-first", part=text(node))
+        case ast.Compare(ast.Call(ast.Name(made)), [ast.In() | ast.NotIn()], [items]):
+            is_of_twins = made.istitle() and _has_twins(scope, items, made)
+            yield from [Cause("any-equal-one", part=text(node))] * is_of_twins
         case ast.Call(ast.Attribute(owner, "index"), [ast.Name(name)]):
             items, loop = scope.value_of(owner), _loop_of(site, name)
-            is_own_item = loop and f"{text(loop.iter)}[".startswith(f"{text(owner)}[")
+            over = text(loop.iter) if loop else ""
+            is_a_part = any(s.text.startswith(f"{over} = {text(owner)}[") for s in scope.sites)
+            is_own_item = is_a_part or f"{over}[".startswith(f"{text(owner)}[")
             if is_own_item and isinstance(items, list | tuple | str) and _has_repeats(items):
                 yield Cause("index-of-first", part=text(node))
         case ast.ListComp(ast.Call(ast.Attribute(_, name)) as call) if name in IN_PLACE:
@@ -107,6 +120,26 @@ def _is_of_one_kind(scope: Scope, site: Site, name: str) -> bool:
 def _has_repeats(items: list[object] | tuple[object, ...] | str) -> bool:
     plain = [each for each in items if type(each) in (int, float, str)]
     return len(set(plain)) < len(plain)
+
+
+def _has_twins(scope: Scope, searched: ast.expr, called: str) -> bool:
+    """Whether a list has items that are equal but unlike, and the reference makes no such call.
+
+    Only a library's objects are compared, since nothing would stop the student's own `__eq__`.
+    """
+    held = scope.value_of(searched)
+    if type(held) is not list or any(f"{called}(" in site.text for site in scope.theirs):
+        return False
+    lists = [held] if held else scope.seen.values()  # it may have been emptied into another
+    for items in (each[:_MOST_COMPARED] for each in lists if type(each) is list):
+        safe = [item for item in items if _is_a_librarys(type(item))]
+        if any(a == b and repr(a) != repr(b) for a, b in combinations(safe, 2)):
+            return True
+    return False
+
+
+def _is_a_librarys(cls: type) -> bool:
+    return "__file__" in getattr(sys.modules.get(cls.__module__), "__dict__", ())
 
 
 def _is_altered(scope: Scope, name: str) -> bool:

@@ -269,6 +269,8 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             is_same = sorted(_dump(*a)) == sorted(_dump(*b))
             yield from ["items-out-of-order"] * (is_same and _dump(*a) != _dump(*b))
             yield "wrong-collection" if is_same else "wrong-items"
+        case _ if (loops := _loops_of(old)) != loops[::-1] == _loops_of(new):
+            yield "loops-swapped"
         case ast.GeneratorExp() | ast.ListComp() | ast.SetComp(), _ if ours == theirs:
             yield "wrong-collection"
         case ast.Dict(), ast.Dict():
@@ -285,6 +287,11 @@ def _kinds(old: ast.AST, new: ast.AST, site: Site) -> Iterator[str]:
             old, ast.Compare | ast.BoolOp
         )
         yield "wrong-condition" if is_test else "wrong-value"
+
+
+def _loops_of(node: ast.AST) -> list[str]:
+    """What each `for` of a comprehension goes through."""
+    return _dump(*(each.iter for each in getattr(node, "generators", ())))
 
 
 def _makes_text(node: ast.AST) -> bool:
@@ -334,6 +341,8 @@ def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
             yield "not-called"
         case ast.Call(ast.Name("sorted" | "reversed")):
             yield "not-sorted"
+        case ast.Call(ast.Name("max" | "min" as name), [ast.Constant(), _] | [_, ast.Constant()]):
+            yield "below-least" if name == "max" else "above-most"
         case ast.Call(ast.Name(name)):
             is_kept = name in _COPIES and isinstance(old, ast.Name | ast.Attribute | ast.Subscript)
             is_kept = is_kept and not isinstance(getattr(old, "slice", None), ast.Slice)

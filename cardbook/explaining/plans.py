@@ -126,6 +126,8 @@ def _within(
                 yield _plan(doubt + more, 0.4, outcomes.other_result, scope, site, result)
             if site.line in survey.trace.endings[:1]:
                 yield _plan(doubt, 0.4, outcomes.argument_returned, scope, site, mismatch.wanted)
+                results = mismatch.got, mismatch.wanted
+                yield _plan(doubt, 0.6, outcomes.made_a_bool, scope, site, *results)
             if slips:
                 yield Plan(doubt, 0.6, scope, partial(texts.text_edits, site, slips))
             yield _plan(doubt + strange, 0, pieces.statement_pieces, scope, site)

@@ -24,6 +24,7 @@ from cardbook.explaining.evasions import (
     happens_to_serve,
     is_idle,
     lines_lost,
+    spoils_other_cases,
     starves_a_loop,
 )
 from cardbook.explaining.headway import is_headway, nearness, only_alters
@@ -245,6 +246,7 @@ class Search:
             and not gives_up_an_input(self.survey, change)
             and not dodges(self.survey, change)
             and self._comparer.disagreements(change, [self.survey.step]) == 0
+            and not spoils_other_cases(self.survey, change, failing)
         ):
             self.partial = change
             is_unwritten = isinstance(survey.outcome.run.error, NotImplementedError)

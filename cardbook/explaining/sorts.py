@@ -46,6 +46,7 @@ SHAPES |= {"missing-argument", "extra-argument", "wrong-arithmetic", "fixed-valu
 SHAPES |= {"takes-no-account", "does-not-belong", "wrong-format", "wrong-attribute"}
 SHAPES |= {"needless-attribute", "needless-index", "same-in-every-case", "wrong-collection"}
 SHAPES |= {"not-sorted", "wrong-result", "has-repeats", "rounded-wrongly", "below-zero"}
+SHAPES |= {"below-least", "above-most"}
 # Causes whose mend can be made to suit almost any one call.
 FITTED = {*SHAPES, *VAGUE, "wrong-constant", "not-asked", "not-copied", "wrong-grouping"}
 FITTED |= {"reversed-test", "wrong-sign"}
@@ -54,4 +55,5 @@ WRONG_RETURNS = ("returns-in-loop", "return-for-yield", "prints-for-yield")
 EARLY_EXITS = ("one-pass-only", "unreachable")
 OF_A_NAME = ("misspelt-method", "attribute-hides-method", "setter-misnamed")  # far from the error
 OF_A_DEF = ("missing-self", "method-for-property", "property-for-method", "parameter-order")
+OF_A_FIELD = ("not-a-field", "constant-as-field")  # which lie behind a wrong `__init__`
 SETTLED = ("outside-class", "nested-method")  # proven already, and too long to be a mend

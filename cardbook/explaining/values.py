@@ -103,7 +103,8 @@ def _bare(value: object) -> str:
 
 def kind_of(value: object) -> str:
     """A value's type in words, such as "an int"."""
-    if isinstance(value, Iterator) and type(value).__name__.endswith("iterator"):
+    is_unnamed = type(value).__name__.endswith("iterator") or type(value).__module__ == "itertools"
+    if isinstance(value, Iterator) and is_unnamed:
         return "an iterator"  # any will do
     return "None" if value is None else _a(type(value))
 

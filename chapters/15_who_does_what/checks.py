@@ -64,6 +64,9 @@ def test_split_again(probe: Probe) -> None:
     probe.equal("ann.totals()", [11, 10, 8, 16])
     probe.raises("ann.split(3)", ValueError)
     probe.equal("ann.totals()", [11, 10, 8, 16])
+    seat(probe, "8♠ 8♡")
+    probe.run("for n in (1, 2): ann.split(); ann.take(Card(8, '♢')); ann.take(Card(n + 1, '♣'), n)")
+    probe.agrees("ann.split()\nann.totals()")
 
 
 red_dog = Exercise("RedDog")

@@ -8,15 +8,19 @@ from cardbook.explaining.edits.scopes import ATOM, Option, Scope
 
 
 def amount_edits(scope: Scope, slot: Slot, text: str) -> Iterator[Edit]:
-    """A quotient rounded up or to a few places, and a difference that stops at zero."""
+    """A quotient rounded up or to a few places, and a difference that stops at some least."""
     node = slot.node
     for new, cost, holds in _roundings(scope, slot, text):
         yield scope.replaced(slot, new, cost, holds)._replace(kind="rounded-wrongly", part=text)
-    is_used = isinstance(slot.parent, ast.Assign | ast.Return | ast.BinOp)
+    is_used = isinstance(slot.parent, ast.Assign | ast.Return | ast.BinOp | ast.IfExp)
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub) and is_used:
         start, end = scope.draft.span(node)
         has_own = scope.draft.source[start - 1] + scope.draft.source[end] == "()"
         yield Edit(start - has_own, end + has_own, f"max(0, {text})", 3, "below-zero", text)
+        others = (c for c in scope.constants if type(c) is int and c > 1 and str(c) not in text)
+        for least in [*others][:4] if isinstance(node.right, ast.Constant) else ():
+            line = f"max({least}, {text})"
+            yield Edit(start - has_own, end + has_own, line, 3.4, "below-least", text)
 
 
 def _roundings(scope: Scope, slot: Slot, text: str) -> Iterator[Option]:

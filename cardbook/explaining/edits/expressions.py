@@ -34,7 +34,7 @@ def expression_edits(scope: Scope, site: Site) -> Iterator[Edit]:
         yield from _operators(scope, slot.node)
         yield from conditions.spelt_out(scope, slot)
         yield from amounts.amount_edits(scope, slot, text)
-        yield from (edits := list(_lists(scope, slot.node)))
+        yield from (edits := [] if _is_an_offset(slot) else list(_lists(scope, slot.node)))
         yield from _in_its_twin_too(scope, site, slot, edits)
         if isinstance(slot.node, ast.JoinedStr | ast.Constant):
             yield from _formats(scope, slot.node)
@@ -45,6 +45,14 @@ def expression_edits(scope: Scope, site: Site) -> Iterator[Edit]:
                 for twins in runs if cost < 3.5 else ():
                     others = [scope.replaced(twin, new, cost, holds) for twin in twins]
                     yield together(scope, [edit, *others], cost + 0.3)
+
+
+def _is_an_offset(slot: Slot) -> bool:
+    """Whether this is a position like `i - 11`. Turned round, it would count from the end."""
+    match slot.node:
+        case ast.BinOp(_, ast.Sub(), ast.Constant()):
+            return slot.field == "slice"
+    return False
 
 
 def _repeats(scope: Scope, site: Site, slot: Slot, text: str) -> list[list[Slot]]:
@@ -157,7 +165,9 @@ def _is_senseless(scope: Scope, old: str, new: str, sides: list[ast.expr]) -> bo
     if old in _MEMBERSHIP and new.startswith("is"):
         return isinstance(sides[1], ast.List | ast.Tuple) or _has_text(scope, sides)
     if old in ("in", "not in") and new in _MEMBERSHIP:  # one item is never equal to many
-        return type(scope.value_of(sides[0])) in (int, float, str) and _is_many(scope, sides[1])
+        is_made = getattr(getattr(sides[0], "func", None), "id", "").istitle()
+        is_one = is_made or type(scope.value_of(sides[0])) in (int, float, str)
+        return is_one and _is_many(scope, sides[1])
     return False
 
 
@@ -179,6 +189,7 @@ def _lists(scope: Scope, node: ast.expr) -> Iterator[Edit]:
     """Arguments and items: two change places, one goes, or one is added."""
     items: list[Any] = getattr(node, "elts", [])
     if isinstance(node, ast.Call):
+        yield from _by_first_items(scope, node)
         items = sorted([*node.args, *node.keywords], key=scope.draft.span)
     elif isinstance(node, ast.Dict):
         items = node.values
@@ -206,6 +217,15 @@ def _lists(scope: Scope, node: ast.expr) -> Iterator[Edit]:
         yield Edit(start, end, "", 2.4 if isinstance(items[at], ast.keyword) else 3)
     if isinstance(node, ast.Call) and not any(isinstance(a, ast.GeneratorExp) for a in node.args):
         yield from _arguments_added(scope, node, spans)
+
+
+def _by_first_items(scope: Scope, call: ast.Call) -> Iterator[Edit]:
+    """A key with which tuples that start alike stay in their order."""
+    match call:
+        case ast.Call(ast.Name("min" | "max" | "sorted"), [items], []):
+            if type(rows := scope.value_of(items)) is list and {*map(type, rows)} == {tuple}:
+                end, part = scope.draft.span(items)[1], scope.draft.text(call)
+                yield Edit(end, end, ", key=lambda item: item[0]", 1.8, "ties-go-on", part)
 
 
 def _keys_apart(scope: Scope, table: ast.Dict) -> Iterator[Edit]:

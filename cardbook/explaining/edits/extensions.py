@@ -54,7 +54,8 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
     for name, cost in _WRAPS.items():
         if name == "set" and field == "iter":
             continue  # the order of its items is a matter of chance
-        if name == "str" and text.startswith("range("):
+        is_measured = getattr(getattr(parent, "func", None), "id", "") == "len" and not is_number
+        if name == "str" and (is_measured or text.startswith("range(")):
             continue  # a loop over that only happens to have enough passes
         if name in ("dict", "set") and name == type(value).__name__:
             cost = _WRAPS["list"]  # it only makes a copy

@@ -35,6 +35,14 @@ def argument_returned(scope: Scope, site: Site, wanted: object) -> Iterator[Edit
         yield from (_in_place_of(scope, value, name, 0.4) for name in names)
 
 
+def made_a_bool(scope: Scope, site: Site, got: object, wanted: object) -> Iterator[Edit]:
+    """True or False in place of a result that only counts as the right one."""
+    value = site.node.value if isinstance(site.node, ast.Return) else None
+    is_as_good = type(wanted) is bool and type(got) in (int, *SIZED) and bool(got) == wanted
+    if value and is_as_good and not _is_fixed(value):
+        yield Edit(*scope.draft.span(value), f"bool({scope.draft.text(value)})", 0.6)
+
+
 def _is_fixed(value: ast.expr) -> bool:
     return not any(isinstance(each, ast.Name) for each in ast.walk(value))
 

@@ -37,7 +37,7 @@ _BINDING: dict[type, int] = {
     **dict.fromkeys([ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.MatMult], 12),
     **{ast.USub: 13, ast.UAdd: 13, ast.Invert: 13, ast.Pow: 14},
 }
-_DRAW = re.compile(r"\.(shuffle|sample|choices?|rand\w+)\(")
+DRAW = re.compile(r"\.(shuffle|sample|choices?|rand\w+)\(")
 _FREE_NAME = re.compile(r"""(?<![\w.'"!:])[A-Za-z_]\w*\b(?!=[^=]|['"])""")
 _PLAIN_TEXT = re.compile(r"""(?<!f)"[^"\n]*"|(?<!f)'[^'\n]*'|(?<=f")[^"{]*|(?<=})[^"{]*(?=[{"])""")
 
@@ -254,7 +254,7 @@ class Scope:
     def astray(self) -> set[Site]:
         """The draws by chance above a loop that has none, and whose passes may so be all alike."""
         loops = [s for s in self.sites if isinstance(s.node, ast.For) and {*s.sets} <= self.unused]
-        draws = [site for site in self.sites if _DRAW.search(site.text)]
+        draws = [site for site in self.sites if DRAW.search(site.text)]
         if not loops or any(site.loops for site in draws):
             return set()
         return {site for site in draws if site.line < loops[0].line}

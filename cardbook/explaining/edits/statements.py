@@ -17,6 +17,7 @@ from cardbook.explaining.drafts import (
     tokens,
 )
 from cardbook.explaining.edits.arms import arm_edits
+from cardbook.explaining.edits.cases import further_cases
 from cardbook.explaining.edits.expressions import OPERATORS
 from cardbook.explaining.edits.moves import moves, removal
 from cardbook.explaining.edits.omissions import loop_endings, other_first_values
@@ -44,6 +45,7 @@ def statement_edits(scope: Scope, site: Site) -> Iterator[Edit]:
         return
     yield from _reworded(scope, site)
     yield from other_first_values(scope, site)
+    yield from further_cases(scope, site)
     if site.indent is not None and not isinstance(site.node, Function | ast.ClassDef):
         yield from _dropped(scope, site)
         yield from moves(scope, site)
