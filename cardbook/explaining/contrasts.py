@@ -203,7 +203,7 @@ def _by_words(site: Site, mended: Site, old: ast.AST, new: ast.AST) -> Iterator[
         yield Cause("takes-no-account", part=part, name=come[0])
     elif len(gone) == 1 and not come and gone[0] in part and gone[0] != part:
         is_kept = f"{gone[0]}." in mended.text  # with a method called on it
-        is_replaced = not {*tokens(ast.unparse(new))} <= {*tokens(ast.unparse(old))}
+        is_replaced = any(map(str.isidentifier, {*tokens(ast.unparse(new))} - {*tokens(part)}))
         if not is_kept and not is_replaced and not part.startswith(f"{gone[0]} = "):
             yield Cause("does-not-belong", part=part, name=gone[0])
     elif len(gone) == 1 == len(come) and len(site.words) == len(mended.words):

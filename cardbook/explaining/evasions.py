@@ -25,6 +25,8 @@ _IDLE_FORMS = (
     r"(if|and|or|return) (?P<side>[\w.]+(\[[^]]*\])?) ([<>]=?|[=!]=) (?P=side)(:|$| and | or )",
     r"len\([\w.]+\) (>= 0|< 0|> -1|== -1)\b",
     r"= [\w.]+\.(append|extend)\(",
+    r"\bint\(\d+ [*+] int\(",
+    r"<=? [\w.]+(\([\w.]*\))? >|[^-]>=? [\w.]+(\([\w.]*\))? <",  # a chain that points both ways
     r"^ *(del )?(dict|list|set|sorted)\([\w.]+\)[\[.]",
     r"@\w+\s+def __(post_)?init__",
     r"isinstance\(self,|for .* in iter\([\w.]+\)",

@@ -70,6 +70,9 @@ def findings_on(
         if not _fails_alike(examination, survey):
             return _left_by_earlier_steps(survey)
         found = _found_in(survey, claim)
+        if any(each.is_own and not each.is_guess for each in found.claims):
+            kept = (each for each in found.claims if each.cause.id not in sorts.OF_EQUAL_ITEMS)
+            found = replace(found, claims=tuple(kept))
         return replace(found, is_carried_over=is_carried_over(survey))
 
 

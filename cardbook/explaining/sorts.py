@@ -56,4 +56,5 @@ EARLY_EXITS = ("one-pass-only", "unreachable")
 OF_A_NAME = ("misspelt-method", "attribute-hides-method", "setter-misnamed")  # far from the error
 OF_A_DEF = ("missing-self", "method-for-property", "property-for-method", "parameter-order")
 OF_A_FIELD = ("not-a-field", "constant-as-field")  # which lie behind a wrong `__init__`
+OF_EQUAL_ITEMS = ("index-of-first", "any-equal-one")  # a chapter's cause can say why they are equal
 SETTLED = ("outside-class", "nested-method")  # proven already, and too long to be a mend

@@ -163,8 +163,8 @@ gain = Exercise("expected_gain")
 
 @gain.step("averages the rounds of a shoe", points=2, basic=True)
 def test_average(probe: Probe) -> None:
-    call = "expected_gain(HiLo(), StackedShoe('7 7 7 7 8 8 8 8 9 9 9 9 7 7 7'), lambda count: 0.5)"
-    probe.equal(call, 0.5, {1.5: "total-for-mean"})
+    call = "expected_gain(HiLo(), StackedShoe('7 8 8 9 9 ' * 4), lambda count: 0.5)"
+    probe.equal(call, 0.5, {2.0: "total-for-mean"})
 
 
 @gain.step("bets on the count before each five cards", points=2)

@@ -55,7 +55,7 @@ def test_ranks(probe: Probe) -> None:
 def test_wilds(probe: Probe) -> None:
     expect(probe, "wild-refused", "K♠ K♡ K♢ Joker", "K♠ K♡ Joker", "Joker 5♠ 5♡")
     expect(probe, "deuce-not-wild", "K♠ K♡ 2♣", "2♢ A♠ A♡", "7♠ 2♡ 7♣ Joker 7♢")
-    rows = ["Joker K♠ K♡ 5♢", "K♠ K♡ Joker 5♢ 5♣", "2♣ K♠ 5♢"]
+    rows = ["Joker K♠ K♡ 5♢", "K♠ K♡ Joker 5♢ 5♣", "2♣ K♠ 5♢", "K♠ Joker 5♢"]
     expect(probe, "matched-through-wild", *rows)
 
 

@@ -79,3 +79,15 @@ def test_a_second_method_that_is_quoted_is_accounted_for():
     result = judged(1, "Chip", code.replace("self.color!r", "self.color"))
     assert len(result.lines) == 3
     assert result.failures[0].explanation.count("more to put right in Chip.__repr__") == 1
+
+
+@pytest.mark.parametrize(
+    "chapter, name, old, new, senseless",
+    [
+        (9, "HiLo", "2 * int(self.true_count())", "int(2 * self.true_count())", "int(2 * int("),
+        (1, "Bet", "not self.Minimum <= amount <= self.Maximum", "5 > amount > 500", "< amount >"),
+    ],
+)
+def test_a_mend_leaves_no_needless_half_behind(chapter, name, old, new, senseless):
+    result = judged(chapter, name, edited(name, old, new, chapter))
+    assert result.mended and senseless not in result.mended
