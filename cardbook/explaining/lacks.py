@@ -12,6 +12,7 @@ from cardbook.explaining.meters import FILE
 from cardbook.explaining.models import parameters
 from cardbook.explaining.quoting import bare_quote, quote
 from cardbook.explaining.surveys import FOLLOWED, Survey
+from cardbook.explaining.values import is_error_class
 from cardbook.results.causes import Cause
 from cardbook.results.exercises import Quote
 
@@ -86,14 +87,23 @@ def not_refused(survey: Survey, culprits: Collection[str]) -> tuple[Cause, list[
     for site in filter(None, map(draft.site_at, ran)):
         if site.text.startswith("print(") and site.outer and isinstance(site.outer.node, ast.If):
             return Cause("not-an-error"), [quote(survey, [site.line])]
-    guards = (s.outer for s in draft.sites if s.words == ("raise", mismatch.wanted.__name__))
-    tests = {site.line for site in guards if site and site.function and site.line in ran}
-    tests = {line for line in tests if not culprits or draft.place(line) in culprits}
+    tests = {n for n in refusals_passed(survey) if not culprits or draft.place(n) in culprits}
     quotes = [quote(survey, [*tests], "The call gets past {}")] if len(tests) == 1 else []
     if (line := _ending(survey, ran)) and (not culprits or draft.place(line) in culprits):
         lead = "It ends with a result at {}" if quotes else "The call ends with a result at {}"
         quotes.append(quote(survey, [line], lead))
     return Cause("not-refused"), quotes
+
+
+def refusals_passed(survey: Survey) -> list[int]:
+    """The tests that could have raised the error that was expected, and let the failing call by."""
+    wanted, ran = (
+        survey.outcome.run.mismatch.wanted,
+        survey.trace.tries.get(survey.outcome.tries, []),
+    )
+    words = ("raise", wanted.__name__) if is_error_class(wanted) else None
+    guards = (site.outer for site in survey.draft.sites if site.words == words)
+    return [site.line for site in guards if site and site.function and site.line in ran]
 
 
 def _ending(survey: Survey, ran: list[int]) -> int | None:

@@ -7,6 +7,7 @@ from cardbook.checking.probe import NOTHING
 from cardbook.explaining.clues import chances
 from cardbook.explaining.divergence import first_wrong_line
 from cardbook.explaining.drafts import Draft, Site, tokens
+from cardbook.explaining.lacks import refusals_passed
 from cardbook.explaining.mends import MOST_LINES
 from cardbook.explaining.origins import Origin
 from cardbook.explaining.quoting import guard_of, quote
@@ -97,10 +98,12 @@ def likeliest(chances: dict[int, float], shown: list[int]) -> tuple[list[int], f
 
 
 def quotes_at_a_stop(survey: Survey) -> list[Quote]:
-    """The line that Python could not carry out, and those that gave it its values."""
+    """The line that Python could not carry out, and those that led there or gave it its values."""
     line = survey.error_lines[-1]
     site, quotes = survey.draft.site_at(line), [quote(survey, [line])]
-    if site and site.function and (sources := _sources_of(survey, site)[: MOST_LINES - 1]):
+    if tests := [each for each in refusals_passed(survey) if each != line][1 - MOST_LINES :]:
+        quotes.append(quote(survey, tests, "The call gets past {}"))
+    elif site and site.function and (sources := _sources_of(survey, site)[: MOST_LINES - 1]):
         quotes.append(quote(survey, sources, "What happens there depends on {}"))
     return quotes
 

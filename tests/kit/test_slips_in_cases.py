@@ -83,3 +83,14 @@ def test_a_range_that_leaves_out_its_end_is_named():
     old, new = "not self.Minimum <= amount <= self.Maximum", "amount not in range(5, Bet.Maximum)"
     explanation = judged(1, "Bet", edited("Bet", old, new)).failures[0].explanation
     assert "stops just before 500" in explanation
+
+
+def test_a_crash_in_place_of_a_refusal_shows_the_test_that_let_the_call_by(tmp_path):
+    right = "def f(rows, skip):\n    if len(rows[skip:]) < 2:\n        raise ValueError\n"
+    right += "    return sum(rows[skip : skip + 2])"
+    wrong = "def f(rows, skip):\n    if len(rows) < 2:\n        raise ValueError\n"
+    wrong += "    two = rows[skip : skip + 2]\n    return two[0] + two[1]"
+    cases = [[call, ""] for call in ("f([1, 2], 0)", "f([1, 2, 3], 2)", "f([1, 2, 3, 4], 2)")]
+    task = {"name": "f", "given": "", "reference": right, "cases": cases}
+    checker = checker_for(task, tmp_path, handout=True)
+    assert "if len(rows) < 2:" in checker.check(checker.book.chapter(20), "f", wrong)[0].lines
