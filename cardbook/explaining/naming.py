@@ -342,7 +342,8 @@ def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
         case ast.Call(ast.Name("sorted" | "reversed")):
             yield "not-sorted"
         case ast.Call(ast.Name("max" | "min" as name), [ast.Constant(), _] | [_, ast.Constant()]):
-            yield "below-least" if name == "max" else "above-most"
+            limit = "below-least" if name == "max" else "above-most"
+            yield "fixed-value" if isinstance(old, ast.Constant) else limit
         case ast.Call(ast.Name(name)):
             is_kept = name in _COPIES and isinstance(old, ast.Name | ast.Attribute | ast.Subscript)
             is_kept = is_kept and not isinstance(getattr(old, "slice", None), ast.Slice)

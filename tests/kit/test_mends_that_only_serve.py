@@ -91,3 +91,12 @@ def test_a_second_method_that_is_quoted_is_accounted_for():
 def test_a_mend_leaves_no_needless_half_behind(chapter, name, old, new, senseless):
     result = judged(chapter, name, edited(name, old, new, chapter))
     assert result.mended and senseless not in result.mended
+
+
+def test_a_meld_that_is_matched_against_its_second_card_fails():
+    code = answer("is_meld", 12).replace("def is_meld", "def right")
+    code += "\ndef is_meld(cards, *, going_out=False):\n"
+    code += "    if len(cards) == 3 and isinstance(cards[1], Wild) and right(cards[:1] * 3):\n"
+    code += "        return isinstance(cards[0], Natural) and isinstance(cards[2], Natural)\n"
+    code += "    return right(cards, going_out=going_out)"
+    assert "K♠ Joker 5♢" in judged(12, "is_meld", code).failures[0].setup
