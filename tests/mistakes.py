@@ -2,6 +2,7 @@
 
 import tomllib
 
+from benchmarks.explaining import checker_for
 from cardbook.explaining import Explainer
 from cardbook.proving.verify import judge_of
 from support import BOOK, ROOT
@@ -9,6 +10,12 @@ from support import BOOK, ROOT
 
 def judged(chapter, name, code, book=BOOK):
     return judge_of(book, book.chapter(chapter), code, None, Explainer(strict=True)).verdict(name)
+
+
+def in_a_task(folder, name, reference, calls, code, **options):
+    task = {"name": name, "given": "", "reference": reference, "cases": [[c, ""] for c in calls]}
+    checker = checker_for(task, folder, **options)
+    return checker.check(checker.book.chapter(20), name, code)[0]
 
 
 class Answers(dict):

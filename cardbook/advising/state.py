@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from cardbook.advising.design import Code, Design, Finding, found
 from cardbook.source.state import MUTATORS
+from cardbook.source.trees import called_name
 
 _ONLY_OF_CONTAINERS = MUTATORS - {"add", "discard", "update", "clear", "remove", "pop", "sort"}
 _PUBLIC_IN_SPIRIT = {"_replace", "_asdict", "_fields", "_make", "_value_", "_name_"}
@@ -114,7 +115,7 @@ def _is_in_class(design: Design, code: Code, owner: ast.expr, attr: str) -> bool
 def _is_own(design: Design, code: Code, node: ast.Attribute) -> bool:
     """Whether an attribute is the object's own, or that of another object of its family."""
     owner = node.value
-    if code.is_me(owner) or getattr(getattr(owner, "func", None), "id", "") == "super":
+    if code.is_me(owner) or called_name(owner) == "super":
         return True
     if isinstance(owner, ast.Attribute) and code.is_me(owner.value) and owner.attr != "__class__":
         return False  # one of its parts

@@ -39,7 +39,7 @@ class Claim:
     @property
     def words(self) -> str:
         """What the student reads."""
-        lead = f"There is more to put right in {self.elsewhere}. " * bool(self.elsewhere)
+        lead = f"{Cause('more-elsewhere', name=self.elsewhere).text()} " if self.elsewhere else ""
         return lead + "A likely cause: " * self.is_guess + (self.text or self.cause.text())
 
 

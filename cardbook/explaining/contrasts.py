@@ -55,7 +55,7 @@ def contrast(survey: Survey, change: Change) -> Cause | None:
         return cause
     cause = _as_it_runs(survey, sites, old, new)
     # A value is not simply needed if it comes by chance, or if another line changes to suit it.
-    is_one_of_many = DRAW.search(sites[1].text) or len(rewritten_lines(*change.edits[0])) > 1
+    is_one_of_many = DRAW.search(sites[1].text) or rewritten_lines(*change.edits[0])
     return None if cause and cause.id == "value-differs" and is_one_of_many else cause
 
 

@@ -14,6 +14,8 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from cardbook.source.trees import called_name
+
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 LEAVING = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 LOOPS = (ast.For, ast.While)
@@ -352,7 +354,7 @@ def is_docstring(node: ast.stmt) -> bool:
 
 def is_an_iterator(node: ast.AST) -> bool:
     """Whether an expression gives its items once only, as a generator or a `map` does."""
-    called = getattr(getattr(node, "func", None), "id", "")
+    called = called_name(node)
     return isinstance(node, ast.GeneratorExp) or called in ("map", "filter", "zip", "reversed")
 
 

@@ -22,6 +22,7 @@ from cardbook.running.deadline import Stopped, TimedOut
 from cardbook.running.iterators import GIVING_ITEMS, NeverEnds
 from cardbook.running.shadows import hides_a_module
 from cardbook.running.tracebacks import describe, is_generated, locate, student_frames
+from cardbook.source.trees import called_name
 
 
 @dataclasses.dataclass(frozen=True)
@@ -102,7 +103,7 @@ def _cannot_stop(code: CodeType) -> bool:
     """Whether this is a `__next__` with no loop to be stuck in, and nothing that could raise."""
     may_end = ast.Raise | ast.Call | ast.While | ast.For
     nodes = list(nodes_of(code)) if code.co_name == "__next__" else []
-    is_size = [node for node in nodes if getattr(getattr(node, "func", 0), "id", "") == "len"]
+    is_size = [node for node in nodes if called_name(node) == "len"]
     return bool(nodes) and not any(isinstance(n, may_end) and n not in is_size for n in nodes)
 
 

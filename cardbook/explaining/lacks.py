@@ -74,7 +74,7 @@ def assigned_over(survey: Survey) -> Claim | None:
 def not_refused(survey: Survey, culprits: Collection[str]) -> tuple[Cause, list[Quote]]:
     """Why a call that `lets_through` raised no error, and the line that shows it, if one does."""
     draft, mismatch = survey.draft, survey.outcome.run.mismatch
-    ran = survey.trace.tries.get(survey.outcome.tries, [])
+    ran = survey.failing_lines
     if found := re.match(r"""setattr\(\w+, ["'](\w+)|\w+\.(\w+) = """, mismatch.call):
         name = found[1] or found[2]
         setters = [site for key, site in draft.functions.items() if key.endswith(f".{name}'")]
@@ -97,10 +97,7 @@ def not_refused(survey: Survey, culprits: Collection[str]) -> tuple[Cause, list[
 
 def refusals_passed(survey: Survey) -> list[int]:
     """The tests that could have raised the error that was expected, and let the failing call by."""
-    wanted, ran = (
-        survey.outcome.run.mismatch.wanted,
-        survey.trace.tries.get(survey.outcome.tries, []),
-    )
+    wanted, ran = survey.outcome.run.mismatch.wanted, survey.failing_lines
     words = ("raise", wanted.__name__) if is_error_class(wanted) else None
     guards = (site.outer for site in survey.draft.sites if site.words == words)
     return [site.line for site in guards if site and site.function and site.line in ran]

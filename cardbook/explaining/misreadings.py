@@ -13,6 +13,7 @@ from cardbook.explaining.edits.scopes import Scope
 from cardbook.explaining.edits.signs import copied_from, flag_overwritten_by, hides_a_method
 from cardbook.explaining.values import kind_of
 from cardbook.results.causes import Cause
+from cardbook.source.trees import called_name
 
 _MOST_COMPARED = 20
 
@@ -87,7 +88,7 @@ def _of_expression(scope: Scope, site: Site, node: ast.expr, parent: ast.AST) ->
         case ast.Call(ast.Name("id"), [ast.Name(scope.me)]) if scope.name == "__hash__":
             yield from [Cause("hash-of-identity")] * ("def __eq__" in scope.draft.source)
         case ast.Call(ast.Name("set"), [ast.Call(ast.Name("sorted"))]):
-            if getattr(getattr(parent, "func", None), "id", "") in ("list", "tuple"):
+            if called_name(parent) in ("list", "tuple"):
                 yield Cause("set-has-no-order", part=text(node))
 
 

@@ -8,6 +8,7 @@ from cardbook.base.text import shorten
 from cardbook.explaining.drafts import Draft, Edit, Site, calls_the_parent, tokens
 from cardbook.explaining.values import look_alikes
 from cardbook.results.causes import Cause
+from cardbook.source.trees import called_name
 
 VAGUE: tuple[str, ...] = (
     "wrong-value",
@@ -146,7 +147,7 @@ def _causes(old: ast.AST, new: ast.AST, site: Site, around: ast.AST) -> Iterator
     part = text_of(site, old)
     within = f" in `{text_of(site, around)}`" if isinstance(around, ast.expr) else ""
     for kind in _kinds(old, new, site):
-        is_counted = getattr(getattr(around, "func", None), "id", "") in ("len", "sorted", "list")
+        is_counted = called_name(around) in ("len", "sorted", "list")
         if kind == "not-converted" and is_counted and ast.unparse(new).startswith("set("):
             kind = "has-repeats"
         if kind in ("wrong-name", "whole-for-part") and old is getattr(around, "func", None):

@@ -142,6 +142,11 @@ class Survey:
         ]
 
     @property
+    def failing_lines(self) -> list[int]:
+        """The lines that the failing call itself ran, in order."""
+        return self.trace.tries.get(self.outcome.tries, [])
+
+    @property
     def lets_through(self) -> bool:
         """Whether the failing call ran to its end, where an error was expected."""
         run = self.outcome.run

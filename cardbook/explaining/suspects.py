@@ -101,18 +101,21 @@ def quotes_at_a_stop(survey: Survey) -> list[Quote]:
     """The line that Python could not carry out, and those that led there or gave it its values."""
     line = survey.error_lines[-1]
     site, quotes = survey.draft.site_at(line), [quote(survey, [line])]
-    if site and site.function and (tests := _refusals_about(survey, site)[1 - MOST_LINES :]):
-        quotes.append(quote(survey, tests, "The call gets past {}"))
-    elif site and site.function and (sources := _sources_of(survey, site)[: MOST_LINES - 1]):
-        quotes.append(quote(survey, sources, "What happens there depends on {}"))
+    if not site or not site.function:
+        return quotes
+    sources, room = _sources_of(survey, site), MOST_LINES - 1
+    if tests := _refusals_about(survey, site, sources):
+        quotes.append(quote(survey, tests[-room:], "The call gets past {}"))
+    elif sources:
+        quotes.append(quote(survey, sources[:room], "What happens there depends on {}"))
     return quotes
 
 
-def _refusals_about(survey: Survey, site: Site) -> list[int]:
+def _refusals_about(survey: Survey, site: Site, sources: list[int]) -> list[int]:
     """The tests that let a call by, of those that look at what the failing line rests on."""
     node = failing_node(survey.outcome.run.error, site)[0]
     names = set(site.reads).intersection(tokens(ast.unparse(node)) if node else site.reads)
-    for source in filter(None, map(survey.draft.site_at, _sources_of(survey, site))):
+    for source in filter(None, map(survey.draft.site_at, sources)):
         names.update(source.reads)
     tests = filter(None, map(survey.draft.site_at, refusals_passed(survey)))
     return [each.line for each in tests if each is not site and names & {*each.reads} - {"self"}]

@@ -59,7 +59,7 @@ def _swallowed(survey: Survey) -> Iterator[Trap]:
     """An `except` that caught the very error which the failing call had to raise."""
     if not is_error_class(survey.outcome.run.mismatch.wanted):
         return
-    run, ran = survey.outcome.run, survey.trace.tries.get(survey.outcome.tries, [])
+    run, ran = survey.outcome.run, survey.failing_lines
     for site in survey.draft.sites:
         if isinstance(site.node, ast.ExceptHandler) and site.node.body[0].lineno in ran:
             tried = range(site.outer.line if site.outer else site.line, site.line)

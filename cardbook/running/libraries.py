@@ -91,8 +91,10 @@ class Snapshot:
         Whatever else was added does no harm.
         """
         undone = []
-        due = only if only is not None else {} if self._is_intact() else dict.fromkeys(self._saved)
-        for owner, names in due.items():
+        sized = self._sizes.keys() if only is None else self._sizes.keys() & only
+        if only is None:
+            only = {} if self._is_intact() else dict.fromkeys(self._saved)
+        for owner, names in only.items():
             members, saved = vars(owner), self._saved.get(owner, {})
             saved = saved if names is None else _some(saved, names)
             differs = map(is_not, map(members.get, saved), saved.values())
@@ -102,7 +104,7 @@ class Snapshot:
                 if is_fixed:
                     setattr(owner, name, value)
                     undone.append(f"{owner.__name__}.{name}")
-        for cls in self._sizes if only is None else self._sizes.keys() & only:
+        for cls in sized:
             size = self._sizes[cls]
             for name in list(vars(cls))[size:] if len(vars(cls)) > size else ():
                 is_fixed = callable(vars(cls)[name]) or not name.startswith("_")

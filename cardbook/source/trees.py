@@ -12,6 +12,11 @@ def is_text(node: ast.AST) -> bool:
     return type(node) is ast.Expr and type(node.value) is ast.Constant
 
 
+def called_name(node: ast.AST) -> str:
+    """The `f` of `f(x)`; empty for a call of a method, and for anything but a call."""
+    return node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else ""
+
+
 def without_docstrings(tree: ast.Module) -> ast.Module:
     """Remove the docstrings from a tree, in place."""
     for node in ast.walk(tree):

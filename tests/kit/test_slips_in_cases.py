@@ -2,8 +2,7 @@
 
 import pytest
 
-from benchmarks.explaining import checker_for
-from mistakes import judged
+from mistakes import in_a_task, judged
 from support import edited
 
 SHIELDS = """def f(events):
@@ -55,9 +54,7 @@ SLIPS = {
 @pytest.mark.parametrize("cause", SLIPS)
 def test_the_slip_is_mended_and_named(tmp_path, cause):
     right, wrong, call = SLIPS[cause]
-    task = {"name": "f", "given": "", "reference": right, "cases": [[call, ""]]}
-    checker = checker_for(task, tmp_path)
-    result = checker.check(checker.book.chapter(20), "f", wrong)[0]
+    result = in_a_task(tmp_path, "f", right, [call], wrong)
     assert result.mended and result.failures[0].cause == cause
 
 
@@ -90,7 +87,5 @@ def test_a_crash_in_place_of_a_refusal_shows_the_test_that_let_the_call_by(tmp_p
     right += "    return sum(rows[skip : skip + 2])"
     wrong = "def f(rows, skip):\n    if len(rows) < 2:\n        raise ValueError\n"
     wrong += "    two = rows[skip : skip + 2]\n    return two[0] + two[1]"
-    cases = [[call, ""] for call in ("f([1, 2], 0)", "f([1, 2, 3], 2)", "f([1, 2, 3, 4], 2)")]
-    task = {"name": "f", "given": "", "reference": right, "cases": cases}
-    checker = checker_for(task, tmp_path, handout=True)
-    assert "if len(rows) < 2:" in checker.check(checker.book.chapter(20), "f", wrong)[0].lines
+    calls = ["f([1, 2], 0)", "f([1, 2, 3], 2)", "f([1, 2, 3, 4], 2)"]
+    assert "if len(rows) < 2:" in in_a_task(tmp_path, "f", right, calls, wrong, handout=True).lines

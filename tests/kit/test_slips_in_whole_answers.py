@@ -2,10 +2,9 @@
 
 import pytest
 
-from benchmarks.explaining import checker_for
 from cardbook.checking.values import show
 from cardbook.proving.verify import judge_of
-from mistakes import judged
+from mistakes import in_a_task, judged
 from support import BOOK, answer, edited
 
 CARRIED_OVER = "# after the check's earlier calls"
@@ -216,16 +215,10 @@ def test_a_store_that_a_mend_only_returns_before_is_quoted():
     assert any(line.startswith("self.cards = [each") for line in result.lines)
 
 
-def in_a_task(folder, name, reference, call, code):
-    task = {"name": name, "given": "", "reference": reference, "cases": [[call, ""]]}
-    checker = checker_for(task, folder)
-    return checker.check(checker.book.chapter(20), name, code)[0]
-
-
 def test_a_comprehension_of_appends_is_named(tmp_path):
     right = "def grown(rows, n):\n    return [row + [n] for row in rows]"
     wrong = right.replace("row + [n]", "row.append(n)")
-    result = in_a_task(tmp_path, "grown", right, "grown([[1], []], 2)", wrong)
+    result = in_a_task(tmp_path, "grown", right, ["grown([[1], []], 2)"], wrong)
     assert (result.failures[0].cause, result.mended) == ("result-is-none", right)
 
 
@@ -249,7 +242,7 @@ BAG = """class Bag:
 def test_the_method_that_leaves_a_count_behind_is_quoted(tmp_path):
     wrong = BAG.replace("[]", "[]\n        self.size = 0").replace("len(self.items)", "self.size")
     wrong = wrong.replace("append(item)", "append(item)\n        self.size += 1")
-    result = in_a_task(tmp_path, "Bag", BAG, "len(Bag().add(1).drop().add(2)), len(Bag())", wrong)
+    result = in_a_task(tmp_path, "Bag", BAG, ["len(Bag().add(1).drop().add(2)), len(Bag())"], wrong)
     assert "self.items.pop()" in result.lines
 
 
@@ -257,7 +250,7 @@ def test_a_position_that_is_looked_up_in_a_row_of_a_grid_is_named(tmp_path):
     right = "def places(grid):\n    return list(range(len(grid[0])))"
     wrong = "def places(grid):\n    found = []\n    for item in grid[0]:\n"
     wrong += "        found.append(grid[0].index(item))\n    return found"
-    result = in_a_task(tmp_path, "places", right, "places([[5, 5, 7]])", wrong)
+    result = in_a_task(tmp_path, "places", right, ["places([[5, 5, 7]])"], wrong)
     assert result.failures[0].cause == "index-of-first"
 
 

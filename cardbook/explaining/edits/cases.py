@@ -8,6 +8,7 @@ from cardbook.explaining.drafts import Edit, Site
 from cardbook.explaining.edits.scopes import Scope, together
 
 _OPPOSITES = {ast.Lt: ">", ast.Gt: "<"}
+_ELSE = re.compile(r"else(?= *:)")
 _LAST_WORD = re.compile(r"\w+(?=\W*$)")
 
 
@@ -23,7 +24,7 @@ def further_cases(scope: Scope, site: Site) -> Iterator[Edit]:
                 yield Edit(*scope.draft.span(test), line, 2, "only-once", text(test))
         case ast.If(ast.Compare(left, [op], [right]) as test, body, [first, *_]):
             gap = scope.draft.span(body[-1])[1], scope.draft.span(first)[0]
-            word = re.compile(r"else(?= *:)").search(scope.draft.source, *gap)
+            word = _ELSE.search(scope.draft.source, *gap)
             if word and (sign := _OPPOSITES.get(type(op))):
                 line = f"elif {text(left)} {sign} {text(right)}"
                 lines = site.line, scope.draft.line_at(word.start())
@@ -32,7 +33,7 @@ def further_cases(scope: Scope, site: Site) -> Iterator[Edit]:
 
 def _counted(scope: Scope, site: Site, flag: ast.expr) -> Iterator[Edit]:
     """A count in the place of a flag that is raised here, and lowered under a test of it."""
-    name, text = scope.draft.text(flag), scope.draft.text
+    name = scope.draft.text(flag)
     for other in scope.sites:
         if other.text == f"{name} = False" and other.outer and name in other.outer.text:
             edits = [Edit(*site.head, f"{name} += 1", 0), Edit(*other.head, f"{name} -= 1", 0)]
@@ -40,7 +41,8 @@ def _counted(scope: Scope, site: Site, flag: ast.expr) -> Iterator[Edit]:
                 vars(each.node)["value"]
                 for each in scope.draft.sites
                 if each is not other and each.text.endswith(" = False")
-                if _LAST_WORD.findall(each.text[:-8]) == _LAST_WORD.findall(text(flag))
+                if _LAST_WORD.findall(each.text.removesuffix(" = False"))
+                == _LAST_WORD.findall(name)
             )
             edits += [Edit(*scope.draft.span(value), "0", 0) for value in firsts][:1]
             lines = site.line, other.line

@@ -9,6 +9,7 @@ from typing import Any
 from cardbook.explaining.drafts import Edit, Site, Slot
 from cardbook.explaining.edits import amounts, conditions, extensions, names, shapes
 from cardbook.explaining.edits.scopes import ATOM, Option, Scope, together
+from cardbook.source.trees import called_name
 
 # Each operator's likeliest replacement comes first.
 OPERATORS = {
@@ -28,7 +29,7 @@ def expression_edits(scope: Scope, site: Site) -> Iterator[Edit]:
     """Every edit of the expressions in one statement."""
     yield from _whole_items(scope, site)
     for slot in site.slots:
-        if getattr(getattr(slot.parent, "func", None), "id", "") == "id" and slot.field == "args":
+        if called_name(slot.parent) == "id" and slot.field == "args":
             continue  # equal values have one identity only by chance
         text = scope.draft.text(slot.node)
         yield from _operators(scope, slot.node)
@@ -165,7 +166,7 @@ def _is_senseless(scope: Scope, old: str, new: str, sides: list[ast.expr]) -> bo
     if old in _MEMBERSHIP and new.startswith("is"):
         return isinstance(sides[1], ast.List | ast.Tuple) or _has_text(scope, sides)
     if old in ("in", "not in") and new in _MEMBERSHIP:  # one item is never equal to many
-        is_made = getattr(getattr(sides[0], "func", None), "id", "").istitle()
+        is_made = called_name(sides[0]).istitle()
         is_one = is_made or type(scope.value_of(sides[0])) in (int, float, str)
         return is_one and _is_many(scope, sides[1])
     return False

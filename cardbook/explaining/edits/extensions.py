@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from cardbook.explaining.drafts import TESTS, Slot, is_an_iterator, tokens
 from cardbook.explaining.edits.scopes import ATOM, SIZED, Option, Scope, members_of
+from cardbook.source.trees import called_name
 
 _WRAPS = {"list": 2.6, "len": 3.2, "str": 3.6, "tuple": 3.6, "sorted": 3.8, "set": 4, "int": 4}
 _WRAPS |= {"iter": 4, "abs": 4.4, "reversed": 4.4, "dict": 4.4, "bool": 4.6, "sum": 4.6}
@@ -44,7 +45,7 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
     is_tested = field == "test" or isinstance(parent, ast.BoolOp)  # where `- 1` stands for `not`
     if (value is None or is_number) and not is_tested:
         counts = is_number or text.startswith("len(") or isinstance(parent, ast.Slice)
-        counts = counts or getattr(getattr(parent, "func", None), "id", "") == "range"
+        counts = counts or called_name(parent) == "range"
         for sign in "+-":
             yield f"{scope.operand(node, 11)} {sign} 1", 1.9 if counts else 3.8, 11
         yield f"-{scope.operand(node, 13)}", 4.6, 13
@@ -54,7 +55,7 @@ def wrapped(scope: Scope, slot: Slot) -> Iterator[Option]:
     for name, cost in _WRAPS.items():
         if name == "set" and field == "iter":
             continue  # the order of its items is a matter of chance
-        is_measured = getattr(getattr(parent, "func", None), "id", "") == "len" and not is_number
+        is_measured = called_name(parent) == "len" and not is_number
         if name == "str" and (is_measured or text.startswith("range(")):
             continue  # a loop over that only happens to have enough passes
         if name in ("dict", "set") and name == type(value).__name__:
