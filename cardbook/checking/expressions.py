@@ -16,7 +16,7 @@ from typing import Any
 READ, CALL = "__read__", "__method__"
 _KINDS = (kind for kind in vars(ast).values() if isinstance(kind, type))
 _BRANCHES = {kind for kind in _KINDS if getattr(kind, "_fields", ())} - {ast.Name, ast.Constant}
-_ASSIGNMENT = re.compile(r"[\w, ]+ = ")
+_ASSIGNMENT = re.compile(r"(?! *lambda\b)[\w, ]+ = ")
 _ARGUMENT = re.compile(
     r"""(?:(?<=[(\[])|(?<=, ))('[^'\\\n\r]*'|"[^"\\\n\r]*"|[1-9][0-9]{,17}|0)(?=[,)\]])"""
 )

@@ -52,6 +52,10 @@ def test_equal_arguments_are_one_object_as_they_are_in_a_pasted_line(value):
     assert outcome(f"are_one({value}, {value})", compile_line)[0] == "True"
 
 
+def test_a_lambda_with_a_default_is_not_taken_for_an_assignment():
+    assert eval(compile_line("lambda a = 1: a"))() == 1
+
+
 def test_lines_that_differ_in_their_arguments_are_compiled_once(monkeypatch):
     texts, compiled = [], expressions._compiled
     monkeypatch.setattr(expressions, "_compiled", lambda text: texts.append(text) or compiled(text))
