@@ -65,7 +65,8 @@ def test_split_again(probe: Probe) -> None:
     probe.raises("ann.split(3)", ValueError)
     probe.equal("ann.totals()", [11, 10, 8, 16])
     seat(probe, "8♠ 8♡")
-    probe.run("for n in (1, 2): ann.split(); ann.take(Card(8, '♢')); ann.take(Card(n + 1, '♣'), n)")
+    probe.run("ann.split()\nann.take(Card(8, '♢'))\nann.take(Card(2, '♣'), 1)")
+    probe.run("ann.split()\nann.take(Card(8, '♢'))\nann.take(Card(3, '♣'), 2)")
     probe.agrees("ann.split()\nann.totals()")
 
 
