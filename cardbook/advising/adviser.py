@@ -103,7 +103,8 @@ def _place(chapter: Chapter) -> int:
 
 
 def _findings(design: Design, place: int) -> list[Finding]:
-    due = (rule for rule, id in RULES.items() if place >= _book()["remarks"][id]["from"])
+    remarks = _book()["remarks"]
+    due = (rule for rule, id in RULES.items() if place >= remarks[id]["from"])
     return [finding for rule in due for finding in rule(design)]
 
 

@@ -21,9 +21,10 @@ def model_of(chapter: Chapter, name: str) -> Design | None:
         return None
     reference, home = chapter.reference, chapter.reference.home(name)
     others, is_open = set(chapter.lesson.names) - {name}, bool(chapter.settings.get("open"))
-    parts = needed_for([name], [s for s in statements_of(home) if s.binds.isdisjoint(others)])
+    own = [s for s in statements_of(home) if not s.is_import and s.binds.isdisjoint(others)]
     if not is_open:  # the classes that it uses are given, not its own work
-        parts = [s for s in parts if s.defines == name or not (s.defines or "")[:1].isupper()]
+        own = [s for s in own if s.defines == name or not (s.defines or "")[:1].isupper()]
+    parts = needed_for([name], own)
 
     def before(wanted: str) -> list[Statement]:
         """To parse a whole library takes longer than a check, so its text is looked at first."""

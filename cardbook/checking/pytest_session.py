@@ -37,8 +37,8 @@ _ALWAYS = [
     *("--noconftest", "--assert=plain", "--capture=no", "-c", str(_HERE.with_suffix(".ini"))),
 ]
 # These want files, threads or a terminal, or only cost time.
-_NOT_IN_A_NOTEBOOK = """debugging doctest junitxml legacypath pastebin setuponly setupplan stepwise
-terminal terminalprogress threadexception unraisableexception warnings"""
+_NOT_IN_A_NOTEBOOK = """debugging doctest junitxml legacypath pastebin reports setuponly setupplan
+stepwise terminal terminalprogress threadexception unraisableexception warnings"""
 
 
 def with_session(tests: Sequence[Any], work: Callable[[Run], Result]) -> Result:

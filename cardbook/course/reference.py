@@ -10,7 +10,8 @@ from typing import Any
 
 from cardbook.base.errors import CardbookError
 from cardbook.base.names import Linked
-from cardbook.source.cells import read_cells
+from cardbook.base.text import read_text
+from cardbook.source.cells import Cell
 from cardbook.source.parsing import parse_cell
 from cardbook.source.state import altered_by, lasting_state, likely_state, set_by
 from cardbook.source.statements import Statement, needed_for
@@ -19,7 +20,8 @@ from cardbook.source.statements import Statement, needed_for
 @cache
 def statements_of(module: ModuleType) -> list[Statement]:
     """The top-level statements of a module."""
-    return parse_cell(read_cells(Path(str(module.__file__)))[0])[0]
+    path = Path(str(module.__file__))
+    return parse_cell(Cell(path.name, read_text(path)))[0]
 
 
 def _public(names: dict[str, Any]) -> dict[str, Any]:

@@ -184,13 +184,14 @@ class Session:
         self, name: str, namespace: dict[str, Any], part: int | None = None
     ) -> ExerciseResult:
         """The verdict on an exercise, with what only a live notebook can know."""
+        shadows = shadows_here()  # first, since the kernel's other threads work while it waits
         chapter = self.chapter_with(name)
         exercise, part = chapter.exercises[name], None if chapter.exam else part
         with no_full_collections(), self.trying(name, namespace) as judge:
             result = _through(part, exercise, judge.mark(name))
             if result.status != "passed" or part is None:
                 result = _through(part, exercise, self._advised(judge, judge.verdict(name)))
-        notes = [*result.notes, *shadows_here()]
+        notes = [*result.notes, *shadows]
         undone = (each for each in self._undone if not each.startswith(("builtins.", "sys.")))
         notes += [f"Your code replaced {each}, which has been put back." for each in undone]
         notes += [

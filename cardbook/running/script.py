@@ -80,7 +80,7 @@ class Script:
         return other
 
     @cached_property
-    def lessons_sets(self) -> dict[Statement, set[str | None]]:
+    def lessons_sets(self) -> dict[Statement, frozenset[str | None]]:
         """The statements that the lessons give, with the names that each binds or changes."""
         given = (s for c in self.lessons if not c.settings.get("open") for s in c.lesson.given)
         return {s: names - {None} for s, names in what_each_sets(tuple(given)).items()}

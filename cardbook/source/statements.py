@@ -238,24 +238,22 @@ def _setters(statements: tuple[Statement, ...]) -> dict[str | None, list[Stateme
 
 
 @lru_cache(maxsize=16)
-def what_each_sets(statements: tuple[Statement, ...]) -> dict[Statement, set[str | None]]:
+def what_each_sets(statements: tuple[Statement, ...]) -> dict[Statement, frozenset[str | None]]:
     """The names that each statement binds or changes. None stands for "anything may need it"."""
-    data = {n for s in statements if not s.defines and not s.is_import for n in s.binds}
+    sets = {s: s.binds | {None} if s.is_always_needed else s.binds for s in statements}
+    doing = [s for s in statements if not s.defines and not s.is_import]
+    data = {name for s in doing for name in s.binds}
     defined = {s.defines: s for s in statements if s.defines}
     functions = {name for name, s in defined.items() if not isinstance(s.node, ast.ClassDef)}
-    sets: dict[Statement, set[str | None]] = {}
-    for statement in statements:
-        its = sets[statement] = {None} if statement.is_always_needed else set()
-        its |= statement.binds
-        if statement.defines or statement.is_import:
-            continue
-        its |= statement.changes & data
-        if (changed := statement.changes.intersection(defined)) and _may_change_a_class(statement):
-            its |= changed
+    for statement in doing:
+        if changes := statement.changes:
+            sets[statement] |= changes & data
+            if (changed := changes.intersection(defined)) and _may_change_a_class(statement):
+                sets[statement] |= changed
         for name in statement.uses & functions:
             function = defined[name]
             if function.declares or not data.isdisjoint(function.uses):
-                its |= function.changes & (data | function.declares)
+                sets[statement] |= function.changes & (data | function.declares)
     return sets
 
 
