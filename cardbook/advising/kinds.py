@@ -3,6 +3,7 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator
+from operator import itemgetter
 
 from cardbook.advising.design import Code, Design, Finding, found, is_pythons, nodes_in
 
@@ -12,6 +13,7 @@ def asks_for_class(design: Design) -> Iterator[Finding]:
     for code in design.functions:
         tests = list(_class_tests(code))
         named = [[c for c in map(design.class_named, names) if c] for _, names in tests]
+        asking = []
         for (node, _), classes in zip(tests, named, strict=True):
             own = design.class_named(code.owner.name) if code.owner else None
             kinds = [cls for cls in classes if not (own and issubclass(own, cls))]
@@ -19,7 +21,11 @@ def asks_for_class(design: Design) -> Iterator[Finding]:
             is_choice = len({cls for each in named for cls in each}) > 1
             is_exact = not isinstance(node, ast.Call) and any(cls.__subclasses__() for cls in kinds)
             if kinds and (is_variant or is_choice or is_exact) and not _only_refuses(code, node):
-                yield found("asks-class", code, node, kind=kinds[0].__name__)
+                asking.append(
+                    (not is_variant, found("asks-class", code, node, kind=kinds[0].__name__))
+                )
+        # To ask for a mixin may be fair, so a test for one of a family is the one to show.
+        yield from (finding for _, finding in sorted(asking, key=itemgetter(0)))
         for node in code.all(ast.Attribute) if "name" in code.words else ():
             kinds = [cls for word in code.words if (cls := design.class_named(word))]
             spelt = [cls for cls in kinds if isinstance(code.words[cls.__name__], ast.Constant)]
