@@ -89,8 +89,8 @@ class Tally:
     @property
     def scope(self) -> str:
         """What was counted, in words."""
-        what = "equally likely ways for rng to fall" if self.exact else "tries"
-        return f"{self.counts.total():,} {what}"
+        what = "equally likely ways that rng can fall" if self.exact else "tries"
+        return f"{'the ' * self.exact}{self.counts.total():,} {what}"
 
 
 def every_way(trial: Trial, grid: int = 0) -> Tally | None:

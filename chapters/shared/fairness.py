@@ -96,7 +96,7 @@ def _few_card_bias(tally: Tally, size: int) -> Bias | None:
     ranked = sorted(orders, key=lambda order: -counts[order])
     shown = {"".join("ABCD"[i] for i in order): counts[order] for order in ranked[:3] + ranked[-3:]}
     which = "these orders" if size == 3 else "these commonest and rarest orders"
-    gave = f"with only the cards {'ABCD'[:size]}, {which} in {tally.scope}"
+    gave = f"{which} of just the cards {'ABCD'[:size]}, in {tally.scope}"
     return Bias(cause, gave, f"all {len(orders)} orders equally often", bars(shown))
 
 
