@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from cardbook.base.text import shorten
+from cardbook.checking.probe import NOTHING
 from cardbook.checking.values import show
 from cardbook.explaining.drafts import Edit, Site, resemblance, tokens
 from cardbook.explaining.edits.names import are_mixed_up
@@ -136,7 +137,7 @@ def only_converts(survey: Survey, change: Change, at: int) -> bool:
     value = seen.get(str(change.causes[at].fields["part"]))
     mismatch = survey.outcome.run.mismatch
     got, wanted = (show(each).translate(_ROUND) for each in (mismatch.got, mismatch.wanted))
-    if got == wanted:  # only the kinds of bracket differ
+    if got == wanted and mismatch.got is not NOTHING:  # only the kinds of bracket differ
         return True
     if site.changes and not isinstance(value, tuple):  # what is stored may need to be a copy too
         return False
@@ -180,7 +181,7 @@ def _at_a_ranges_end(scope: Scope, test: ast.expr) -> Cause | None:
 
 def _calls_more(old: ast.expr, new: ast.expr) -> bool:
     """Whether a change brings in the call of a method, which can change its object."""
-    ours, theirs = (set(re.findall(r"\.(\w+)\(", ast.unparse(node))) for node in (old, new))
+    ours, theirs = (set(re.findall(r"\.([a-z_]\w*)\(", ast.unparse(node))) for node in (old, new))
     return theirs > ours
 
 

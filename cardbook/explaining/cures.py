@@ -10,7 +10,8 @@ from cardbook.explaining.plans import with_each_swapped
 from cardbook.explaining.surveys import Survey, Unbuildable
 from cardbook.explaining.trials import Outcome
 
-_LARGEST = 12  # words
+_SMALL, _LARGEST = 3, 12  # words
+_MOST_TRIED = 3
 _EVASIONS = (
     evasions.gives_up_an_input,
     evasions.dodges,
@@ -29,6 +30,13 @@ def first_culprits_in(survey: Survey) -> dict[str, bool]:
     swaps = with_each_swapped(survey)
     names = [name for name, outcome in swaps if gets_past(survey.outcome, outcome)]
     return dict.fromkeys(names if len(names) == 1 else (), False)
+
+
+def likeliest_cures(gains: list[tuple[Change, float]]) -> list[Change]:
+    """The few single edits that are worth proving. Of the small ones, those that get furthest."""
+    single = [(change, reach) for change, reach in gains if len(change.edits) == 1]
+    single.sort(key=lambda each: (max(each[0].weight, _SMALL), -each[1], each[0].weight))
+    return [change for change, _ in single[:_MOST_TRIED]]
 
 
 def is_a_cure(survey: Survey, change: Change) -> bool:

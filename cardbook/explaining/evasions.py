@@ -33,6 +33,7 @@ _IDLE_FORMS = (
     r"(= |\()super\(\)\.__(post_)?init__|init__\([^()]*\)\.|\(super\(\)\.__str__\(\)\)",
 )
 _MOST_STEPS = 3
+_MAY_SWITCH_OFF = (*FITTED, "missing-case", "wrong-block", "outside-loop", "wrong-function")
 _IDLE = re.compile("|".join(_IDLE_FORMS))
 _STORES_NONE = re.compile(r" = [\w.]+\.(append|extend|insert|shuffle|sort|reverse)\(")
 
@@ -87,7 +88,7 @@ def crashes_instead(survey: Survey, change: Change) -> bool:
     is_of_a_slip = wanted is AttributeError or wanted is TypeError
     if not is_of_a_slip or not workshop.build(change.draft):
         return False
-    error = workshop.briefly(lambda: result_of(survey.last_tried, workshop.lent | workshop.names))
+    error = workshop.briefly(lambda: result_of(survey.last_tried, workshop.at_hand))
     entries = walk_tb(error.__traceback__) if error else ()
     is_inside = any(frame.f_code.co_filename == FILE for frame, _ in entries)
     return is_inside and f"raise {wanted.__name__}" not in change.source
@@ -95,7 +96,7 @@ def crashes_instead(survey: Survey, change: Change) -> bool:
 
 def spoils_other_cases(survey: Survey, change: Change, steps: list[Step]) -> bool:
     """Whether a change that could suit any one call makes a case go wrong in a step that fails."""
-    if change.causes[0].id not in (*FITTED, "missing-case") or survey.is_costly:
+    if change.causes[0].id not in _MAY_SWITCH_OFF or survey.is_costly:
         return False
     workshop, tallies = survey.workshop, []
     for draft in (survey.draft, change.draft):

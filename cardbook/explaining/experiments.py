@@ -45,7 +45,7 @@ class Shown(str):
 def results(workshop: Workshop, experiments: Sequence[Experiment], most: float = inf) -> list[Any]:
     """What each experiment gives on the version at hand, until they have cost `most`."""
     found: list[Any] = []
-    names, limit = workshop.lent | workshop.names, workshop.spent + most
+    names, limit = workshop.at_hand, workshop.spent + most
 
     def conduct(lines: Experiment) -> None:
         found.append(result_of(lines, names | workshop.anew()))

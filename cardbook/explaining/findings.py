@@ -28,7 +28,12 @@ from cardbook.explaining.origins import origin_of
 from cardbook.explaining.quoting import bare_quote, quote, quotes_for, quotes_for_a_rival
 from cardbook.explaining.scenes import is_carried_over
 from cardbook.explaining.search import BUDGET, Search
-from cardbook.explaining.sharing import changed_argument, changed_under_a_loop, needless_sharing
+from cardbook.explaining.sharing import (
+    changed_argument,
+    changed_under_a_loop,
+    needless_sharing,
+    shared_stock,
+)
 from cardbook.explaining.stops import cause_of_stop
 from cardbook.explaining.surveys import Survey
 from cardbook.explaining.suspects import quotes_at_a_stop, suspicion
@@ -92,8 +97,8 @@ def _found_in(survey: Survey, claim: Claim | None) -> Findings:
     if undone:
         return _with_an_undoing(survey, undone, change)
     lacks_a_line = not is_known or (claim and claim.is_own and not traps)
-    if not change and lacks_a_line and (altered := changed_argument(survey)):
-        found = _with_an_undoing(survey, altered, None)
+    if not change and lacks_a_line and (shared := changed_argument(survey) or shared_stock(survey)):
+        found = _with_an_undoing(survey, shared, None)
         return replace(found, claims=(*found.claims, claim)) if claim and claim.is_own else found
     if change and not _only_gets_round(survey, change, traps):
         found = _with_a_mend(survey, change, traps, claim)
@@ -185,7 +190,7 @@ def _with_a_mend(
         more = [each for each in proven if each.cause.id != claim.cause.id]
         more = [each for each in more if each.cause.id not in VAGUE]
         if claim.cause.id in ("recursion", "endless"):
-            beside_the_point = (*sorts.SHAPES, "whole-for-part", "missing-return")
+            beside_the_point = (*sorts.SHAPES, "whole-for-part", "missing-return", "wrong-kind")
             more = [each for each in more if each.cause.id not in beside_the_point]
         if claim.cause.id == "wrong-error" and change.line in survey.error_lines[-1:]:
             more = [each for each in more if each is not proven[0]]  # of that very `raise`

@@ -223,6 +223,8 @@ def _lines_of(first: Draft, draft: Draft, edit: Edit) -> list[int]:
 
 def _bypassed(draft: Draft, edit: Edit, model: Draft | None) -> Iterator[Site]:
     """The statements that an edit cuts off, or of whose result it takes away every use."""
+    if edit.kind == "shorter-while-looping":  # its loop still does the counting
+        return
     if cut_off := _cut_off(draft, edit):
         body, read = draft.bodies[cut_off[0].function], cut_off[-1].reads
         yield from [site for site in cut_off if site.loops or site.stores][-1:]
@@ -279,10 +281,14 @@ def _takes_over(draft: Draft, edit: Edit) -> bool:
 
 
 def _cut_off(draft: Draft, edit: Edit) -> list[Site]:
-    """The statements that are kept from running by a new `return` which does the whole job."""
+    """The statements that are set aside by a new `return` or `yield` which does the whole job."""
+    home = draft.functions.get(draft.holder(draft.line_at(edit.start)))
+    body = draft.bodies[home.node] if home else []
+    if "yield" in edit.text and edit.start == edit.end and edit.kind in _BORROWED:
+        is_plain = not any("yield" in site.words for site in body)
+        return [site for site in body if is_plain and site.text.startswith("return ")]
     is_new = "return " in edit.text and "return " not in draft.source[edit.start : edit.end]
-    home = draft.functions.get(draft.holder(draft.line_at(edit.start))) if is_new else None
-    if not home or not (edit.start < edit.end or re.search(r"return .* for ", edit.text)):
+    if not is_new or not (edit.start < edit.end or re.search(r"return .* for ", edit.text)):
         return []
-    later = [site for site in draft.bodies[home.node] if site.head[0] >= edit.end]
+    later = [site for site in body if site.head[0] >= edit.end]
     return later if edit.kind in _BORROWED and later and "return " in later[-1].text else []

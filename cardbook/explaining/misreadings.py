@@ -10,7 +10,12 @@ from itertools import combinations
 from cardbook.explaining.drafts import IN_PLACE, Site
 from cardbook.explaining.edits.conditions import kind_asked_for
 from cardbook.explaining.edits.scopes import Scope
-from cardbook.explaining.edits.signs import copied_from, flag_overwritten_by, hides_a_method
+from cardbook.explaining.edits.signs import (
+    copied_from,
+    flag_overwritten_by,
+    hides_a_method,
+    lost_in_a_generator,
+)
 from cardbook.explaining.values import kind_of
 from cardbook.results.causes import Cause
 from cardbook.source.trees import called_name
@@ -32,6 +37,8 @@ def _of_statement(scope: Scope, site: Site) -> Iterator[Cause]:
             yield Cause("attribute-hides-method", name=name)
         case ast.If() if flag := flag_overwritten_by(site):
             yield Cause("last-pass-decides", part=flag)
+        case ast.Return() if lost_in_a_generator(scope, site):
+            yield Cause("return-in-generator")
         case ast.Assign([_, _, *_] as targets, ast.List() | ast.Dict() as value):
             if any(_is_altered(scope, text(each)) for each in targets):
                 yield Cause("one-for-two-names", part=text(value))
@@ -68,6 +75,8 @@ def _of_expression(scope: Scope, site: Site, node: ast.expr, parent: ast.AST) ->
             is_stored = all(isinstance(each, ast.Attribute) for each in (left, right))
             if is_stored and sorted(kinds) == ["a list", "a str"]:
                 yield Cause("never-equal", part=text(node), found=kinds[0], wanted=kinds[1])
+        case ast.UnaryOp(ast.Not(), ast.Name(name)) if _is_zero_for_none(scope, name):
+            yield Cause("not-for-none", part=text(node))
         case ast.Call(ast.Attribute(owner, "index" | "remove" as how), [_]) if _has_twins(
             scope, owner, how
         ):
@@ -116,6 +125,12 @@ def _is_of_one_kind(scope: Scope, site: Site, name: str) -> bool:
         return False
     is_range = scope.draft.text(loop.iter).startswith("range(")
     return is_range or isinstance(scope.value_of(loop.iter), str)
+
+
+def _is_zero_for_none(scope: Scope, name: str) -> bool:
+    """Whether a variable that starts as None, for "not yet", has come to hold the number 0."""
+    starts_so = any(site.text == f"{name} = None" for site in scope.sites)
+    return starts_so and type(held := scope.seen.get(name)) is int and held == 0
 
 
 def _has_repeats(items: list[object] | tuple[object, ...] | str) -> bool:

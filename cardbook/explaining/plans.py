@@ -12,6 +12,7 @@ from cardbook.explaining.edits import (
     omissions,
     outcomes,
     pieces,
+    renewals,
     statements,
     texts,
 )
@@ -102,7 +103,7 @@ def _within(
         yield _plan(least + strange, 0, pieces.missing_pieces, scope)
         yield _plan(least, 1, omissions.ending_edits, scope)
         yield _plan(least, 0.8, omissions.updates, scope)
-        yield _plan(least, 0.8, omissions.fresh_starts, scope)
+        yield _plan(least, 0.6, renewals.renewals, scope)
         yield _plan(least, 0, omissions.made_each_time, scope)
         yield _plan(least, 2.2, pieces.missing_cases, scope)
         yield Plan(least, 4, scope, lambda: filter(None, [pieces.whole_body(scope)]))

@@ -48,7 +48,7 @@ def is_carried_over(survey: Survey) -> bool:
     failure = examination.runs[survey.step.id].probe.failure
     if not survey.workshop.build(survey.draft):
         return False
-    names, gave = survey.workshop.lent | survey.workshop.names, list[str]()
+    names, gave = survey.workshop.at_hand, list[str]()
 
     def paste() -> None:
         exec(failure.setup, names)

@@ -15,7 +15,7 @@ from itertools import count
 from cardbook.checking.values import show
 from cardbook.course.exercises import Step
 from cardbook.explaining.comparing import Comparer
-from cardbook.explaining.cures import first_culprits_in, gets_past, is_a_cure
+from cardbook.explaining.cures import first_culprits_in, gets_past, is_a_cure, likeliest_cures
 from cardbook.explaining.drafts import Edit
 from cardbook.explaining.evasions import (
     crashes_instead,
@@ -42,7 +42,7 @@ _HOPELESS = 7.5  # an edit that costs more is not worth a trial
 _BYPASSING, _GOING_THROUGH = 1.5, 2
 _GETTING_ON = 2.7
 _UNREHEARSED = 4  # many a search ends within so many trials
-_MOST_EDITS, _MOST_CURES = 3, 3
+_MOST_EDITS = 3
 _LARGE = 12  # words, of a piece that does a good part of the job over again
 _COST_OF_AN_EDIT, _COST_OF_A_TRIAL = 16, 60
 
@@ -90,8 +90,7 @@ class Search:
         if not self.mend and self._doubted:
             self.mend = self._doubted[1]
         if not self.mend and not self.partial and self.survey.is_followed:
-            single = (change for change, _ in self.gains if len(change.edits) == 1)
-            likeliest = sorted(single, key=lambda change: change.weight)[:_MOST_CURES]
+            likeliest = likeliest_cures(self.gains)
             self.partial = next(filter(self._cures, likeliest), None)
             self.is_only_a_cure = self.partial is not None
             if not self.partial and not self.culprits:
@@ -344,6 +343,6 @@ def _with_its_kind(survey: Survey, change: Change) -> Change:
     (draft, edit), *others = change.edits
     if others or edit.kind not in ("", "wrong-approach"):
         return change
-    edits = (each for plan in finer_plans(survey, change.line)[-1:] for each in plan.make())
-    alike = next((each for each in edits if draft.after(each) == change.source), edit)
+    edits = (each for plan in finer_plans(survey, change.line)[1:] for each in plan.make())
+    alike = next((e for e in edits if e.kind and draft.after(e) == change.source), edit)
     return replace(change, edits=((draft, alike),))

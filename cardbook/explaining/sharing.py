@@ -23,12 +23,20 @@ _ALTERS = (
     rf"(?<![\w.]){{0}}{_PART}*\.(?:{'|'.join(ALTERING)})\(|^del {{0}}\b|^{{0}}{_PART}+ *\S?=[^=]"
 )
 _NAMES = rf"(?:^\w+ =|^for .* in) {{0}}{_PART}*(?:\.(?:items|values)\(\))?$"
+_COPY = "__import__('copy').deepcopy({})"
+_MAKES = re.compile(r"[:,[]\s*[A-Z]\w*\(")
 _GIVE_THEMSELVES = ("__iter__", "__enter__")
 
 
 def needless_sharing(survey: Survey) -> Trap | None:
     """The lines that share something, if the failure goes away once it is not shared."""
-    return _first_proven(survey, chain(_returned_as_new(survey), _kept_on_the_class(survey)))
+    rewrites = _returned_as_new(survey), _kept_on_the_class(survey), _handed_out(survey)
+    return _first_proven(survey, chain(*rewrites))
+
+
+def shared_stock(survey: Survey) -> Trap | None:
+    """A table of objects, if the failure goes away once whoever takes one gets a copy."""
+    return _first_proven(survey, _handed_out(survey))
 
 
 def changed_argument(survey: Survey) -> Trap | None:
@@ -104,7 +112,20 @@ def _altering_an_argument(survey: Survey) -> Iterator[tuple[Trap, Edit]]:
 
 def _on_a_copy(scope: Scope, name: str) -> Edit:
     at, indent = scope.sites[0].rows[0], scope.sites[0].indent
-    return Edit(at, at, f"{indent}{name} = __import__('copy').deepcopy({name})\n", 0)
+    return Edit(at, at, f"{indent}{name} = {_COPY.format(name)}\n", 0)
+
+
+def _handed_out(survey: Survey) -> Iterator[tuple[Trap, Edit]]:
+    """Each table of objects at the margin that a function reads, and the same reading a copy."""
+    draft = survey.draft
+    ran = [site for site in draft.sites if site.function and site.line in survey.trace.lines]
+    read = [slot.node for site in ran for slot in site.slots if isinstance(slot.node, ast.Name)]
+    for table in (site for site in draft.sites if not site.outer and site.changes):
+        if made := _MAKES.search(table.text):
+            name, line = table.changes, draft.line_at(table.head[0] + made.end())
+            for use in (each for each in read if each.id == name):
+                trap = Trap(line, Cause("one-for-all", part=name), (use.lineno,))
+                yield trap, Edit(*draft.span(use), _COPY.format(name), 0)
 
 
 def _kept_on_the_class(survey: Survey) -> Iterator[tuple[Trap, Edit]]:

@@ -87,6 +87,7 @@ def values_at(survey: Survey, site: Site, turn: int) -> str:
             variables = {**(outer.f_locals if outer else {}), **frame.f_locals}
             # A lambda may meet a list in mid-sort, when it seems to be empty.
             is_due = left >= 0 if "lambda" in site.words else left == 0
+            is_due = is_due and not (site.line in survey.trace.last and _is_aside(survey))
             for text in texts if is_due and frame.f_code.co_name != "<lambda>" else ():
                 with suppress(Exception):
                     found = eval(text, frame.f_globals, variables)
@@ -101,6 +102,12 @@ def values_at(survey: Survey, site: Site, turn: int) -> str:
         run_again(survey, watcher)
     said = [f"{text} was {value}" for text, value in list(values.items())[:_MOST_VALUES]]
     return f"where {', '.join(said)}" if said else ""
+
+
+def _is_aside(survey: Survey) -> bool:
+    """Whether the step is at a call of its own, which the failure's example does not show."""
+    probe, tried = survey.outcome.run.probe, survey.workshop.tried
+    return 0 < len(tried) < max(survey.trace.tries) and probe.name(tried[-1][-1]) not in probe.setup
 
 
 def _is_opaque(shown: str) -> bool:

@@ -39,7 +39,7 @@ SLIPS |= {"variable-for-attribute", "variable-for-class", "always-true", "operat
 SLIPS |= {"one-pass-only", "unreachable", "compared-with-itself", "method-as-test", "no-f-prefix"}
 SLIPS |= {"product-of-zero", "one-for-two-names", "loop-variable-set", "default-not-stored"}
 SLIPS |= {"never-equal", "class-as-value", "leaves-before", "changes-a-copy", "no-increment"}
-SLIPS |= {"last-pass-decides", "attribute-hides-method"}
+SLIPS |= {"last-pass-decides", "attribute-hides-method", "return-in-generator", "stray-comma"}
 # Causes that tell only the shape of one mend among many, and add nothing to a cause that is known.
 SHAPES = {"does-too-much", "step-left-out", "not-converted", "wrong-items", "wrong-slice"}
 SHAPES |= {"missing-argument", "extra-argument", "wrong-arithmetic", "fixed-value", "off-by-one"}

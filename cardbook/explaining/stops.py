@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from cardbook.explaining.drafts import Site
+from cardbook.explaining.drafts import Site, Slot
 from cardbook.explaining.meters import FILE
 from cardbook.explaining.naming import text_of
 from cardbook.explaining.surveys import Survey
@@ -51,6 +51,8 @@ def _causes(survey: Survey, site: Site) -> Iterator[Cause]:
     error = survey.outcome.run.error
     assert error is not None
     node, is_innermost = failing_node(error, site)
+    if node and any(_is_a_default(slot, node) for slot in site.slots):
+        yield Cause("default-worked-out", part=text_of(site, node))
     if isinstance(error, UnboundLocalError):
         yield Cause("no-first-value", part=survey.lacking)
     if isinstance(error, AttributeError) and isinstance(node, ast.Attribute) and is_innermost:
@@ -61,6 +63,13 @@ def _causes(survey: Survey, site: Site) -> Iterator[Cause]:
             part = text_of(site, named) if named else site.text
             groups = zip(("found", "wanted"), filter(None, found.groups()), strict=False)
             yield Cause(id, part=part, **dict(groups))
+
+
+def _is_a_default(slot: Slot, node: ast.expr) -> bool:
+    match slot.node:
+        case ast.Call(ast.Attribute(_, "get"), [_, default]):
+            return default is node
+    return False
 
 
 def failing_node(error: BaseException | None, site: Site) -> tuple[ast.expr | None, bool]:

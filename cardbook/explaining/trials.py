@@ -166,10 +166,14 @@ class Workshop:
         self._source, self._memo = "", dict[Any, Any]()
         self.names: dict[str, Any] = {}
         """What a step's lines see of the version at hand."""
-        self.lent: dict[str, object] = {}
-        """The functions that steps have given their lines with `let`."""
+        self._lent: dict[str, object] = {}
         self.tried: list[tuple[str, ...]] = []
         """The lines that the latest step has tried, each after those that prepared for it."""
+
+    @property
+    def at_hand(self) -> dict[str, Any]:
+        """`names`, and over them the functions that steps have given their lines with `let`."""
+        return self.names | self._lent
 
     @property
     def dearest(self) -> float:
@@ -316,7 +320,7 @@ class Workshop:
             examination.chapter,
             self.anew,
         )
-        probe.ticker, probe.lent = self._ticker, self.lent
+        probe.ticker, probe.lent = self._ticker, self._lent
         probe.tried = self.tried = []
         random.seed(0)
         return probe

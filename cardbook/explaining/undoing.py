@@ -93,8 +93,10 @@ def needless_change(survey: Survey) -> Trap | None:
 
 def _is_proven(survey: Survey, ending: _Ending, store: Site) -> bool:
     """Where no brief would want a change, it is enough to get past the failing call."""
-    outcome = _Undoer(survey, ending).run(survey.step)
     is_harmless = not ending.line or _only_asks(store)
+    if not is_harmless and survey.draft.rows[ending.line - 1].strip() == "return self":
+        return False  # it is there to change its object, and hands that on for the next call
+    outcome = _Undoer(survey, ending).run(survey.step)
     if not outcome.passed and not (is_harmless and gets_past(survey.outcome, outcome)):
         return False
     errors = (_Undoer(survey, ending).run(step).run.error for step in survey.passing)

@@ -12,6 +12,7 @@ from cardbook.checking.values import Pattern, equals_everything, show
 from cardbook.results.causes import Cause
 
 _OTHER_COLOUR = {"BLACK": "WHITE", "WHITE": "BLACK"}
+_VOWEL_SOUND = re.compile(r"(?!one|uni|us[ae])[aeiou]", re.IGNORECASE)
 _DEFAULT_TEXT = re.compile(r"<[\w.]+\.\w+ object at 0x\w+>")
 
 
@@ -110,4 +111,4 @@ def kind_of(value: object) -> str:
 
 
 def _a(kind: type) -> str:
-    return f"{'an' if kind.__name__[0].lower() in 'aeiou' else 'a'} {kind.__name__}"
+    return f"{'an' if _VOWEL_SOUND.match(kind.__name__) else 'a'} {kind.__name__}"

@@ -247,7 +247,7 @@ def test_a_float_for_an_int_of_another_size_is_no_matter_of_type(judged, monkeyp
         ("fuel_tank", 23, "error-returned", 'return ValueError("invalid")'),
         ("stamp_card", 12, "wrong-parents", "class StampCard:"),
         ("stamp_card", 24, "not-called", "self.update"),
-        ("stamp_card", 29, "has-no-such", 'self.history=self.log("stamp")'),
+        ("stamp_card", 29, "result-is-none", 'self.history=self.log("stamp")'),
         ("word_tally", 1, "not-copied", "new.d = self.d"),
         ("word_tally", 10, "result-of-another-kind", "return sums"),
         ("word_tally", 13, "misspelt-method", "def __in__(self, word):"),

@@ -1,4 +1,4 @@
-"""Edits of a number that is worked out rightly, and then has to be rounded or kept from below."""
+"""Edits of a number that is worked out rightly, but is then unrounded, unbounded or in base ten."""
 
 import ast
 from collections.abc import Iterator
@@ -12,6 +12,9 @@ def amount_edits(scope: Scope, slot: Slot, text: str) -> Iterator[Edit]:
     node = slot.node
     for new, cost, holds in _roundings(scope, slot, text):
         yield scope.replaced(slot, new, cost, holds)._replace(kind="rounded-wrongly", part=text)
+    is_a_term = isinstance(slot.parent, ast.BinOp) and text.isdecimal() and len(text) > 1
+    if is_a_term and "0x" in scope.draft.source:
+        yield Edit(*scope.draft.span(node), f"0x{text}", 1.4, "not-hexadecimal", text)
     is_used = isinstance(slot.parent, ast.Assign | ast.Return | ast.BinOp | ast.IfExp)
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub) and is_used:
         start, end = scope.draft.span(node)

@@ -35,10 +35,11 @@ def expression_edits(scope: Scope, site: Site) -> Iterator[Edit]:
         yield from _operators(scope, slot.node)
         yield from conditions.spelt_out(scope, slot)
         yield from amounts.amount_edits(scope, slot, text)
-        yield from (edits := [] if _is_an_offset(slot) else list(_lists(scope, slot.node)))
+        yield from (edits := [] if _is_an_offset(slot) else list(_lists(scope, slot)))
         yield from _in_its_twin_too(scope, site, slot, edits)
         if isinstance(slot.node, ast.JoinedStr | ast.Constant):
             yield from _formats(scope, slot.node)
+        yield from _of_each_owner(scope, site, slot)
         runs = _repeats(scope, site, slot, text)
         for new, cost, holds in _options(scope, slot, text):
             if new != text:
@@ -73,6 +74,24 @@ def _repeats(scope: Scope, site: Site, slot: Slot, text: str) -> list[list[Slot]
     )
     there = [twin for each in nearby for twin in copies(each)]
     return [here] * bool(here) + [here + there] * bool(there)
+
+
+def _of_each_owner(scope: Scope, site: Site, slot: Slot) -> Iterator[Edit]:
+    """Another attribute in the place of one that a statement reads of several objects.
+
+    Where one is the method's own, as in `__eq__`, any attribute may happen to tell the two apart.
+    """
+    if not isinstance(node := slot.node, ast.Attribute) or slot.field == "func":
+        return
+    alike = [s.node for s in site.slots if getattr(s.node, "attr", "") == node.attr]
+    texts = set(map(scope.draft.text, alike))
+    if node is not alike[0] or len(texts) == 1 or f"{scope.me}.{node.attr}" in texts:
+        return
+    base, ends = f"{scope.operand(node.value, ATOM)}.", [scope.draft.span(n)[1] for n in alike]
+    for new, cost, _ in names.attributes(scope, slot, node):
+        if new.startswith(base) and (name := new.removeprefix(base)) != node.attr:
+            edit = together(scope, [Edit(e - len(node.attr), e, name, 0) for e in ends], cost - 0.1)
+            yield edit._replace(kind="wrong-attribute", part=node.attr)
 
 
 def _in_its_twin_too(scope: Scope, site: Site, slot: Slot, edits: list[Edit]) -> Iterator[Edit]:
@@ -186,11 +205,13 @@ def _is_many(scope: Scope, node: ast.expr) -> bool:
     return is_written or isinstance(scope.value_of(node), list | tuple | set | range)
 
 
-def _lists(scope: Scope, node: ast.expr) -> Iterator[Edit]:
+def _lists(scope: Scope, slot: Slot) -> Iterator[Edit]:
     """Arguments and items: two change places, one goes, or one is added."""
+    node = slot.node
     items: list[Any] = getattr(node, "elts", [])
     if isinstance(node, ast.Call):
         yield from _by_first_items(scope, node)
+        yield from _from_the_front(scope, node)
         items = sorted([*node.args, *node.keywords], key=scope.draft.span)
     elif isinstance(node, ast.Dict):
         items = node.values
@@ -215,7 +236,10 @@ def _lists(scope: Scope, node: ast.expr) -> Iterator[Edit]:
     for at, (start, end) in enumerate(spans):
         if len(spans) > 1:
             start, end = (spans[at - 1][1], end) if at else (start, spans[1][0])
-        yield Edit(start, end, "", 2.4 if isinstance(items[at], ast.keyword) else 3)
+        # Among the items that a test looks for, any other value would only serve to drop one.
+        is_looked_for = slot.field == "comparators" and len(spans) > 2
+        cost = 1.2 if is_looked_for else 2.4 if isinstance(items[at], ast.keyword) else 3
+        yield Edit(start, end, "", cost)
     if isinstance(node, ast.Call) and not any(isinstance(a, ast.GeneratorExp) for a in node.args):
         yield from _arguments_added(scope, node, spans)
 
@@ -227,6 +251,15 @@ def _by_first_items(scope: Scope, call: ast.Call) -> Iterator[Edit]:
             if type(rows := scope.value_of(items)) is list and {*map(type, rows)} == {tuple}:
                 end, part = scope.draft.span(items)[1], scope.draft.text(call)
                 yield Edit(end, end, ", key=lambda item: item[0]", 1.8, "ties-go-on", part)
+
+
+def _from_the_front(scope: Scope, call: ast.Call) -> Iterator[Edit]:
+    """`pop(0)` for a loop's `pop(i)`, since the items move up as each is taken."""
+    match call:
+        case ast.Call(ast.Attribute(items, "pop"), [ast.Name(name) as position]):
+            if any(site.text.startswith(f"for {name} in range(") for site in scope.sites):
+                span, part = scope.draft.span(position), scope.draft.text(items)
+                yield Edit(*span, "0", 1.2, "shorter-while-looping", part)
 
 
 def _keys_apart(scope: Scope, table: ast.Dict) -> Iterator[Edit]:

@@ -89,6 +89,9 @@ def names(scope: Scope, slot: Slot, name: str) -> Iterator[Option]:
             yield other, (2 if alike else 4.8) + more, ATOM
     if slot.field == "func" and callable(value):  # a function that was passed in, and is unused
         yield from ((n, 1, ATOM) for n in sorted(scope.unused) if callable(scope.seen.get(n)))
+    if isinstance(value, type) and _is_asked_for(scope, slot):  # one kind, for all of its family
+        family = (c for c in value.__mro__[1:] if scope.namespace.get(c.__name__) is c)
+        yield from ((parent.__name__, 1.6, ATOM) for parent in family)
     sorts_a_set = name == "sorted" and "set(" in scope.draft.source  # or its order is chance
     for group in map(str.split, _MIXED_UP):
         for other in group if name in group and not sorts_a_set else ():

@@ -86,20 +86,6 @@ def updates(scope: Scope) -> Iterator[Edit]:
                     yield edit._replace(kind="never-updated", part=name)
 
 
-def fresh_starts(scope: Scope) -> Iterator[Edit]:
-    """An attribute's first value once more, in a method that would go on from its last."""
-    top = next((site for site in scope.sites if site.indent is not None), None)
-    if not top or scope.name in CONSTRUCTORS:
-        return
-    for site in scope.draft.sites:
-        is_first = site.function and site.function.name in CONSTRUCTORS and "." in site.changes
-        if is_first and isinstance(site.node, ast.Assign) and not site.reads[1:]:
-            moved = [each for each in scope.sites if each.changes == site.changes and each.loops]
-            for near in moved[:1] or [top] * (scope.name == "__iter__"):
-                edit = added(top.rows[0], f"{top.indent}{site.text}\n", 0.8, near)
-                yield edit._replace(kind="never-reset", part=site.changes)
-
-
 def made_each_time(scope: Scope) -> Iterator[Edit]:
     """An empty collection at the margin, moved into the one function that uses it."""
     top = next((site for site in scope.sites if site.indent is not None), None)

@@ -3,7 +3,7 @@
 import ast
 from inspect import isfunction
 
-from cardbook.explaining.drafts import LEAVING, Site
+from cardbook.explaining.drafts import LEAVING, Function, Site
 from cardbook.explaining.edits.scopes import Scope
 
 
@@ -40,3 +40,17 @@ def hides_a_method(scope: Scope, site: Site) -> bool:
     holder, _, name = site.changes.partition(".")
     is_set = holder == scope.me and site.text.startswith(f"{site.changes} = ")
     return is_set and isfunction(vars(type(scope.seen.get(holder))).get(name))
+
+
+def lost_in_a_generator(scope: Scope, site: Site) -> str:
+    """The value that a statement returns from a generator, where no loop would ever see it."""
+    if not isinstance(site.node, ast.Return) or not (value := site.node.value):
+        return ""
+    homes = {_home_of(each) for each in scope.sites if "yield" in each.words}
+    is_lost = _home_of(site) in homes and not isinstance(value, ast.Constant)
+    return scope.draft.text(value) if is_lost else ""
+
+
+def _home_of(site: Site) -> Site | None:
+    """The innermost function that a statement is in."""
+    return next((each for each in site.ancestors() if isinstance(each.node, Function)), None)

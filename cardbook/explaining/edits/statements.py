@@ -22,7 +22,12 @@ from cardbook.explaining.edits.expressions import OPERATORS
 from cardbook.explaining.edits.moves import moves, removal
 from cardbook.explaining.edits.omissions import loop_endings, other_first_values
 from cardbook.explaining.edits.scopes import Scope, together
-from cardbook.explaining.edits.signs import copied_from, flag_overwritten_by, hides_a_method
+from cardbook.explaining.edits.signs import (
+    copied_from,
+    flag_overwritten_by,
+    hides_a_method,
+    lost_in_a_generator,
+)
 
 _GIVE_A_RESULT = {*dir(str), "items", "keys", "values", "get", "copy", "most_common", "elements"}
 _AN_ERROR = re.compile(r"\w*(Error|Exception)\b")
@@ -132,7 +137,8 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
             if isinstance(value, ast.UnaryOp) and (found := BACKWARDS.search(site.text)):
                 line = site.text.replace(found[0], f"{found[1]}= ", 1)
                 yield Edit(start, end, line, 0.2, "operator-backwards", found[0].strip())
-            if isinstance(value, ast.Name | ast.Attribute | ast.Subscript):
+            is_constant = text(value).rpartition(".")[2][:1].isupper()
+            if isinstance(value, ast.Name | ast.Attribute | ast.Subscript) and not is_constant:
                 is_looped_over = any(text(target) in loop.sets for loop in site.loops)
                 line = f"{text(value)} = {text(target)}"
                 yield Edit(start, end, line, 2.6 - 2 * is_looped_over, "sides-swapped")
@@ -177,6 +183,10 @@ def _reworded(scope: Scope, site: Site) -> Iterator[Edit]:
             yield Edit(start, end, f"raise {_error(scope)}", 3, "ignored-for-refused")
             for name in scope.names:
                 yield Edit(start, end, f"return {name}", 2.4, "missing-return")
+    if (lost := lost_in_a_generator(scope, site)) and site.indent:
+        yield Edit(
+            start, end, f"yield from {lost}\n{site.indent}return", 0.6, "return-in-generator"
+        )
     if isinstance(node, ast.Return) and node.value and not isinstance(node.value, ast.Constant):
         yield Edit(start, end, text(node.value), 3, _kind_of_needless(site))
 
