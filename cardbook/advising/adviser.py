@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from cardbook.advising import inheritance, jobs, kinds, repetition, state
 from cardbook.advising.design import Design, Finding
 from cardbook.advising.models import model_of
+from cardbook.base.errors import CardbookError
 from cardbook.checking.judge import Judge
 from cardbook.course.chapters import Chapter
 from cardbook.results.exercises import ExerciseResult, Remark
@@ -37,6 +39,15 @@ RULES = {
     jobs.long_function: "long-function",
     jobs.class_of_many_jobs: "many-jobs",
 }
+
+
+def read_models(chapter: Chapter) -> None:
+    """Read the designs of a chapter's reference answers, so that no check has to wait for that."""
+    _book()
+    with suppress(CardbookError):  # a check meets the same fault, and reports it
+        for name in () if chapter.exam else chapter.lesson.names:
+            if model := model_of(chapter, name):
+                model.codes  # noqa: B018
 
 
 def advised(judge: Judge, result: ExerciseResult) -> ExerciseResult:

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from cardbook.advising import advised
+from cardbook.advising import advised, read_models
 from cardbook.base.errors import CardbookError
 from cardbook.checking.judge import Judge
 from cardbook.checking.obstacles import because
@@ -79,6 +79,7 @@ class Session:
         if chapter is not self.chapter:
             self.chapter, self._work = chapter, SavedWork()
             self._installed.add(libraries(self._script(chapter, ()).packages))
+            read_models(chapter)
         return chapter
 
     def chapter_with(self, name: object) -> Chapter:

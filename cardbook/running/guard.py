@@ -158,7 +158,7 @@ def _risks_of(script: Script, modules_loaded: int) -> tuple[Reach, bool]:
     # An answer may rightly set the precision of decimals. Another cell must not do so for it.
     setters = {s.cell for s in script.own if "prec" in s.words and not s.defines}
     holds_precision = bool(setters) and setters.isdisjoint(s.cell for s in script.answers.values())
-    return reach if is_plain else dict.fromkeys(reach), holds_precision
+    return reach if is_plain else dict.fromkeys([*ALWAYS_REACHED, *reach]), holds_precision
 
 
 def _no_input(prompt: object = "", /) -> NoReturn:

@@ -11,12 +11,13 @@ from decimal import getcontext
 from functools import cache
 from itertools import compress
 from operator import getitem, is_, is_not
-from types import ModuleType
+from types import BuiltinFunctionType, FunctionType, ModuleType, NoneType
 from typing import Any
 
 # A copy, so that this module still works when a student has replaced one of the built-ins.
 globals()["__builtins__"] = vars(builtins).copy()
 _Owner = ModuleType | type
+_NEVER_OWNERS = {FunctionType, BuiltinFunctionType, property, str, int, tuple, dict, NoneType}
 _IMMUTABLE_TYPE = 1 << 8
 Reach = Mapping[_Owner, Collection[str] | None]
 """Modules and classes, each with the names of some of its members. None stands for all of them."""
@@ -27,14 +28,14 @@ def libraries(packages: Collection[str], words: frozenset[str] | None = None) ->
     """What these words can reach, in Python's own packages and in `packages`."""
     shared = shared_packages(frozenset(packages))
     tops = shared if words is None else shared.intersection(words)
-    loaded = (sys.modules[name] for name in sorted(tops) if name in sys.modules)
-    found: list[_Owner] = list(dict.fromkeys([*ALWAYS_REACHED, *loaded]))
+    found: list[_Owner] = [sys.modules[name] for name in sorted(tops) if name in sys.modules]
     seen, reach = set(map(id, found)), {}
     for owner in found:
         members = vars(owner)
         names = reach[owner] = None if words is None else sorted(words.intersection(members))
-        for name in list(members) if names is None else names:
-            if id(member := members[name]) not in seen and _home(member) in shared:
+        values = list(members.values()) if names is None else map(members.__getitem__, names)
+        for member in (each for each in values if type(each) not in _NEVER_OWNERS):
+            if id(member) not in seen and _home(member) in shared:
                 seen.add(id(member))
                 found.append(member)
     return reach
