@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
-from cardbook.advising.design import Code, Design, Finding, codes_in, found, nodes_in
+from cardbook.advising.design import Code, Design, Finding, codes_in, found, is_pythons, nodes_in
 
 _LOOPS = (ast.For, ast.While, ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
 _TABLES = (ast.List, ast.Tuple, ast.Set, ast.Dict)
@@ -56,8 +56,10 @@ def works_out_again(design: Design) -> Iterator[Finding]:
 
 
 def _picks_a_class(design: Design, code: Code, words: Iterable[object]) -> bool:
-    """Whether the code chooses among the classes in these words, as a factory does."""
-    return "isinstance" not in code.words and sum(bool(design.class_named(w)) for w in words) > 1
+    """Whether the code chooses among related classes in these words, as a factory does."""
+    classes = () if "isinstance" in code.words else filter(None, map(design.class_named, words))
+    family = [each for cls in classes for each in cls.__mro__ if not is_pythons(each)]
+    return len(set(family)) < len(family)
 
 
 def copies_a_sibling(design: Design) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from cardbook.advising import advised, adviser
+from cardbook.advising import advised, adviser, models, read_models
 from cardbook.course.book import Book
 from cardbook.proving.verify import judge_of
 from support import BOOK, ROOT, answer, checked, edited, notebook, write
@@ -113,3 +113,10 @@ def test_it_costs_no_points_and_reaches_the_json(tmp_path):
 def test_a_class_that_is_continued_in_a_second_cell_does_not_repeat_itself():
     first, sign, rest = answer("Hand", 7).partition("    def size(")
     assert advice(7, "Hand", f"{first}\nclass Hand(Hand):\n{sign}{rest}") == ()
+
+
+def test_the_first_cell_reads_what_a_check_would_need_of_the_reference(monkeypatch):
+    chapter = Book().chapter(4)
+    read_models(chapter)
+    monkeypatch.setattr(models, "needed_for", None)
+    assert all(models.model_of(chapter, name).codes for name in chapter.exercises)
