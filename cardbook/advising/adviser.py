@@ -11,7 +11,6 @@ from typing import Any
 from cardbook.advising import inheritance, jobs, kinds, repetition, state
 from cardbook.advising.design import Design, Finding
 from cardbook.advising.models import model_of
-from cardbook.base.errors import CardbookError
 from cardbook.checking.judge import Judge
 from cardbook.course.chapters import Chapter
 from cardbook.results.exercises import ExerciseResult, Remark
@@ -44,7 +43,7 @@ RULES = {
 def read_models(chapter: Chapter) -> None:
     """Read the designs of a chapter's reference answers, so that no check has to wait for that."""
     _book()
-    with suppress(CardbookError):  # a check meets the same fault, and reports it
+    with suppress(Exception):  # an answer may have no source to read, and advice is only a bonus
         for name in () if chapter.exam else chapter.lesson.names:
             if model := model_of(chapter, name):
                 model.codes  # noqa: B018

@@ -20,7 +20,7 @@ from cardbook.running.script import Script
 __all__ = ["Guard", "Limits", "Output", "Stopped"]
 
 _INDIRECT = {"setattr", "delattr", "__setattr__", "__delattr__", "vars", "__dict__", "__builtins__"}
-_INDIRECT |= {"exec", "eval", "__import__", "importlib", "mock", "get_ipython"}
+_INDIRECT |= {"exec", "eval", "__import__", "importlib", "mock", "get_ipython", "__self__"}
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import pytest
 
 from cardbook.advising import advised, adviser, models, read_models
 from cardbook.course.book import Book
+from cardbook.live.session import Session
 from cardbook.proving.verify import judge_of
 from support import BOOK, ROOT, answer, checked, edited, notebook, write
 
@@ -120,3 +121,11 @@ def test_the_first_cell_reads_what_a_check_would_need_of_the_reference(monkeypat
     read_models(chapter)
     monkeypatch.setattr(models, "needed_for", None)
     assert all(models.model_of(chapter, name).codes for name in chapter.exercises)
+
+
+def test_a_reference_with_no_source_does_not_stop_the_first_cell(tmp_path):
+    with zipfile.ZipFile(ROOT / "tests" / "released" / "format_1.zip") as archive:
+        archive.extractall(tmp_path)
+    folder = tmp_path / "author" / "20_dice"
+    write(folder / "answers.py", "Die = (1).__add__\n")
+    assert Session().begin(folder).number == 20
