@@ -81,8 +81,8 @@ def test_nothing_done_to_a_library_breaks_the_checker(mark, cell):
     [
         {"Chip": worth("__import__('random').seed = 1\n        return self.value * count")},
         {"Chip": worth("import random; random.seed = 1\n        return self.value * count")},
-        {"Chip": worth("import builtins; builtins.sum = 1\n        return self.value * count")},
-        {"Chip": worth("print.__self__.sum = 1\n        return self.value * count")},
+        {"Chip": worth("import builtins; builtins.sorted = 1\n        return self.value * count")},
+        {"Chip": worth("print.__self__.sorted = 1\n        return self.value * count")},
         {"Chip": worth("setattr(random, 'se' + 'ed', 1)\n        return self.value * count")}
         | {"first": ["import random"]},
         {"Chip": worth("spoil()\n        return self.value * count")}
