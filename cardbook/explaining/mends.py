@@ -282,13 +282,15 @@ def _takes_over(draft: Draft, edit: Edit) -> bool:
 
 def _cut_off(draft: Draft, edit: Edit) -> list[Site]:
     """The statements that are set aside by a new `return` or `yield` which does the whole job."""
+    if edit.kind not in _BORROWED or not ("yield" in edit.text or "return " in edit.text):
+        return []
     home = draft.functions.get(draft.holder(draft.line_at(edit.start)))
     body = draft.bodies[home.node] if home else []
-    if "yield" in edit.text and edit.start == edit.end and edit.kind in _BORROWED:
+    if "yield" in edit.text and edit.start == edit.end:
         is_plain = not any("yield" in site.words for site in body)
         return [site for site in body if is_plain and site.text.startswith("return ")]
     is_new = "return " in edit.text and "return " not in draft.source[edit.start : edit.end]
     if not is_new or not (edit.start < edit.end or re.search(r"return .* for ", edit.text)):
         return []
     later = [site for site in body if site.head[0] >= edit.end]
-    return later if edit.kind in _BORROWED and later and "return " in later[-1].text else []
+    return later if later and "return " in later[-1].text else []

@@ -201,10 +201,6 @@ def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
             yield "whole-for-part"
         case ast.Subscript(_, ast.Slice(step=None)) if ast.unparse(new)[-3:] != "[:]":
             yield "items-too-many"
-        case ast.BinOp(_, ast.Add() | ast.Sub(), ast.Constant(1)):
-            yield "off-by-one"
-        case ast.UnaryOp(op):
-            yield "reversed-test" if isinstance(op, ast.Not) else "wrong-sign"
         case ast.BoolOp():
             yield "condition-lacks"
         case ast.IfExp():
@@ -217,6 +213,7 @@ def _more(old: ast.AST, new: ast.AST) -> Iterator[str]:
             yield "not-a-tuple"
         case ast.keyword(str()):
             yield "not-by-name"
+    yield from _either_way(new)
     yield "step-left-out"
 
 
@@ -225,10 +222,6 @@ def _less(old: ast.AST, new: ast.AST) -> Iterator[str]:
     match old:
         case ast.Call(func, []) if _dump(func) == _dump(new):
             yield "needless-call"
-        case ast.BinOp(_, ast.Add() | ast.Sub(), ast.Constant(1)):
-            yield "off-by-one"
-        case ast.UnaryOp(op):
-            yield "reversed-test" if isinstance(op, ast.Not) else "wrong-sign"
         case ast.BoolOp():
             yield "condition-extra"
         case ast.Compare(_, _, [ast.List([]) | ast.Tuple([])]):
@@ -243,7 +236,17 @@ def _less(old: ast.AST, new: ast.AST) -> Iterator[str]:
             yield "stray-comma"
         case ast.Subscript(value, index) if _dump(value) == _dump(new):
             yield "wrong-slice" if isinstance(index, ast.Slice) else "needless-index"
+    yield from _either_way(old)
     yield "does-too-much"
+
+
+def _either_way(outer: ast.AST) -> Iterator[str]:
+    """What is the same slip, whether it has been left off a value or put on one."""
+    match outer:
+        case ast.BinOp(_, ast.Add() | ast.Sub(), ast.Constant(1)):
+            yield "off-by-one"
+        case ast.UnaryOp(op):
+            yield "reversed-test" if isinstance(op, ast.Not) else "wrong-sign"
 
 
 def _dump(*nodes: ast.AST) -> list[str]:

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from cardbook.advising import advised, adviser, models, read_models
+from cardbook.advising import advised, adviser, models
 from cardbook.course.book import Book
 from cardbook.live.session import Session
 from cardbook.proving.verify import judge_of
@@ -117,8 +117,7 @@ def test_a_class_that_is_continued_in_a_second_cell_does_not_repeat_itself():
 
 
 def test_the_first_cell_reads_what_a_check_would_need_of_the_reference(monkeypatch):
-    chapter = Book().chapter(4)
-    read_models(chapter)
+    chapter = Session().begin(4)
     monkeypatch.setattr(models, "needed_for", None)
     assert all(models.model_of(chapter, name).codes for name in chapter.exercises)
 

@@ -16,9 +16,10 @@ def renewals(scope: Scope) -> Iterator[Edit]:
     firsts = [site for site in stores if site.function and site.function.name in CONSTRUCTORS]
     if firsts and scope.name not in CONSTRUCTORS:
         fixed = [site for site in firsts if not site.reads[1:]]
+        changed = {site.changes for site in scope.sites}
         yield from _fresh_starts(scope, fixed)
-        yield from _forgotten_resets(scope, fixed)
-        yield from _fresh_workings(scope, firsts)
+        yield from _forgotten_resets(scope, fixed, changed)
+        yield from _fresh_workings(scope, firsts, changed)
 
 
 def _fresh_starts(scope: Scope, firsts: list[Site]) -> Iterator[Edit]:
@@ -33,18 +34,17 @@ def _fresh_starts(scope: Scope, firsts: list[Site]) -> Iterator[Edit]:
             yield edit._replace(kind="never-reset", part=site.changes)
 
 
-def _forgotten_resets(scope: Scope, firsts: list[Site]) -> Iterator[Edit]:
+def _forgotten_resets(scope: Scope, firsts: list[Site], changed: set[str]) -> Iterator[Edit]:
     """One more of the constructor's first values, in a method that already repeats one of them."""
-    texts, changed = {site.text for site in firsts}, {site.changes for site in scope.sites}
+    texts = {site.text for site in firsts}
     for near in (site for site in scope.sites if site.text in texts and site.indent):
         for site in (each for each in firsts if each.changes not in changed):
             edit = added(near.rows[1], f"{near.indent}{site.text}\n", 1, near)
             yield edit._replace(kind="never-reset", part=site.changes)
 
 
-def _fresh_workings(scope: Scope, firsts: list[Site]) -> Iterator[Edit]:
+def _fresh_workings(scope: Scope, firsts: list[Site], changed: set[str]) -> Iterator[Edit]:
     """What the constructor works out from a collection, once more where a method changes that."""
-    changed = {site.changes for site in scope.sites}
     for near in (site for site in scope.sites if site.indent):
         for store in (each for each in firsts if each.changes == near.changes):
             given = {*store.reads} & {*(parameters(store.function)[1:] if store.function else ())}
